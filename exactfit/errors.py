@@ -1,0 +1,70 @@
+"""The errors that bad input raises."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from exactfit.i18n import localised
+
+_CONTEXT = 60  # characters shown on each side of an underlined place
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that users' text cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1] if char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
+        for char in text
+    )
+
+
+class ExactFitError(ValueError):
+    """The input cannot be used. Given `source` and `span`, the message underlines the place."""
+
+    def __init__(self, message: str, source: str | None = None, span: tuple[int, int] | None = None) -> None:
+        super().__init__(message, source, span)
+        self.message, self.source, self.span = message, source, span
+
+    def __str__(self) -> str:
+        message = printable(localised(self.message))
+        if self.source is None or self.span is None:
+            return message
+        start, end = self.span[0], min(self.span[1], self.span[0] + 2 * _CONTEXT)
+        line = self.source.replace("\n", " ").replace("\t", " ")
+        before = ("…" if start > _CONTEXT else "") + printable(line[max(0, start - _CONTEXT) : start])
+        place = printable(line[start:end])
+        after = printable(line[end : end + _CONTEXT]) + ("…" if len(line) > end + _CONTEXT else "")
+        return f"{message}\n    {before}{place}{after}\n    {' ' * len(before)}{'^' * max(1, len(place))}"
+
+
+class ModelError(ExactFitError):
+    """An equation, constraint, claim or other formula cannot be read or fitted."""
+
+
+class DataError(ExactFitError):
+    """A table or one of its cells cannot be used."""
+
+
+class DomainError(DataError):
+    """A row lies where the model has no value."""
+
+
+class OptionError(ExactFitError):
+    """An option has a bad value, or does not suit the problem."""
+
+
+class LimitError(ExactFitError):
+    """The input is past one of the limits in docs/limits.md."""
+
+
+class OutputError(ExactFitError):
+    """A result cannot be written."""
+
+
+class UndefinedError(ExactFitError):
+    """Digits were asked of a quantity that has no value."""
+
+
+class UndecidedError(ExactFitError):
+    """A fact that the answer depends on could be neither proved nor refuted."""

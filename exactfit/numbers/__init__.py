@@ -1,0 +1,1 @@
+"""Exact numbers: values with proved digits, closed forms, columns and their sums."""
