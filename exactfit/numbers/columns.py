@@ -149,7 +149,9 @@ def column_of(cells: Sequence[Form]) -> Column:
         shared = math.lcm(shared, denominator)
         if shared.bit_length() > room:
             return Listed(list(cells))
-    return Scaled.of([int(cell.p) * (shared // q) for cell, q in zip(cells, denominators, strict=True)], shared)
+    return Scaled.of(
+        [int(cell.p) * (shared // q) for cell, q in zip(cells, denominators, strict=True)], shared
+    )
 
 
 def nearest_float(number: fmpq) -> float:

@@ -1,0 +1,149 @@
+"""One walk over a formula, in any arithmetic: closed forms, balls or floats, singly or by the column."""
+
+from __future__ import annotations
+
+import operator
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import arb, arb_mat, fmpq
+
+from exactfit.numbers import forms
+from exactfit.numbers.columns import Form, nearest_float, to_form
+from exactfit.numbers.functions import BASED_LOGS
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    number: Callable[[fmpq], Any]
+    leaf: Callable[[sympy.Expr], Any]  # π, e, or a symbol that was given no value
+    add: Callable[..., Any]
+    multiply: Callable[..., Any]
+    power: Callable[[Any, Any], Any]  # a rational exponent arrives as an fmpq
+    call: Callable[[Any, Any], Any]
+    determinant: Callable[[list[list[Any]]], Any] = forms.determinant
+
+
+def evaluate(expr: sympy.Expr, arithmetic: Arithmetic, values: Mapping[sympy.Expr, Any] = {}) -> Any:
+    known = dict(values)
+
+    def walk(node: sympy.Expr) -> Any:
+        if node.is_Rational:
+            return arithmetic.number(to_form(node))
+        if node not in known:
+            known[node] = compute(node)
+        return known[node]
+
+    def compute(node: sympy.Expr) -> Any:
+        if not node.args:
+            return arithmetic.leaf(node)
+        if node.is_Add or node.is_Mul:
+            return (arithmetic.add if node.is_Add else arithmetic.multiply)(*map(walk, node.args))
+        if node.is_Pow:
+            return arithmetic.power(
+                walk(node.base), to_form(node.exp) if node.exp.is_Rational else walk(node.exp)
+            )
+        if isinstance(node, sympy.Determinant):
+            return arithmetic.determinant([[walk(entry) for entry in row] for row in node.arg.tolist()])
+        return arithmetic.call(node.func, walk(node.args[0]))
+
+    return walk(expr)
+
+
+def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *operands: reduce(operation, operands)
+
+
+def _by_row(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, applied row by row to those of its arguments that are arrays."""
+
+    def apply(*arguments: Any) -> Any:
+        length = next((len(part) for part in arguments if isinstance(part, np.ndarray)), None)
+        if length is None:
+            return function(*arguments)
+        columns = (part if isinstance(part, np.ndarray) else [part] * length for part in arguments)
+        return np.fromiter(map(function, *columns), dtype=object, count=length)
+
+    return apply
+
+
+def sample_point(symbol: sympy.Symbol) -> fmpq:
+    """An arbitrary value for a symbol. A formula that is not zero there is not identically zero."""
+    return 2 + fmpq(zlib.crc32(symbol.name.encode()) % 999_983 + 1, 1_000_003)
+
+
+def _ball_leaf(node: sympy.Expr) -> arb:
+    if node.is_Symbol:
+        return arb(sample_point(node))
+    return {sympy.pi: arb.pi, sympy.E: arb.const_e, sympy.EulerGamma: arb.const_euler}.get(node, arb.nan)()
+
+
+def ball_power(base: Any, exponent: Any) -> Any:
+    """Arb's own power gives NaN around zero, where a square or a root is harmless."""
+    if isinstance(base, arb) and isinstance(exponent, fmpq) and exponent > 0 and base.contains(0):
+        reach = base.abs_upper() ** exponent
+        return reach.union(-reach)
+    return base**exponent
+
+
+def _ball_call(function: Any, argument: Any) -> Any:
+    if function in BASED_LOGS:
+        return _ball_call(sympy.log, argument) / arb(function.radix).log()
+    name = function.__name__
+    return _by_row(abs if name == "Abs" else operator.methodcaller(name.lower()))(argument)
+
+
+_FLOAT_RECIPROCALS = {
+    "cot": "tan",
+    "sec": "cos",
+    "csc": "sin",
+    "coth": "tanh",
+    "sech": "cosh",
+    "csch": "sinh",
+}
+
+
+def _float_call(function: Any, argument: Any) -> Any:
+    name = function.__name__.lower()
+    if name in _FLOAT_RECIPROCALS:
+        return 1 / getattr(np, _FLOAT_RECIPROCALS[name])(argument)
+    return getattr(np, name)(argument)
+
+
+FORMS = Arithmetic(
+    number=lambda number: number,
+    leaf=lambda node: node,
+    add=_by_row(lambda *terms: forms.add(terms)),
+    multiply=_by_row(lambda *factors: forms.multiply(factors)),
+    power=_by_row(forms.power),
+    call=_by_row(forms.call),
+)
+BALLS = Arithmetic(
+    number=arb,
+    leaf=_ball_leaf,
+    add=_folded(operator.add),
+    multiply=_folded(operator.mul),
+    power=_by_row(ball_power),
+    call=_ball_call,
+    determinant=lambda rows: arb_mat(rows).det(),
+)
+FLOATS = Arithmetic(
+    number=lambda number: np.float64(nearest_float(number)),
+    leaf=lambda node: np.float64(float(_ball_leaf(node) if node.is_Symbol else node)),
+    add=_folded(operator.add),
+    multiply=_folded(operator.mul),
+    power=lambda base, exponent: (
+        base ** (nearest_float(exponent) if isinstance(exponent, fmpq) else exponent)
+    ),
+    call=_float_call,
+)
+
+
+def enclose(form: Form) -> arb:
+    """A ball around a closed form at the working precision, with any symbol at its sample point."""
+    return arb(form) if isinstance(form, fmpq) else evaluate(form, BALLS)

@@ -1,0 +1,249 @@
+"""Matrices of Values: FLINT's rational matrices where possible, else balls with closed forms on request."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from flint import arb_mat, fmpq, fmpq_mat
+
+from exactfit.errors import UndecidedError
+from exactfit.i18n import _
+from exactfit.numbers import forms
+from exactfit.numbers.columns import Form
+from exactfit.numbers.precision import working
+from exactfit.numbers.value import Effort, Operand, Value, total
+
+_LARGEST_EAGER_INVERSE = 16
+_LARGEST_QUICK_INVERSE = 30
+_LARGEST_QUICK_CRAMER = 8
+
+
+class _NoForm(Exception):
+    """An entry has no closed form."""
+
+
+class Matrix:
+    known: fmpq_mat | None = None
+    effort = Effort.QUICK
+    from_symbols = False
+    _cached_balls: tuple[int, arb_mat] = (0, None)
+
+    def __init__(
+        self,
+        shape: tuple[int, int],
+        enclosure: Callable[[int], arb_mat],
+        closed_form: Callable[[int, int], Form | None],
+        effort: Effort = Effort.QUICK,
+        from_symbols: bool = False,
+    ) -> None:
+        self.shape, self.effort, self.from_symbols = shape, effort, from_symbols
+        self._enclosure, self._closed_form = enclosure, closed_form
+        self._entries: dict[tuple[int, int], Value] = {}
+
+    @staticmethod
+    def rational(known: fmpq_mat) -> Matrix:
+        matrix = Matrix((known.nrows(), known.ncols()), lambda bits: arb_mat(known), lambda i, j: known[i, j])
+        matrix.known = known
+        return matrix
+
+    @staticmethod
+    def of(rows: Sequence[Sequence[Operand]], width: int | None = None) -> Matrix:
+        shape = len(rows), len(rows[0]) if width is None else width
+        entries = [Value.of(entry) for row in rows for entry in row]
+        if all(entry.known is not None for entry in entries):
+            return Matrix.rational(fmpq_mat(*shape, [entry.known for entry in entries]))
+        matrix = Matrix(
+            shape,
+            lambda bits: arb_mat(*shape, [entry.ball(bits) for entry in entries]),
+            lambda i, j: entries[i * shape[1] + j].form,
+            max(entry.effort for entry in entries),
+            any(entry.from_symbols for entry in entries),
+        )
+        matrix._entries = {divmod(place, shape[1]): entry for place, entry in enumerate(entries)}
+        return matrix
+
+    @staticmethod
+    def column(entries: Sequence[Operand]) -> Matrix:
+        return Matrix.of([[entry] for entry in entries], 1)
+
+    @staticmethod
+    def identity(size: int) -> Matrix:
+        return Matrix.rational(fmpq_mat(size, size, [int(i == j) for i in range(size) for j in range(size)]))
+
+    def balls(self, bits: int) -> arb_mat:
+        have, balls = self._cached_balls
+        if have < bits:
+            with working(bits):
+                balls = self._enclosure(bits)
+            self._cached_balls = (bits, balls)
+        return balls
+
+    def __getitem__(self, place: tuple[int, int]) -> Value:
+        if self.known is not None:
+            return Value.of(self.known[place])
+        if place not in self._entries:
+
+            def closed_form() -> Form | None:
+                try:
+                    return self._closed_form(*place)
+                except _NoForm:
+                    return None
+
+            self._entries[place] = Value(
+                lambda bits: self.balls(bits)[place], closed_form, self.effort, self.from_symbols
+            )
+        return self._entries[place]
+
+    def rows(self) -> list[list[Value]]:
+        return [[self[i, j] for j in range(self.shape[1])] for i in range(self.shape[0])]
+
+    def entries(self) -> list[Value]:
+        return [entry for row in self.rows() for entry in row]
+
+    def _form(self, i: int, j: int) -> Form:
+        """An entry's closed form, simplified where that is cheap: every later form is built from it."""
+        entry = self[i, j]
+        form = entry.simplest if entry.effort is Effort.QUICK else entry.form
+        if form is None:
+            raise _NoForm
+        return form
+
+    def part(self, rows: Sequence[int], columns: Sequence[int]) -> Matrix:
+        if self.known is not None:
+            return Matrix.rational(
+                fmpq_mat(len(rows), len(columns), [self.known[i, j] for i in rows for j in columns])
+            )
+        return Matrix.of([[self[i, j] for j in columns] for i in rows], len(columns))
+
+    def _derived(
+        self,
+        other: Matrix,
+        shape: tuple[int, int],
+        on_balls: Callable[[arb_mat, arb_mat], arb_mat],
+        closed_form: Callable[[int, int], Form],
+        effort: Effort = Effort.QUICK,
+    ) -> Matrix:
+        return Matrix(
+            shape,
+            lambda bits: on_balls(self.balls(bits), other.balls(bits)),
+            closed_form,
+            max(self.effort, other.effort, effort),
+            self.from_symbols or other.from_symbols,
+        )
+
+    @property
+    def T(self) -> Matrix:
+        if self.known is not None:
+            return Matrix.rational(self.known.transpose())
+        return Matrix.of(
+            [[self[i, j] for i in range(self.shape[0])] for j in range(self.shape[1])], self.shape[0]
+        )
+
+    def __sub__(self, other: Matrix) -> Matrix:
+        if self.known is not None and other.known is not None:
+            return Matrix.rational(self.known - other.known)
+        return Matrix.of(
+            [list(map(operator.sub, *pair)) for pair in zip(self.rows(), other.rows(), strict=True)],
+            self.shape[1],
+        )
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        if self.known is not None and other.known is not None:
+            return Matrix.rational(self.known * other.known)
+
+        # Known zeros are skipped, so that an entry needs only the closed forms that it really holds.
+        def entry(i: int, j: int) -> Value:
+            pairs = ((self[i, k], other[k, j]) for k in range(self.shape[1]))
+            return total(left * right for left, right in pairs if left.known != 0 and right.known != 0)
+
+        shape = self.shape[0], other.shape[1]
+        if shape[0] * shape[1] * self.shape[1] <= _LARGEST_QUICK_CRAMER**3:
+            return Matrix.of([[entry(i, j) for j in range(shape[1])] for i in range(shape[0])], shape[1])
+        return self._derived(other, shape, operator.mul, lambda i, j: entry(i, j).form)
+
+    def solve(self, right: Matrix) -> Matrix:
+        """X with self·X = right. This matrix must be known to be regular."""
+        if self.known is not None and right.known is not None:
+            return Matrix.rational(self.known.solve(right.known))
+        return self._lazy_solve(right)
+
+    def inverse(self) -> Matrix:
+        """A large exact inverse is slow, so its digits come from balls and its columns on request."""
+        identity = Matrix.identity(self.shape[0])
+        return self.solve(identity) if self.shape[0] <= _LARGEST_EAGER_INVERSE else self._lazy_solve(identity)
+
+    def _lazy_solve(self, right: Matrix) -> Matrix:
+        size = range(self.shape[0])
+
+        @cache
+        def system() -> tuple[list[list[Form]], fmpq_mat | None]:
+            rows = [[self._form(i, j) for j in size] for i in size]
+            return rows, fmpq_mat(rows) if all(isinstance(e, fmpq) for row in rows for e in row) else None
+
+        @cache
+        def solved(side: tuple[fmpq, ...]) -> fmpq_mat:
+            return system()[1].solve(fmpq_mat(len(side), 1, side))  # type: ignore[union-attr]
+
+        def closed_form(i: int, j: int) -> Form:
+            (rows, rational), side = system(), tuple(right._form(k, j) for k in size)
+            if rational is None:
+                return forms.cramer(rows, side, i)
+            if all(isinstance(entry, fmpq) for entry in side):
+                return solved(side)[i, 0]
+            units = (tuple(fmpq(k == m) for m in size) for k in size)
+            return forms.add(forms.multiply([solved(unit)[i, 0], side[k]]) for k, unit in enumerate(units))
+
+        largest = _LARGEST_QUICK_CRAMER if self.known is None else _LARGEST_QUICK_INVERSE
+        return self._derived(
+            right,
+            right.shape,
+            lambda left, side: left.solve(side, nonstop=True),
+            closed_form,
+            Effort.QUICK if len(size) <= largest else Effort.SLOW,
+        )
+
+    def determinant(self) -> Value:
+        if self.known is not None:
+            return Value.of(self.known.det())
+        size = range(self.shape[0])
+
+        def closed_form(_i: int, _j: int) -> Form:
+            return forms.determinant([[self._form(i, j) for j in size] for i in size])
+
+        return self._derived(self, (1, 1), lambda balls, _same: arb_mat([[balls.det()]]), closed_form)[0, 0]
+
+    def reduced(self) -> tuple[list[list[Value]], list[int]]:
+        """The nonzero rows of the reduced row echelon form, and the column of each one's pivot."""
+        if self.known is not None:
+            echelon, rank = self.known.rref()
+            rows = Matrix.rational(echelon).rows()[:rank]
+            return rows, [next(j for j, entry in enumerate(row) if entry.known) for row in rows]
+        rows, pivots = self.rows(), []
+        for j in range(self.shape[1]):
+            done = len(pivots)
+            zeros = [row[j].is_zero() for row in rows[done:]]
+            if False not in zeros and None in zeros:
+                raise UndecidedError(
+                    _("The rank is undecided: a pivot is too near zero, but not proved zero.")
+                )
+            if False in zeros:
+                row = rows.pop(done + zeros.index(False))
+                leading = [Value.of(int(k == j)) if k <= j else entry / row[j] for k, entry in enumerate(row)]
+                rows = [
+                    [Value.of(0) if k == j else entry - old[j] * leading[k] for k, entry in enumerate(old)]
+                    for old in rows
+                ]
+                rows.insert(done, leading)
+                pivots.append(j)
+        return rows[: len(pivots)], pivots
+
+
+def null_space(rows: Sequence[Sequence[Value]], pivots: Sequence[int], width: int) -> Matrix:
+    """Columns that span the solutions of a reduced homogeneous system, one for each free unknown."""
+    free = [j for j in range(width) if j not in pivots]
+    row_of = dict(zip(pivots, rows, strict=True))
+    return Matrix.of(
+        [[-row_of[i][j] if i in row_of else int(i == j) for j in free] for i in range(width)], len(free)
+    )

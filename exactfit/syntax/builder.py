@@ -1,0 +1,276 @@
+"""From a tree to a Formula: products without signs, functions without brackets, and what reads two ways."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import sympy
+from flint import fmpq, fmpz
+from lark import Token, Tree
+
+from exactfit.errors import ExactFitError, LimitError
+from exactfit.i18n import _
+from exactfit.numbers.columns import to_sympy
+from exactfit.numbers.digits import terminating
+from exactfit.syntax.nodes import Comparison, Formula, Indicator, Numeral, Span
+from exactfit.syntax.operations import LARGEST_EXPONENT, Operations, Part
+from exactfit.syntax.parser import span
+from exactfit.syntax.printing import plain
+from exactfit.syntax.words import FUNCTIONS, PI, Vocabulary, closest
+
+Node: TypeAlias = Any  # a lark Tree or Token
+
+DEEPEST_NESTING = 20  # brackets, powers, signs and functions inside one another
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+_OPERATORS = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "==", "≈": "=="}
+_UNKNOWN_FUNCTIONS = ("floor", "ceil", "round", "sign", "max", "min", "erf", "pow", "cbrt", "sqr", "logit")
+
+
+def _is(node: Node, kind: str) -> bool:
+    return bool((node.data if isinstance(node, Tree) else node.type) == kind)
+
+
+def _base(node: Node) -> Node:
+    return node.children[0] if _is(node, "power") else node
+
+
+def _unsigned(node: Node) -> Node:
+    while _is(node, "signed"):
+        node = node.children[1]
+    return node
+
+
+class Builder:
+    def __init__(self, source: str, vocabulary: Vocabulary) -> None:
+        self._source, self._vocabulary = source, vocabulary
+        self._operations = Operations(source)
+        self._names: dict[str, Span] = {}
+        self._comparisons: dict[Indicator, Comparison] = {}
+        self._depth = 0
+
+    def formula(self, tree: Node) -> Formula:
+        terms = self._terms(tree)
+        whole = self._operations.add(terms, span(tree))
+        return Formula(
+            self._source,
+            whole.expr,
+            whole.typed,
+            tuple((term.expr, term.span) for term in terms),
+            self._names,
+            tuple(self._operations.performed),
+            self._comparisons,
+        )
+
+    def _text(self, first: Node, last: Node = None) -> str:
+        return self._source[span(first)[0] : span(first if last is None else last)[1]]
+
+    def _two_readings(self, first: Node, last: Node, one: str, other: str) -> ExactFitError:
+        message = _("This can be read in two ways. Write {one} or {other}.", one=one, other=other)
+        return self._operations.error(message, (span(first)[0], span(last)[1]))
+
+    def _part(self, node: Node) -> Part:
+        kind = str(node.data if isinstance(node, Tree) else node.type).lower()
+        nested = kind in ("group", "power", "signed")
+        self._descend(int(nested), node)
+        part: Part = getattr(self, f"_{kind}")(node)
+        self._depth -= nested
+        return part
+
+    def _descend(self, levels: int, node: Node) -> None:
+        self._depth += levels
+        if self._depth > DEEPEST_NESTING:
+            message = _("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING)
+            raise self._operations.error(message, span(node), LimitError)
+
+    def _terms(self, tree: Node) -> list[Part]:
+        signs, nodes = ["+", *tree.children[1::2]], tree.children[::2]
+        parts = [self._part(node) for node in nodes]
+        pairs = zip(signs, parts, strict=True)
+        return [part if sign == "+" else self._operations.negate(part, part.span) for sign, part in pairs]
+
+    def _sum(self, tree: Node) -> Part:
+        return self._operations.add(self._terms(tree), span(tree))
+
+    def _signed(self, tree: Node) -> Part:
+        part = self._part(tree.children[1])
+        return part if tree.children[0] == "+" else self._operations.negate(part, span(tree))
+
+    def _product(self, tree: Node) -> Part:
+        nodes = tree.children
+        factors = self._factors(nodes[0])
+        for left, sign, right in zip(nodes[::2], nodes[1::2], nodes[2::2], strict=False):
+            following = self._factors(right)
+            if sign.type == "OVER":
+                self._check_division(left, right, following)
+                following = [self._operations.reciprocal(following[0])]
+            factors += following
+        return self._operations.multiply(factors, span(tree))
+
+    def _check_division(self, left: Node, right: Node, divisors: list[Part]) -> None:
+        top, bottom = self._text(left), self._text(right)
+        if len(divisors) > 1:
+            first = self._source[span(right)[0] : divisors[0].span[1]]
+            rest = self._source[divisors[1].span[0] : span(right)[1]]
+            raise self._two_readings(left, right, f"{top}/({bottom})", f"({top}/{first})*{rest}")
+        items = _unsigned(left).children
+        last = items[-1]
+        if not divisors[0].expr.is_Rational:
+            return
+        if _is(last, "power") and _unsigned(last.children[-1]) == "1":
+            base, exponent = self._text(last.children[0]), self._text(last.children[-1])
+            raise self._two_readings(
+                last, right, f"{base}^({exponent}/{bottom})", f"({base}^{exponent})/{bottom}"
+            )
+        if len(items) > 1 and self._function(items[-2]) not in (None, sympy.sqrt) and _is(last, "NAME"):
+            name, argument = self._text(items[-2]), self._text(last)
+            raise self._two_readings(
+                items[-2], right, f"{name}({argument}/{bottom})", f"{name}({argument})/{bottom}"
+            )
+
+    def _function(self, node: Node) -> Any:
+        return self._vocabulary.function(str(_base(node))) if _is(_base(node), "NAME") else None
+
+    def _factors(self, node: Node) -> list[Part]:
+        """The factors of a chain, with its sign on the first."""
+        if _is(node, "signed"):
+            self._descend(1, node)
+            first, *rest = self._factors(node.children[1])
+            self._depth -= 1
+            place = (span(node)[0], first.span[1])
+            return [first if node.children[0] == "+" else self._operations.negate(first, place), *rest]
+        items, factors = list(node.children), []
+        for left, right in zip(items, items[1:], strict=False):  # noqa: RUF007
+            self._check_neighbours(left, right)
+        while items:
+            factors.append(self._applied(items) if self._function(items[0]) else self._part(items.pop(0)))
+        return factors
+
+    def _check_neighbours(self, left: Node, right: Node) -> None:
+        if self._function(left):
+            return
+        if _is(_base(right), "NUMBER"):
+            raise self._operations.error(_("An operator is missing before this number."), span(right))
+        touching = span(left)[1] == span(right)[0]
+        if _is(left, "power") and len(left.children) == 3 and touching:
+            base, exponent = left.children[0], _unsigned(left.children[2])
+            named_base = not _is(base, "NUMBER") and base != "e"
+            if not (_is(exponent, "group") or (_is(exponent, "NUMBER") and named_base)):
+                start, power, rest = self._text(base), self._text(left.children[2]), self._text(right)
+                raise self._two_readings(left, right, f"{start}^({power}*{rest})", f"{start}^{power}*{rest}")
+        if (
+            _is(left, "NAME")
+            and _is(_base(right), "group")
+            and len(left) > 1
+            and not self._vocabulary.knows(left)
+        ):
+            meant = left.lower() if left.lower() in FUNCTIONS else closest(left, FUNCTIONS, cutoff=0.75)
+            if meant:
+                message = _("There is no function {name}. Did you mean {meant}?", name=str(left), meant=meant)
+                raise self._operations.error(message, span(left))
+            if left in _UNKNOWN_FUNCTIONS or left.lower().startswith(("log", "arc")):
+                raise self._operations.error(_("There is no function {name}.", name=str(left)), span(left))
+
+    def _applied(self, items: list[Node]) -> Part:
+        """Take a function and its argument off the front of `items`."""
+        head = items.pop(0)
+        if not items:
+            raise self._operations.error(_("{name} needs an argument.", name=str(_base(head))), span(head))
+        self._descend(int(not _is(_base(items[0]), "group")), head)
+        depth, powers = self._depth - (not _is(_base(items[0]), "group")), [head]
+        if _is(_base(items[0]), "group"):
+            powers.append(items.pop(0))
+            argument = self._part(_base(powers[-1]))
+        else:
+            argument = self._applied(items) if self._function(items[0]) else self._bare_argument(head, items)
+        self._depth, place = depth, (span(head)[0], max(argument.span[1], span(powers[-1])[1]))
+        result = self._operations.call(self._function(head), argument, place)
+        for node in (node for node in powers if _is(node, "power")):
+            exponent = self._part(node.children[-1])
+            if node is head and exponent.expr == -1:
+                call = f"{_base(head)}({plain(argument.typed)})"
+                inverse = f"arc{call}" if f"arc{_base(head)}" in FUNCTIONS else f"{call}^(-1)"
+                raise self._two_readings(head, head, inverse, f"1/{call}")
+            result = self._operations.power(result, exponent, place)
+        return result
+
+    def _bare_argument(self, head: Node, items: list[Node]) -> Part:
+        """The argument of `sin 2πx` runs to the next function or bracket; that of √ is one factor."""
+        run = [items.pop(0)]
+        while items and head != "√" and not self._function(items[0]) and not _is(_base(items[0]), "group"):
+            if self._vocabulary.is_column(str(_base(run[-1]))):
+                name, first, rest = self._text(head), self._text(run[0], run[-1]), self._text(items[0])
+                raise self._two_readings(head, items[0], f"{name}({first}*{rest})", f"{name}({first})*{rest}")
+            run.append(items.pop(0))
+        return self._operations.multiply(
+            [self._part(node) for node in run], (span(run[0])[0], span(run[-1])[1])
+        )
+
+    def _power(self, tree: Node) -> Part:
+        base, exponent = tree.children[0], tree.children[-1]
+        euler = base == "e" and not self._vocabulary.knows("e")
+        part = Part.fixed(sympy.E, span(base)) if euler else self._part(base)
+        return self._operations.power(part, self._part(exponent), span(tree))
+
+    def _group(self, tree: Node) -> Part:
+        if len(tree.children) == 3:
+            inner = self._part(tree.children[1])
+            return Part(inner.expr, inner.typed, span(tree), inner.degree)
+        left, sign, right = self._part(tree.children[1]), tree.children[2], tree.children[3]
+        operator, quoted = _OPERATORS.get(sign, str(sign)), self._text(right)
+        if next(right.scan_values(lambda token: token.type == "STRING"), None) == quoted:
+            if operator not in ("==", "!=") or not left.expr.is_Symbol:
+                raise self._operations.error(
+                    _("Text can only be compared with a column, by == or !=."), span(tree)
+                )
+            comparison, shown = Comparison(operator, left.expr, quoted[1:-1].strip()), f'"{quoted[1:-1]}"'
+        else:
+            other = self._part(right)
+            comparison, shown = Comparison(operator, left.expr, other.expr), plain(other.typed)
+        indicator = Indicator(f"({plain(left.typed)} {operator} {shown})")
+        self._comparisons[indicator] = comparison
+        return Part(indicator, indicator, span(tree), 1)
+
+    def _superscript(self, token: Token) -> Part:
+        if len(token) > 6:
+            raise self._operations.too_large(span(token))
+        return Part.fixed(sympy.Integer(int(token.translate(_SUPERSCRIPTS))), span(token))
+
+    def _number(self, token: Token) -> Part:
+        mantissa, _e, exponent = token.lower().replace("−", "-").partition("e")
+        whole, _point, fraction = mantissa.replace(",", ".").partition(".")
+        grouped = (
+            "," in mantissa and len(fraction) == 3 and len(whole) <= 3 and whole[0] != "0" and not exponent
+        )
+        if grouped and not self._vocabulary.decimal_comma:
+            raise self._two_readings(token, token, f"{whole}.{fraction}", whole + fraction)
+        if len(exponent) > 7 or abs(int(exponent or 0)) + len(mantissa) > LARGEST_EXPONENT + 1000:
+            raise self._operations.too_large(span(token))
+        number = fmpz((whole + fraction).lstrip("0") or "0") * fmpq(10) ** (
+            int(exponent or 0) - len(fraction)
+        )
+        typed = to_sympy(number) if number.q == 1 else Numeral(terminating(number))
+        return Part(to_sympy(number), typed, span(token))
+
+    def _name(self, token: Token) -> Part:
+        name = str(token)
+        if not self._vocabulary.knows(name):
+            if name in PI or (name == "e" and self._vocabulary.constants_only):
+                return Part.fixed(sympy.E if name == "e" else sympy.pi, span(token))
+            if name in FUNCTIONS:
+                raise self._operations.error(
+                    _("{name} needs an argument in brackets.", name=name), span(token)
+                )
+        return self._symbol(name, span(token))
+
+    def _quoted(self, token: Token) -> Part:
+        return self._symbol(self._vocabulary.spelling(token[1:-1].strip()), span(token))
+
+    def _symbol(self, name: str, place: Span) -> Part:
+        self._names.setdefault(name, place)
+        return Part(sympy.Symbol(name), sympy.Symbol(name), place, 1)
+
+    def _string(self, token: Token) -> Part:
+        message = _(
+            'Backticks quote a column. Text in quotes belongs in a comparison, as in (region == "north").'
+        )
+        raise self._operations.error(message, span(token))

@@ -1,0 +1,38 @@
+"""What reading a formula gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sympy
+
+Span = tuple[int, int]
+
+
+class Numeral(sympy.Symbol):  # type: ignore[misc]
+    """A decimal as it was typed, such as 8.314. It stands only in formulas kept for printing."""
+
+
+class Indicator(sympy.Symbol):  # type: ignore[misc]
+    """A comparison in brackets, such as (x > 5): a column of ones and zeros, named by its text."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`left` against `right`; against text, `left` is the name of a column of labels."""
+
+    operator: str  # one of < <= > >= == !=
+    left: sympy.Expr
+    right: sympy.Expr | str
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    source: str
+    expr: sympy.Expr
+    typed: sympy.Expr  # unevaluated and in the user's order, for printing
+    terms: tuple[tuple[sympy.Expr, Span], ...]  # the outermost sum, as typed
+    names: Mapping[str, Span]  # in order of first appearance
+    operations: tuple[sympy.Expr, ...]  # powers and calls as typed, since SymPy cancels x/x
+    comparisons: Mapping[Indicator, Comparison]

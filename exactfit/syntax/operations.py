@@ -1,0 +1,135 @@
+"""Arithmetic on the parts of a formula, refusing what has no value or is too large to work with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+from flint import arb
+
+from exactfit.errors import ExactFitError, LimitError, ModelError
+from exactfit.i18n import _
+from exactfit.numbers.evaluate import enclose
+from exactfit.numbers.precision import FIRST_BITS, working
+from exactfit.numbers.value import Value
+from exactfit.syntax.domains import requirement
+from exactfit.syntax.nodes import Span
+
+HIGHEST_DEGREE = 500
+LARGEST_EXPONENT = 10_000  # of ten, in a number
+_LARGEST_BITS = 4 * LARGEST_EXPONENT
+_LONGEST_RADICAND_BITS = 2000  # SymPy tries to factor what stands under a root
+_OF_RECIPROCAL = {
+    sympy.acot: sympy.atan,
+    sympy.asec: sympy.acos,
+    sympy.acsc: sympy.asin,
+    sympy.acoth: sympy.atanh,
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    expr: sympy.Expr
+    typed: sympy.Expr
+    span: Span
+    degree: int = 0  # bounds how much longer the part's values are than the data's
+
+    @staticmethod
+    def fixed(expr: sympy.Expr, span: Span) -> Part:
+        return Part(expr, expr, span)
+
+
+class Operations:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.performed: list[sympy.Expr] = []
+
+    def error(self, message: str, span: Span, kind: type[ExactFitError] = ModelError) -> ExactFitError:
+        return kind(message, self.source, span)
+
+    def too_large(self, span: Span) -> ExactFitError:
+        message = _(
+            "This is too large: powers go up to degree {degree}, and numbers to 1e±{exponent}.",
+            degree=HIGHEST_DEGREE,
+            exponent=LARGEST_EXPONENT,
+        )
+        return self.error(message, span, LimitError)
+
+    def add(self, terms: Sequence[Part], span: Span) -> Part:
+        typed = sympy.Add(*(term.typed for term in terms), evaluate=False)
+        return Part(
+            sympy.Add(*(term.expr for term in terms)), typed, span, max(term.degree for term in terms)
+        )
+
+    def multiply(self, factors: Sequence[Part], span: Span) -> Part:
+        degree = sum(factor.degree for factor in factors)
+        bits = sum(_coefficient_bits(factor.expr) for factor in factors)
+        if degree > HIGHEST_DEGREE or bits > 2 * _LARGEST_BITS:
+            raise self.too_large(span)
+        typed = sympy.Mul(*(factor.typed for factor in factors), evaluate=False)
+        return Part(sympy.Mul(*(factor.expr for factor in factors)), typed, span, degree)
+
+    def negate(self, part: Part, span: Span) -> Part:
+        return Part(-part.expr, sympy.Mul(-1, part.typed, evaluate=False), span, part.degree)
+
+    def power(self, base: Part, exponent: Part, span: Span) -> Part:
+        if base.expr is sympy.E:
+            return self.call(sympy.exp, exponent, span)
+        degree = max(base.degree, exponent.degree)
+        if exponent.expr.is_Rational:
+            degree = self._checked_degree(base.expr, base.degree, exponent.expr, span)
+        self._perform(sympy.Pow(base.expr, exponent.expr, evaluate=False), span)
+        return Part(
+            base.expr**exponent.expr, sympy.Pow(base.typed, exponent.typed, evaluate=False), span, degree
+        )
+
+    def reciprocal(self, part: Part) -> Part:
+        return self.power(part, Part.fixed(sympy.S.NegativeOne, part.span), part.span)
+
+    def call(self, function: Any, argument: Part, span: Span) -> Part:
+        if function is sympy.sqrt:
+            return self.power(argument, Part.fixed(sympy.S.Half, span), span)
+        if function in _OF_RECIPROCAL:
+            return self.call(_OF_RECIPROCAL[function], self.reciprocal(argument), span)
+        if function == "arcctg":  # Russian courses take its values in (0, π)
+            angle = self.negate(self.call(sympy.atan, argument, span), span)
+            return self.add([Part.fixed(sympy.pi / 2, span), angle], span)
+        degree = argument.degree
+        if function is sympy.exp:  # SymPy turns exp(k·ln u) into u^k
+            for term in sympy.Add.make_args(argument.expr):
+                for log in term.atoms(sympy.log):
+                    power = self._checked_degree(log.args[0], argument.degree, term.as_coeff_Mul()[0], span)
+                    degree = max(degree, power)
+        self._perform(function(argument.expr, evaluate=False), span)
+        return Part(function(argument.expr), function(argument.typed, evaluate=False), span, degree)
+
+    def _checked_degree(self, base: sympy.Expr, degree: int, exponent: sympy.Rational, span: Span) -> int:
+        size = max(1, -(-abs(exponent.p) // exponent.q))
+        bits = _coefficient_bits(base)
+        root_too_long = exponent.q > 1 and (bits > _LONGEST_RADICAND_BITS or bits * exponent.q > 2_000_000)
+        if degree * size > HIGHEST_DEGREE or bits * size > _LARGEST_BITS or root_too_long:
+            raise self.too_large(span)
+        return int(degree * size)
+
+    def _perform(self, operation: sympy.Expr, span: Span) -> None:
+        """An operation on constants is checked now; one on data is kept, to be checked on each row."""
+        needed = requirement(operation)
+        if needed and not needed.expr.free_symbols and Value.of(needed.expr).sign() not in needed.signs:
+            raise self.error(_("This has no value: {why}.", why=needed.why), span)
+        if operation.free_symbols:
+            self.performed.append(operation)
+        elif not (operation.is_Pow and operation.base.is_Rational and operation.exp.is_Integer):
+            with working(8 * FIRST_BITS):
+                ball, limit = enclose(operation), arb(2) ** _LARGEST_BITS
+                if ball.is_nan() and operation.is_Pow and not enclose(operation.base) > 0:
+                    raise self.error(_("This has no real value."), span)
+                if not abs(ball) < limit or 0 < abs(ball) < 1 / limit:
+                    raise self.too_large(span)
+
+
+def _coefficient_bits(expr: sympy.Expr) -> int:
+    """The length of the numbers that a power of `expr` would raise."""
+    bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(expr))
+    return sum(max(abs(base.p), base.q).bit_length() - 1 for base in bases if base.is_Rational)

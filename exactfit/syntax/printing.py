@@ -1,0 +1,110 @@
+"""Formulas as text that the grammar reads back, in the order in which they were built."""
+
+from __future__ import annotations
+
+import sympy
+from flint import fmpz
+from sympy.printing.str import StrPrinter
+
+from exactfit.syntax.nodes import Indicator, Numeral
+
+
+def signed_factors(expr: sympy.Expr) -> tuple[bool, list[sympy.Expr], list[sympy.Expr]]:
+    """Whether a product is negative, and the factors above and below its fraction bar."""
+    negative, above, below = False, [], []
+    pending = [expr]
+    while pending:
+        factor = pending.pop()
+        if factor.is_Mul:
+            pending += reversed(factor.args)
+        elif factor.is_Rational:
+            negative ^= factor.p < 0
+            above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
+            below += [sympy.Integer(factor.q)] * (factor.q != 1)
+        elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
+            below.append(
+                factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False)
+            )
+        else:
+            above.append(factor)
+    return negative, above, below
+
+
+class PlainPrinter(StrPrinter):  # type: ignore[misc]
+    power_sign = "^"
+    logarithm = "ln"
+
+    def _operand(self, expr: sympy.Expr) -> str:
+        """Text that can stand on either side of a power sign."""
+        text: str = self._print(expr)
+        root = expr.is_Pow and expr.exp is sympy.S.Half
+        simple = (expr.is_Atom or expr.is_Function or root) and (expr.is_Integer or not expr.is_Rational)
+        return text if simple and not text.startswith("-") else f"({text})"
+
+    def _factor(self, expr: sympy.Expr) -> str:
+        return self._print(expr) if expr.is_Pow and not signed_factors(expr)[2] else self._operand(expr)  # type: ignore[no-any-return]
+
+    def _print_Add(self, expr: sympy.Expr) -> str:
+        terms = [self._print(term) for term in expr.args]
+        rest = (f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in terms[1:])
+        return f"{terms[0]}{''.join(rest)}"
+
+    def _print_Mul(self, expr: sympy.Expr) -> str:
+        negative, above, below = signed_factors(expr)
+        text = "*".join(map(self._factor, above)) or "1"
+        if below:
+            bottom = "*".join(map(self._factor, below))
+            text += f"/({bottom})" if len(below) > 1 else f"/{bottom}"
+        return "-" + text if negative else text
+
+    def _print_Pow(self, expr: sympy.Expr) -> str:
+        if expr.exp is sympy.S.Half:
+            return f"sqrt({self._print(expr.base)})"
+        if expr.exp.is_Rational and expr.exp.p < 0:
+            return self._print_Mul(expr)
+        return f"{self._operand(expr.base)}{self.power_sign}{self._operand(expr.exp)}"
+
+    def _print_Rational(self, expr: sympy.Rational) -> str:
+        return str(fmpz(expr.p)) if expr.q == 1 else f"{fmpz(expr.p)}/{fmpz(expr.q)}"
+
+    _print_Integer = _print_Rational
+
+    def _print_Float(self, expr: sympy.Float) -> str:
+        return repr(float(expr)) if expr._prec <= 53 else str(expr)
+
+    def _print_Symbol(self, expr: sympy.Symbol) -> str:
+        name: str = expr.name
+        return name if name.isidentifier() or isinstance(expr, Numeral | Indicator) else f"`{name}`"
+
+    def _print_Exp1(self, expr: sympy.Expr) -> str:
+        return "exp(1)"
+
+    def _print_log(self, expr: sympy.Expr) -> str:
+        return f"{self.logarithm}({self._print(expr.args[0])})"
+
+    def _print_log10(self, expr: sympy.Expr) -> str:
+        return f"lg({self._print(expr.args[0])})"
+
+    def _print_Abs(self, expr: sympy.Expr) -> str:
+        return f"abs({self._print(expr.args[0])})"
+
+    def _print_Equality(self, expr: sympy.Eq) -> str:
+        return f"{self._print(expr.lhs)} = {self._print(expr.rhs)}"
+
+    def _print_Determinant(self, expr: sympy.Expr) -> str:
+        rows = (f"[{', '.join(map(self._print, row))}]" for row in expr.arg.tolist())
+        return f"det(Matrix([{', '.join(rows)}]))"
+
+
+class _SympySpelling(PlainPrinter):
+    power_sign = "**"
+    logarithm = "log"
+
+
+def plain(expr: sympy.Basic) -> str:
+    return PlainPrinter()._print(expr)  # type: ignore[no-any-return]
+
+
+def sympy_text(expr: sympy.Basic) -> str:
+    """As `plain`, with SymPy's ** and log, for programs that read JSON."""
+    return _SympySpelling()._print(expr)  # type: ignore[no-any-return]
