@@ -1,0 +1,153 @@
+"""One cell, read exactly."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection
+from decimal import Decimal
+from numbers import Integral, Rational
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import fmpq, fmpz
+
+from exactfit import syntax
+from exactfit.data.notation import NUMBER, folded, written_number
+from exactfit.data.options import MARKS, ReadOptions
+from exactfit.errors import DataError, ExactFitError, LimitError
+from exactfit.i18n import _
+from exactfit.numbers.columns import Form
+
+MISSING = frozenset(
+    spelling
+    for word in ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "NaN", "null", "none", "н/д", "#н/д", "нд")
+    for spelling in (word, word.upper(), word.title())
+) | {"-", "--", "–", "—", "−", ".", "..", "...", "…", "?", "нет данных"}
+SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+")
+
+_INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞|oo)", re.IGNORECASE)
+_BRACKETED = re.compile(r"\(\s*([^-+()][^()]*)\)")
+# Bare arithmetic is no formula: 2024-01-05 is a date, 10-20 a range, 12.5² a footnote and 2e is cut short.
+_FORMULA = re.compile(r"(?![-+\d., ]+[eE][-+]?$).*?(?:(?![²³¹⁰⁴-⁹])[^\W\d_]|√|\^|\*\*)", re.DOTALL)
+_CONSTANT = re.compile(r"(?<![^\W\d])(?:pi|π|sqrt|ln|lg|log|exp|sin|cos)(?![^\W\d])|√|\d\^|\be\^")
+_SHOWN = 40
+
+
+class Percent(Decimal):
+    """A number that a spreadsheet shows with a percent sign."""
+
+
+def shown(cell: object) -> str:
+    text = " ".join(str(cell).split())
+    return text if len(text) <= _SHOWN else text[:_SHOWN] + "…"
+
+
+def is_missing(cell: object) -> bool:
+    if isinstance(cell, str):
+        return cell.strip() in MISSING
+    if isinstance(cell, float | np.floating):
+        return bool(cell != cell)
+    if isinstance(cell, Decimal):
+        return cell.is_nan()
+    return cell is None or cell is np.ma.masked or cell is sympy.nan or type(cell).__name__ == "NAType"
+
+
+def is_number(cell: object, symbols: Collection[str] = ()) -> bool:
+    """Whether the cell is meant as a number; reading it may still fail."""
+    if not isinstance(cell, str):
+        kinds = (Rational, float, Decimal, np.floating, np.bool_, sympy.Expr, fmpq, fmpz)
+        return isinstance(cell, kinds) and not is_missing(cell)
+    if NUMBER.fullmatch(text := folded(cell)):
+        return True
+    if not (_CONSTANT.search(text) or any(symbol in text for symbol in symbols)):
+        return False
+    try:
+        _formula(text, symbols)
+    except ExactFitError:
+        return False
+    return True
+
+
+def is_word(cell: object, symbols: Collection[str] = ()) -> bool:
+    """Whether the cell could be a name or a label."""
+    return isinstance(cell, str) and not (
+        is_missing(cell) or is_number(cell, symbols) or SPREADSHEET_ERROR.match(cell)
+    )
+
+
+def read_number(cell: Any, *, decimal: Any = None, symbols: Collection[str] = ()) -> Form:
+    """The exact value of an int, str, float, Decimal, Fraction or SymPy expression.
+
+    >>> read_number("1 234,5"), read_number(0.1), read_number("2·10^3")
+    (2469/2, 1/10, 2000)
+    """
+    number, unit = read_cell(cell, MARKS[ReadOptions(decimal=decimal).decimal], symbols)
+    if unit:  # with no column around it, nothing says whether 5% is 5 or 0.05
+        raise DataError(_("write “{cell}” as a plain number, without {unit}", cell=shown(cell), unit=unit))
+    return number
+
+
+def read_cell(
+    cell: Any, mark: str | None, symbols: Collection[str], binary: bool = False
+) -> tuple[Form, str]:
+    """The number, and the percent or currency sign beside it. `mark` is the decimal mark, if known."""
+    if isinstance(cell, str):
+        text = folded(cell)
+        return written_number(text, mark) or (_formula(text, symbols), "")
+    if isinstance(cell, fmpq | fmpz):
+        return fmpq(cell), ""
+    if isinstance(cell, sympy.Expr):
+        return _expression(cell, symbols), ""
+    if isinstance(cell, Integral | np.bool_) and not isinstance(cell, np.timedelta64):
+        return fmpq(int(cell)), ""
+    if isinstance(cell, Rational) and not isinstance(cell, np.timedelta64):
+        return fmpq(int(cell.numerator), int(cell.denominator)), ""
+    if isinstance(cell, float | np.floating) and binary and math.isfinite(cell):
+        return fmpq(*cell.as_integer_ratio()), ""
+    if isinstance(cell, float | np.floating | Decimal):
+        return read_cell(_printed(cell), ".", ())[0], "%" if isinstance(cell, Percent) else ""
+    raise _not_a_number(cell)
+
+
+def _printed(number: float | np.floating[Any] | Decimal) -> str:
+    if isinstance(number, float):
+        return float.__repr__(number)
+    # str() of a NumPy number follows the process's print options.
+    return str(number) if isinstance(number, Decimal) else np.format_float_scientific(number, trim="0")
+
+
+def _expression(cell: sympy.Expr, symbols: Collection[str]) -> Form:
+    if cell.is_Rational:
+        return fmpq(cell.p, cell.q)
+    decimals = {number: read_cell(str(number), ".", ())[0] for number in cell.atoms(sympy.Float)}
+    exact = cell.xreplace({key: sympy.Rational(int(q.p), int(q.q)) for key, q in decimals.items()})
+    return syntax.checked_constant(exact, symbols)
+
+
+def _formula(text: str, symbols: Collection[str]) -> Form:
+    if _INFINITE.fullmatch(text):
+        raise DataError(_("“{cell}” is not a finite number", cell=text))
+    if SPREADSHEET_ERROR.match(text):
+        raise DataError(_("“{cell}” is a spreadsheet's error, not a number", cell=shown(text)))
+    if (inner := _BRACKETED.fullmatch(text)) and NUMBER.fullmatch(inner[1].strip()):
+        raise DataError(
+            _("the brackets of “{cell}” may mean a negative number; write its sign instead", cell=shown(text))
+        )
+    if not _FORMULA.match(text):
+        raise _not_a_number(text)
+    try:
+        return syntax.parse_constant(text, symbols)
+    except LimitError:
+        raise
+    except ExactFitError as error:
+        if _CONSTANT.search(text):
+            raise DataError(
+                _("“{cell}” is not a number: {reason}", cell=shown(text), reason=error.message)
+            ) from None
+        raise _not_a_number(text) from None
+
+
+def _not_a_number(cell: object) -> DataError:
+    return DataError(_("“{cell}” is not a number", cell=shown(cell)))

@@ -1,0 +1,137 @@
+"""Lines of text, cut into cells at whichever separator they use."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from exactfit.data.cells import is_missing, is_number, is_word
+from exactfit.data.layout import Row, is_comment
+from exactfit.data.origin import Origin, at
+from exactfit.errors import DataError
+from exactfit.i18n import _
+from exactfit.progress import tracked
+
+SPACES, GAPS = " ", "  "  # any run of spaces; two or more, so that a cell may hold one
+
+_SEPARATORS = (";", "\t", "|", ",", SPACES, GAPS)
+_DECLARED = re.compile(r'"?sep=(.)"?[;,\t ]*', re.IGNORECASE)
+_RULE = re.compile(r"[-=_+|:~ \t─━═┼]*(?:[-=_─━═]{3})[-=_+|:~ \t─━═┼]*|[-=]{3,}(?:[,;][-=]{3,})+")
+_TOKEN = {
+    SPACES: re.compile(r'"([^"]*)"(?![^ \t])|([^ \t]+)'),
+    GAPS: re.compile(r'"([^"]*)"(?![^ \t])|([^ \t]+(?: [^ \t]+)*)'),
+}
+_SAMPLE = 60
+_LONGEST_SAMPLED = 2000
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that agrees with the header and leaves the most digits in numbers."""
+    if declared := _DECLARED.fullmatch(lines[0]):
+        return declared[1]
+    sample = [line[:_LONGEST_SAMPLED] for line in lines[: 20 * _SAMPLE] if line.strip()]
+    sample = [line for line in sample if not line.startswith(("# ", "//", "% "))][:_SAMPLE]
+    text = "".join(sample)
+    if _is_one_column(sample):
+        return ";"
+    present = [mark for mark in _SEPARATORS if mark in text or (mark == SPACES and "\t" in text)]
+    if len(present) < 2:
+        return present[0] if present else ","
+    return max(present, key=lambda separator: _merit(sample, separator))
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether one short name stands over numbers with decimal commas."""
+    return bool(lines and re.fullmatch(r"\s*[^\W\d]\w{0,2}\s*", lines[0])) and all(map(is_number, lines[1:]))
+
+
+def _merit(lines: list[str], separator: str) -> tuple[bool, bool, int]:
+    rows = [cells for line in lines if any(cells := _cut(line, separator)) and not is_comment(cells)]
+    digits = [sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell)) for cells in rows]
+    totals: Counter[int] = Counter()
+    for cells, count in zip(rows, digits, strict=True):
+        totals[len(cells)] += count
+    width, total = max(totals.items(), key=lambda item: item[1], default=(0, 0))
+    if width < 2 or not total:
+        return False, False, total
+    first = next(index for index, cells in enumerate(rows) if digits[index] and len(cells) == width)
+    sizes = {len(_trimmed(cells)) for cells in rows[first:]} | {width}
+    headed = any(
+        len(cells) > 1
+        and width >= len(_trimmed(cells)) in sizes
+        and len(cells) >= width - 1 + (" " in separator)
+        for cells in rows[max(0, first - 2) : first]
+    )
+    return True, headed, total
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[:-1] if cells[-1] == "" else cells
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    if separator in _TOKEN:
+        return _tokens(line, separator)
+    reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in next(reader, [])]
+
+
+def _tokens(line: str, separator: str) -> list[str]:
+    cells = [(quoted or bare).strip() for quoted, bare in _TOKEN[separator].findall(line)]
+    if separator == GAPS or not re.search(r"[,(\[%]", line):
+        return cells
+    joined: list[str] = []
+    for (
+        cell
+    ) in cells:  # a unit stays with its name, as in "t, s" and "U (V)", and a percent sign with its number
+        if joined and (
+            (is_word(joined[-1]) and is_word(cell) and (joined[-1].endswith(",") or cell[0] in "(["))
+            and not joined[-1].endswith((")", "]"))
+            or (cell == "%" and not is_missing(joined[-1]))
+        ):
+            joined[-1] += " " + cell
+        else:
+            joined.append(cell)
+    return joined
+
+
+def split_rows(lines: list[str], separator: str, origin: Origin) -> list[Row]:
+    """Every line that is no rule or sep= line, with its number."""
+    skipped = bool(_DECLARED.fullmatch(lines[0]))
+    lines = ["" if is_rule(line) else line for line in lines]
+    if skipped:
+        lines[0] = ""
+    if separator in _TOKEN:
+        return [Row(number, _tokens(line, separator)) for number, line in enumerate(_reported(lines), 1)]
+    return list(_records(lines, separator, origin))
+
+
+def is_rule(line: str) -> bool:
+    return len(line) < _LONGEST_SAMPLED and not line.strip("-=_+|:~ \t─━═┼,;") and bool(_RULE.fullmatch(line))
+
+
+def _reported(lines: Sequence[str]) -> Iterator[str]:
+    for start in tracked(range(0, len(lines), 20_000), _("Reading the table")):
+        yield from lines[start : start + 20_000]
+
+
+def _records(lines: list[str], separator: str, origin: Origin) -> Iterator[Row]:
+    reader = csv.reader(
+        (line + "\n" for line in _reported(lines)), delimiter=separator, skipinitialspace=True
+    )
+    done = 0
+    try:
+        for cells in reader:
+            if reader.line_num > done + 1:  # a stray quote would swallow the rows below it
+                list(
+                    csv.reader(
+                        lines[done : reader.line_num], delimiter=separator, skipinitialspace=True, strict=True
+                    )
+                )
+            yield Row(done + 1, list(map(str.strip, cells)))
+            done = reader.line_num
+    except csv.Error:
+        problem = _("a quotation mark is not closed, or a cell is far too long")
+        raise DataError(at(origin.within(_("row {row}", row=done + 1)), problem)) from None

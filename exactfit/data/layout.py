@@ -1,0 +1,310 @@
+"""Finding the table in a grid of cells: below its title, above its notes, upright or on its side."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from exactfit.data.cells import SPREADSHEET_ERROR, is_missing, is_number, is_word
+from exactfit.data.names import cleaned, short_names
+from exactfit.data.options import ReadOptions
+from exactfit.data.origin import Origin, at
+from exactfit.data.reading import SAMPLE, Cells
+from exactfit.data.table import Table
+from exactfit.data.totals import holds_numbers, is_closing_label, is_summary_label
+from exactfit.errors import DataError
+from exactfit.i18n import _
+
+_COMMENT = re.compile(r"(?:#+|//|%+)\s*")
+_NOTE = re.compile(r"\*|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b(?: ?[:.—–-]| |$)", re.I)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
+    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)\.?[23²³]?(?:/\S+)?"
+)
+
+
+class Row(NamedTuple):
+    number: int  # in the file
+    cells: list[Any]  # text is stripped, and an empty cell is ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None
+    body: list[Row]
+    width: int
+    sideways: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def grid_table(rows: list[Row], options: ReadOptions, origin: Origin, separator: str = "") -> Table:
+    layout = find_layout(rows, options.symbols, origin, separator)
+    if layout.sideways:
+        return _sideways_table(layout, options, origin)
+    body = [_fitted(row, layout, origin, separator) for row in layout.body]
+    columns = list(zip(*body, strict=True))
+    return upright_table(
+        layout, columns, options, replace(origin, numbers=[row.number for row in layout.body])
+    )
+
+
+def upright_table(layout: Layout, columns: Sequence[Cells], options: ReadOptions, origin: Origin) -> Table:
+    if layout.header is not None:
+        return Table(layout.header, columns, options, origin, layout.notes)
+    columns = [cells for cells in columns if any(cell != "" for cell in cells)]
+    if len(columns) == 2 and all(holds_numbers(cells, options.symbols) for cells in columns):
+        names, note = ["x", "y"], _("The table has no header: its two columns are taken as x and y.")
+    else:
+        names = [f"col{index + 1}" for index in range(len(columns))]
+        note = _("The table has no header: its columns are called col1, col2 and so on.")
+    return Table(names, columns, options, origin, (note, *layout.notes))
+
+
+def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separator: str) -> Layout:
+    rows = [row for row in rows if row.cells.count("") < len(row.cells)]
+    comments = [row for row in rows if is_comment(row.cells)]
+    if comments:
+        rows = [row for row in rows if not is_comment(row.cells)]
+    width, numeric = _shape(rows[:SAMPLE], symbols)
+    if not numeric:
+        if len(rows) < 2:
+            raise origin.error(_("the table is empty: it has no rows of data"))
+        return Layout(_names(rows[0].cells), rows[1:], len(rows[0].cells))
+    head, start = _head(rows[:SAMPLE], width, numeric, symbols, separator)
+    body, notes = _without_footer(rows[start:], width, numeric, symbols, origin)
+    if head and _is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
+        header = [
+            f"{name} ({unit.strip('()[]')})" if unit else name
+            for name, unit in zip(_names(head[-2].cells), _names(head[-1].cells), strict=True)
+        ]
+    else:
+        header = _names(head[-1].cells) if head else _commented_header(comments, body[0], width, symbols)
+    if _is_sideways(header, body, numeric, symbols):
+        return Layout(None, head[-1:] + body, width, sideways=True, notes=notes)
+    if header is None and _is_header_of_figures(body, numeric, symbols):
+        header, body = _names(body[0].cells), body[1:]
+    return Layout(header, body, len(header) if header else width, notes=notes)
+
+
+def is_comment(cells: list[Any]) -> bool:
+    first = cells[0]
+    if not isinstance(first, str) or first[:1] not in ("#", "/", "%") or not _COMMENT.match(first):
+        return False
+    if len(cells) > 1 and re.fullmatch(r"#\w+", first):  # a label such as #1
+        return not any(map(is_number, cells[1:]))
+    return not SPREADSHEET_ERROR.match(first) or first.startswith("###") and not any(map(is_number, cells))
+
+
+def _shape(rows: list[Row], symbols: Sequence[str]) -> tuple[int, list[int]]:
+    """The usual number of cells in a row, and the columns that mostly hold numbers."""
+    marked = [[is_number(cell, symbols) for cell in row.cells] for row in rows]
+    widths: Counter[int] = Counter()
+    for marks in filter(any, marked):
+        widths[len(marks)] += sum(marks)
+    if not widths:
+        return 0, []
+    width = widths.most_common(1)[0][0]
+    usual = [
+        (row.cells, marks)
+        for row, marks in zip(rows, marked, strict=True)
+        if len(marks) == width and any(marks) and not any(map(is_summary_label, row.cells[:1]))
+    ] or [(row.cells, marks) for row, marks in zip(rows, marked, strict=True) if len(marks) == width]
+    counts = [
+        (
+            sum(marks[index] for _cells, marks in usual),
+            sum(not is_missing(cells[index]) for cells, _marks in usual),
+        )
+        for index in range(width)
+    ]
+    return width, [index for index, (numbers, filled) in enumerate(counts) if 0 < filled <= 2 * numbers]
+
+
+def _head(
+    rows: list[Row], width: int, numeric: list[int], symbols: Sequence[str], separator: str
+) -> tuple[list[Row], int]:
+    """The adjacent rows that may be the header, and the index of the first row of data."""
+
+    def figures(row: Row) -> list[Any]:
+        return [row.cells[index] for index in numeric if index < len(row.cells)]
+
+    counts = [sum(is_number(cell, symbols) for cell in figures(row)) for row in rows]
+    first = counts.index(max(counts))
+    wordy = [
+        index
+        for index, row in enumerate(rows[: first + 1])
+        if _could_be_header(row.cells, figures(row), width, symbols, separator)
+    ]
+    if wordy:
+        full = [index for index in wordy if _filled(rows[index].cells) >= len(numeric)]
+        last = max(full or wordy)
+        if last + 1 in wordy and _is_units(rows[last + 1].cells, rows[last].cells):
+            last += 1
+        return [rows[index] for index in (last - 1, last) if index in wordy], last + 1
+    start = next(
+        index
+        for index, row in enumerate(rows)
+        if index == first
+        or (counts[index] and (len(row.cells) == width or not _is_prose(row.cells, separator)))
+    )
+    if separator == " " and start < first and is_word(rows[start].cells[0]) and 0 in numeric and width == 2:
+        start += bool(re.match(r"(?i)tab|таб|вар|зад|exa|exe|prob", rows[start].cells[0]))  # "Table 1"
+    return [], start
+
+
+def _could_be_header(
+    cells: list[Any], figures: list[Any], width: int, symbols: Sequence[str], separator: str
+) -> bool:
+    words = sum(is_word(cell) for cell in figures)
+    if not words or any(is_number(cell) and not is_word(cell) and _has_digit(cell) for cell in figures):
+        return False
+    if _filled(cells) == 1 and width > 1:  # a title, unless it stands over the only column of numbers
+        return len(figures) == 1 and len(cells) == width
+    return len(cells) == width or not (separator == " " and width == 2 and _is_prose(cells, separator))
+
+
+def _has_digit(cell: object) -> bool:
+    return not isinstance(cell, str) or not any(map(str.isalpha, cell))
+
+
+def _filled(cells: list[Any]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _is_prose(cells: list[Any], separator: str) -> bool:
+    first = next(cell for cell in cells if cell != "")
+    return is_word(first) and (" " in first or (separator == " " and max(map(len, cells)) > 3))
+
+
+def _names(cells: list[Any]) -> list[str]:
+    return [str(cell) for cell in cells]
+
+
+def _is_units(cells: list[Any], above: list[Any] | None) -> bool:
+    if above is None or len(above) != len(cells) or _filled(above) < _filled(cells):
+        return False
+    return all(isinstance(cell, str) and _UNIT.fullmatch(cell) for cell in cells)
+
+
+def _commented_header(
+    comments: list[Row], first: Row, width: int, symbols: Sequence[str]
+) -> list[str] | None:
+    """NumPy and gnuplot put the header behind a comment sign."""
+    for row in comments:
+        if row.number == first.number - 1:
+            cells = [_COMMENT.sub("", row.cells[0], count=1), *row.cells[1:]]
+            cells = cells[1:] if len(cells) > width and not cells[0] else cells
+            if len(cells) == width > 1 and all(map(is_word, cells[1:])):
+                return _names(cells)
+    return None
+
+
+def _without_footer(
+    body: list[Row], width: int, numeric: list[int], symbols: Sequence[str], origin: Origin
+) -> tuple[list[Row], tuple[str, ...]]:
+    end, doubtful = len(body), []
+    while end > 1:
+        number, cells = body[end - 1]
+        first = next(cell for cell in cells if cell != "")
+        if not is_word(first, symbols) or is_summary_label(first):
+            break
+        has_numbers = any(is_number(cell, symbols) for cell in cells)
+        apart = number > body[end - 2].number + 1
+        out_of_place = cells.index(first) in numeric and (apart or len(cells) != width)
+        if _NOTE.match(first) and (out_of_place or not has_numbers or ":" in first):
+            pass
+        elif out_of_place or (
+            not has_numbers and (apart or len(cells) != width or _is_remark(cells, numeric))
+        ):
+            doubtful.append(number)
+        else:
+            break
+        end -= 1
+    if not doubtful:
+        return body[:end], ()
+    rows = replace(origin, numbers=doubtful[::-1]).rows(range(len(doubtful)))
+    return body[:end], (_("Left out as text below the table: {rows}.", rows=rows),)
+
+
+def _is_remark(cells: list[Any], numeric: list[int]) -> bool:
+    first = next(cell for cell in cells if cell != "")
+    return " " in first and cells.index(first) in numeric
+
+
+def _variables(names: Sequence[Any]) -> set[str]:
+    plain = {(short_names(name) or [name])[-1].lower() for name in map(cleaned, map(str, names))}
+    return plain & {"x", "y"}
+
+
+def _is_sideways(
+    header: list[str] | None, body: list[Row], numeric: list[int], symbols: Sequence[str]
+) -> bool:
+    if len(body) > SAMPLE or len(numeric) < 2 or numeric[0] == 0:
+        return False
+    labels = [row.cells[numeric[0] - 1] if len(row.cells) >= numeric[0] else "" for row in body]
+    if not all(is_word(label) for label in labels[1:] or labels):
+        return False
+    if header is None:
+        return bool(_variables(labels)) or len(body) <= len(numeric)
+    if _variables(header):
+        return False
+    return len(_variables(labels)) == 2 or (len(body) == 2 and len(numeric) > 3)
+
+
+def _is_header_of_figures(body: list[Row], numeric: list[int], symbols: Sequence[str]) -> bool:
+    """Whether the first row names the columns though it holds numbers, as in "country, 2019, 2020"."""
+    cells = [body[0].cells[index] for index in numeric if index < len(body[0].cells)]
+    if any(is_word(cell, symbols) and re.match(r"[^\W\d]", cell) for cell in cells):
+        return len(body[0].cells) > 2
+    return numeric[0] > 0 and all(re.fullmatch(r"(?:19|20)\d\d", str(cell)) for cell in cells)
+
+
+def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Table:
+    rows = layout.body
+    used = [
+        index
+        for index in range(max(len(row.cells) for row in rows))
+        if any(index < len(row.cells) and row.cells[index] != "" for row in rows)
+    ]
+    for row in rows:
+        if len(row.cells) <= used[-1] and not any(
+            is_closing_label(other.cells[len(row.cells)])
+            for other in rows
+            if len(other.cells) > len(row.cells)
+        ):
+            raise _unequal(row, used[-1] + 1, origin, "")
+    names, *observations = ([row.cells[i] if i < len(row.cells) else "" for row in rows] for i in used)
+    origin = replace(origin, numbers=[index + 1 for index in used[1:]], sideways=True)
+    return Table(_names(names), list(zip(*observations, strict=True)), options, origin, layout.notes)
+
+
+def _fitted(row: Row, layout: Layout, origin: Origin, separator: str) -> list[Any]:
+    """The row's cells, one for each column. A separator at the end of a line adds no cell."""
+    cells, width = row.cells, layout.width
+    if len(cells) == width and not (separator == "," and layout.header and not layout.header[-1]):
+        return cells
+    named = width
+    while layout.header and named > 1 and not layout.header[named - 1]:
+        named -= 1
+    if layout.header is None:
+        named = max(index + 1 for index, cell in enumerate(layout.body[0].cells) if cell != "")
+    # Between commas, a number under no name is more likely the far half of a decimal fraction.
+    spilt = _filled(cells[width:]) or (separator == "," and any(map(is_number, cells[named:])))
+    if len(cells) >= named and not spilt:
+        return [*cells, *[""] * width][:width]
+    if label := next((cell for cell in cells[:2] if is_summary_label(cell)), None):
+        return [label, *[""] * (width - 1)]
+    raise _unequal(row, named, origin, separator)
+
+
+def _unequal(row: Row, width: int, origin: Origin, separator: str) -> DataError:
+    count = len(row.cells)
+    problem = _("rows of unequal length: cells expected {width}, found {count}", width=width, count=count)
+    if separator == "," and count > width:
+        problem = _(
+            "{problem}; if some commas are decimal marks, put semicolons between the cells", problem=problem
+        )
+    place = _("row {row}, column {column}", row=row.number, column=min(count, width) + 1)
+    return DataError(at(origin.within(place), problem))

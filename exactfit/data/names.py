@@ -1,0 +1,51 @@
+"""The names by which a model may call a column."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+_WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
+_FUNCTION = re.compile(r"ln|lg|log\d*|exp|sqrt|abs|(?:a|arc)?(?:sin|cos|tan|tg|ctg|cot)h?|sum|mean", re.I)
+_INDEXED = re.compile(r"([xyXY])i|(\w+?)(?:_i|ᵢ)")
+_LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
+_LATIN = str.maketrans("хуХУ", "xyXY")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def cleaned(header: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", header).translate(_INVISIBLE).split())
+
+
+def short_names(header: str) -> list[str]:
+    """Other names for a column: without its unit, without the index i, and in Latin letters."""
+    names = [header]
+    if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
+        names.append(match[1] or match[2])
+    if _LOOKALIKE.fullmatch(names[-1]):
+        names.append(names[-1].translate(_LATIN))
+    if match := _INDEXED.fullmatch(names[-1]):
+        names.append(match[1] or match[2])
+    return names[1:]
+
+
+@lru_cache(maxsize=64)
+def naming(written: Sequence[str]) -> tuple[dict[str, list[int]], tuple[str, ...]]:
+    """The columns that each name may mean, and each column's preferred name ("" if it has none)."""
+    headers = [cleaned(header) for header in written]
+    whole: dict[str, list[int]] = {}
+    short: dict[str, list[int]] = {}
+    for index, header in enumerate(headers):
+        if header:
+            whole.setdefault(header, []).append(index)
+            for name in short_names(header):
+                short.setdefault(name, []).append(index)
+    # A short name that two columns share is kept, so that its use is refused, not taken for a parameter.
+    meanings = whole | {name: columns for name, columns in short.items() if name not in whole}
+    preferred = tuple(
+        next((name for name in reversed(short_names(header)) if meanings[name] == [index]), header)
+        for index, header in enumerate(headers)
+    )
+    return meanings, preferred

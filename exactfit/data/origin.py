@@ -1,0 +1,66 @@
+"""Where a table came from, so that a message can point at a cell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from exactfit.errors import DataError, ExactFitError, LimitError
+from exactfit.i18n import _, ngettext
+
+_LISTED_RUNS = 30
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str = ""  # of the file; empty for data given in Python or typed in place
+    numbers: Sequence[int] | None = None  # each observation's row in the file, or its column if sideways
+    sideways: bool = False
+    semicolons: bool = False  # they separate the cells where a comma is the decimal mark
+    may_end_in_sums: bool = False
+
+    def number(self, row: int) -> int:
+        return row + 1 if self.numbers is None else int(self.numbers[row])
+
+    def place(self, row: int) -> str:
+        number = self.number(row)
+        return self.within(
+            _("column {column}", column=number) if self.sideways else _("row {row}", row=number)
+        )
+
+    def within(self, place: str) -> str:
+        return _("{file}, {place}", file=self.name, place=place) if self.name else place
+
+    def rows(self, rows: Sequence[int]) -> str:
+        """Such as "rows 3, 7–9"."""
+        runs: list[list[int]] = []
+        for number in map(self.number, rows):
+            if runs and runs[-1][1] == number - 1:
+                runs[-1][1] = number
+            elif len(runs) < _LISTED_RUNS:
+                runs.append([number, number])
+            else:
+                break
+        listed = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+        if more := len(rows) - sum(last - first + 1 for first, last in runs):
+            listed = ngettext("{listed} and {n} more", "{listed} and {n} more", more, listed=listed)
+        if self.sideways:
+            return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
+        return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
+
+    def error(self, problem: str) -> DataError:
+        return DataError(at(self.name, problem) if self.name else problem)
+
+    def cell_error(self, row: int, header: str, error: ExactFitError) -> ExactFitError:
+        number = self.number(row)
+        cell = _(
+            "row {row}, column {column}",
+            row=header if self.sideways else number,
+            column=number if self.sideways else header,
+        )
+        kind = LimitError if isinstance(error, LimitError) else DataError
+        return kind(at(self.within(cell), error.message))
+
+
+def at(place: str, problem: str) -> str:
+    return _("{place}: {problem}", place=place, problem=problem)

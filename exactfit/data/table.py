@@ -1,0 +1,189 @@
+"""Named columns of cells, of which only those that a model uses are read."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from exactfit.data.cells import is_missing, shown
+from exactfit.data.dataset import Dataset
+from exactfit.data.floats import short_decimal_columns
+from exactfit.data.names import naming
+from exactfit.data.notation import evidence
+from exactfit.data.options import ReadOptions
+from exactfit.data.origin import Origin, at
+from exactfit.data.reading import SAMPLE, Cells, ColumnReader, Numbers
+from exactfit.data.totals import closing_rows, ends_in_sums, holds_numbers
+from exactfit.errors import DataError
+from exactfit.i18n import _, joined
+
+_LONG = 4096
+_SUMMED_ROWS = 4
+_MISSING_LABELS = ("", "NA", "N/A", "#N/A", "NaN", "nan", "н/д", "#Н/Д")
+
+
+class Table:
+    """`names` are all that a model may call the columns; `headers` has one for each named column."""
+
+    def __init__(
+        self,
+        headers: Sequence[str],
+        columns: Sequence[Cells],
+        options: ReadOptions,
+        origin: Origin,
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        self._meanings, self._preferred = naming(tuple(headers))
+        self.names = tuple(self._meanings)
+        self.headers = tuple(filter(None, self._preferred))
+        self._columns, self._options, self._origin, self._notes = columns, options, origin, notes
+        self._length = self._shared_length()
+        self._closing = closing_rows(columns)
+        if options.last_row == "keep" and len(self._closing) == 1:
+            self._closing.pop(self._length - 1, None)
+        self._read: dict[int, Numbers] = {}
+        self._evidence: set[str] | None = None
+
+    def numeric_headers(self) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name, cells in zip(self._preferred, self._columns, strict=True)
+            if name and holds_numbers(cells, self._options.symbols)
+        )
+
+    def select(self, numbers: Sequence[str], labels: Sequence[str] = ()) -> Dataset:
+        """The observations that have all these columns: `numbers` exactly, `labels` as text."""
+        indices = {name: self._index(name) for name in numbers}
+        self._read_together(set(indices.values()) - self._read.keys())
+        read = {name: self._numbers(index) for name, index in indices.items()}
+        texts = {name: [_label(cell) for cell in self._columns[self._index(name)]] for name in labels}
+        gaps = {name: column.missing for name, column in read.items() if column.missing}
+        for name, cells in texts.items():
+            gaps[name] = [row for row, cell in enumerate(cells) if cell in _MISSING_LABELS]
+
+        absent = set(self._closing).union(*gaps.values())
+        notes = [*self._notes, *(note for column in read.values() for note in column.notes)]
+        if absent:
+            notes += self._notes_on_absent(gaps)
+        if (
+            last := self._dropped_last_row([self._read[index] for index in {*indices.values()}], absent)
+        ) >= 0:
+            absent.add(last)
+            notes.append(_("Left out as the last row: {rows}.", rows=self._origin.rows([last])))
+        if len(absent) == self._length:
+            raise self._origin.error(
+                _("no row has a value in each of {names}", names=", ".join([*read, *texts]))
+            )
+        columns = {name: column.column for name, column in read.items()}
+        whole = Dataset(self._length, columns, texts, tuple(dict.fromkeys(notes)), self._origin.place)
+        return whole.take(np.delete(np.arange(self._length), list(absent))) if absent else whole
+
+    def _shared_length(self) -> int:
+        lengths = [len(cells) for cells in self._columns]
+        if not any(lengths):
+            raise self._origin.error(_("the table is empty: it has no rows of data"))
+        for name, length in zip(self._preferred, lengths, strict=True):
+            if length != lengths[0]:
+                raise self._origin.error(
+                    _(
+                        "the columns differ in length: {first} has {first_length} and {name} has {length}",
+                        first=self._preferred[0],
+                        first_length=lengths[0],
+                        name=name,
+                        length=length,
+                    )
+                )
+        return lengths[0]
+
+    def _index(self, name: str) -> int:
+        meanings = self._meanings.get(name)
+        if not meanings:
+            known = ", ".join(map(shown, self.headers[:30]))
+            raise self._origin.error(
+                _("there is no column {name}; the columns are {known}", name=name, known=known)
+            )
+        if len(meanings) > 1:
+            raise self._origin.error(
+                _(
+                    "columns {first} and {second} are both called {name}; rename one of them",
+                    first=meanings[0] + 1,
+                    second=meanings[1] + 1,
+                    name=name,
+                )
+            )
+        return meanings[0]
+
+    def _read_together(self, indices: set[int]) -> None:
+        if self._length < _LONG or self._options.floats == "binary":
+            return
+        arrays = {
+            index: cells
+            for index in sorted(indices)
+            if isinstance(cells := self._columns[index], np.ndarray) and cells.dtype == np.float64
+        }
+        for index, column in zip(arrays, short_decimal_columns(list(arrays.values())), strict=True):
+            if column is not None:
+                self._read[index] = Numbers(column)
+
+    def _numbers(self, index: int) -> Numbers:
+        if index not in self._read:
+            reader = ColumnReader(
+                self._preferred[index], self._options, self._origin, self._closing, self._marks
+            )
+            self._read[index] = reader.read(self._columns[index])
+        return self._read[index]
+
+    def _marks(self) -> set[str]:
+        if self._evidence is None:
+            samples = (cells[:SAMPLE] for cells in self._columns if not isinstance(cells, np.ndarray))
+            self._evidence = set().union(*map(evidence, samples))
+        return self._evidence
+
+    def _notes_on_absent(self, gaps: dict[str, Sequence[int]]) -> list[str]:
+        notes: list[str] = []
+        if self._closing:
+            labels = ", ".join(list(dict.fromkeys(map(shown, self._closing.values())))[:10])
+            rows = self._origin.rows(list(self._closing))
+            notes.append(
+                _("Left out as a summary, not an observation: {rows} ({labels}).", rows=rows, labels=labels)
+            )
+        lacking = {name: [row for row in rows if row not in self._closing] for name, rows in gaps.items()}
+        parts = [
+            _("{rows} (no {name})", rows=self._origin.rows(rows), name=name)
+            for name, rows in lacking.items()
+            if rows
+        ]
+        if parts:
+            notes.append(_("Left out for a missing value: {rows}.", rows=joined(parts, "; ")))
+        return notes
+
+    def _dropped_last_row(self, used: list[Numbers], absent: set[int]) -> int:
+        """The row that --last-row drop leaves out, or −1. Without that option, a row of sums is refused."""
+        choice = self._options.last_row
+        if choice == "drop" and self._length - 1 not in self._closing:
+            return self._length - 1
+        if choice == "keep" or not (choice or self._origin.may_end_in_sums):
+            return -1
+        last = next((row for row in range(self._length - 1, 0, -1) if row not in self._closing), 0)
+        skipped = [row for row in self._closing if row < last]
+        if last in absent or last - len(skipped) < _SUMMED_ROWS:
+            return -1
+        first = self._columns[0]
+        unlabelled = is_missing(first[last]) and not any(map(is_missing, first[: min(last, SAMPLE)]))
+        if not ends_in_sums([numbers.column for numbers in used], last, skipped, unlabelled):
+            return -1
+        if choice:
+            return last
+        problem = _(
+            "these figures are the sums of those before them, but have no label; "
+            "leave them out with --last-row drop, or fit them with --last-row keep"
+        )
+        raise DataError(at(self._origin.place(last), problem))
+
+
+def _label(cell: object) -> str:
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell.strip())
+    return "" if is_missing(cell) else str(cell)

@@ -1,0 +1,94 @@
+"""Columns typed in place: x=1..5 y=6,9,10 "z=1,5; 2,5; 4"."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from exactfit.data.cells import read_number, shown
+from exactfit.data.options import ReadOptions
+from exactfit.data.origin import Origin, at
+from exactfit.data.table import Table
+from exactfit.errors import DataError, ExactFitError, LimitError
+from exactfit.i18n import _
+
+MAX_RANGE = 1_000_000
+
+_TYPED = re.compile(r"\s*(`[^`]+`|[^=/\\`]+?)\s*=(.*)", re.DOTALL)
+_RANGE = re.compile(
+    r"([^;]*?[^.;,\s])\s*\.\.(?!\.)\s*([^;]+?)(?:\s*(?:\.\.|:|\bstep\b|\bby\b|\bшаг\b)\s*([^;]+))?"
+)
+_LONGEST_RANGE = 200
+
+
+def is_typed_column(argument: str) -> bool:
+    """Whether a command's argument is a column, and not a file that has = in its path."""
+    match = _TYPED.fullmatch(argument)
+    if not match or os.path.exists(argument):
+        return False
+    return not re.search(r"\.(?:csv|tsv|txt|dat|xlsx|json|parquet|md|tex)$", match[2], re.IGNORECASE)
+
+
+def typed_columns(arguments: Sequence[str], options: ReadOptions) -> Table:
+    headers, columns = [], []
+    for argument in arguments:
+        if not (match := _TYPED.fullmatch(argument)):
+            raise DataError(_("“{text}” is not a column such as x=1,2,3", text=shown(argument)))
+        headers.append(match[1].strip("`"))
+        try:
+            columns.append(_cells(match[2].strip(), options))
+        except ExactFitError as error:
+            kind = LimitError if isinstance(error, LimitError) else DataError
+            raise kind(at(_("column {column}", column=headers[-1]), error.message)) from None
+    return Table(headers, columns, options, Origin(semicolons=any(";" in text for text in arguments)))
+
+
+def _cells(text: str, options: ReadOptions) -> Any:
+    if text[:1] + text[-1:] in ("[]", "{}") or re.fullmatch(r"\([^()]*[,; ][^()]*\)", text):
+        text = text[1:-1].strip()
+    if len(text) < _LONGEST_RANGE and (match := _RANGE.fullmatch(text)):
+        return _range(match[1], match[2], match[3], options)
+    if ";" in text:
+        cells = text.removesuffix(";").split(";")
+    elif re.search(r",\s|\s,(?!\d)", text):
+        cells = re.split(r",\s|(?<=\s),", text.removesuffix(","))
+        if mixed := next((cell for cell in cells if "," in cell), None):
+            raise DataError(
+                _(
+                    "the comma in “{cell}” may be a decimal mark or a separator; "
+                    "put semicolons between the values",
+                    cell=shown(mixed),
+                )
+            )
+    else:
+        cells = text.split() if re.search(r"\s", text) else text.removesuffix(",").split(",")
+    return [cell.strip() for cell in cells] if text else []
+
+
+def _range(first: str, last: str, by: str | None, options: ReadOptions) -> Any:
+    start, stop, step = (read_number(text, decimal=options.decimal) for text in (first, last, by or "1"))
+    if not all(isinstance(number, fmpq) for number in (start, stop, step)):
+        raise DataError(_("the ends and the step of a range must be rational numbers"))
+    if by is None and stop < start:
+        step = -step
+    if step == 0 or (steps := (stop - start) / step) < 0 or steps.q != 1:
+        raise DataError(
+            _(
+                "steps of {step} do not lead from {first} to {last}; give the step as in 0..1:0.25",
+                step=by or "1",
+                first=first,
+                last=last,
+            )
+        )
+    count = int(steps.p) + 1
+    size = max(start.height_bits(), step.height_bits()) // 64 + 1
+    if count * size > MAX_RANGE:
+        raise LimitError(_("a range may hold at most {limit} values", limit=MAX_RANGE // size))
+    if size == 1 and start.q == step.q == 1 and max(start.height_bits(), stop.height_bits()) < 62:
+        return int(start.p) + int(step.p) * np.arange(count, dtype=np.int64)
+    return [start + step * index for index in range(count)]
