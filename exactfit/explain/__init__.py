@@ -1,0 +1,1 @@
+"""Results in, steps out: derivations and reports as data, with no markup."""

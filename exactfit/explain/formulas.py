@@ -1,0 +1,222 @@
+"""Formulas for display: SymPy trees that stay as they were put together.
+
+Renderers print the arguments of a sum or a product in the order in which they stand. Python's operators
+would sort and simplify them, so build with `total`, `difference`, `product`, `quotient` and `power`, and
+pass what SymPy has computed through `ordered`. Symbols, functions, `Integral`, `Abs` and `Eq` print as they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import sympy
+from sympy import Add, Expr, Mul, Pow, Symbol
+
+from exactfit.i18n import Message
+from exactfit.syntax.nodes import Numeral
+
+Formula: TypeAlias = Expr
+Term: TypeAlias = "Formula | int"
+
+INDEX = Symbol("i")
+COUNT = Symbol("n")
+
+
+class Label(Symbol):  # type: ignore[misc]
+    """A symbol with a composite look, such as x̄ or Σx. To SymPy it is one unknown. Made by the functions below."""
+
+    form: str
+    parts: tuple[Any, ...]
+
+    def __new__(cls, form: str, *parts: Any) -> Label:
+        parts = tuple(sympy.Integer(part) if isinstance(part, int) else part for part in parts)
+        names = (part.template if isinstance(part, Message) else str(part) for part in parts)
+        self: Label = Symbol.__xnew__(cls, f"{form}({', '.join(names)})")
+        self.form, self.parts = form, parts
+        return self
+
+    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        return (self.form, *self.parts), {}
+
+
+class Rounded(sympy.Dummy):  # type: ignore[misc]
+    """Decimals that only approximate `value`. A chain puts ≈ beside any member that holds one."""
+
+    value: Any = None
+
+
+class NearZero(Rounded):
+    """A number that could not be told from zero; the name is a bound on its size. Prints as 0 ± 1e-600."""
+
+
+class Node(Expr):  # type: ignore[misc]
+    """Notation round its arguments, which SymPy leaves alone."""
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, *args: Any) -> Any:
+        return Expr.__new__(cls, *map(_formula, args))
+
+
+class Given(Node):
+    """A number put into a formula. It keeps its own sign, in brackets: 3 + (−2)·5."""
+
+
+class Brackets(Node):
+    """Brackets that precedence does not ask for."""
+
+
+class Percent(Node):
+    """Percent(x) is x followed by %, and means x: the quantity is itself in percent."""
+
+
+class Transposed(Node):
+    """Aᵀ."""
+
+
+class Inverse(Node):
+    """A⁻¹."""
+
+
+class Norm(Node):
+    """‖v‖."""
+
+
+class Matrix(Node):
+    """Matrix(row, row, ...), each row a list of formulas, in round brackets."""
+
+
+class Augmented(Matrix):
+    """A matrix with a rule before its last column, or down its middle if it is twice as wide as it is tall."""
+
+
+class Determinant(Matrix):
+    """A matrix between bars."""
+
+
+def _formula(item: Any) -> Formula:
+    return (
+        sympy.Tuple(*map(_formula, item))
+        if isinstance(item, list | tuple)
+        else sympy.sympify(item, strict=True)
+    )
+
+
+def words(text: str) -> Formula:
+    """Upright text inside a formula; a Message is translated."""
+    return Label("words", text)
+
+
+def sub(base: Formula | str, *indices: Term | str) -> Formula:
+    """sub("Δ", a), sub("S", x, y), sub("t", _("crit")). A text base is a symbol's name; a text index is upright."""
+    return Label("sub", Symbol(base) if isinstance(base, str) else base, *indices)
+
+
+def hat(base: Formula) -> Formula:
+    return Label("hat", base)
+
+
+def bar(base: Formula) -> Formula:
+    """The mean of `base`, which may be a whole expression."""
+    return Label("bar", base)
+
+
+def call(name: Formula | str, *arguments: Term) -> Formula:
+    """call("se", b), call(hat(y), 6)."""
+    return Label("call", Symbol(name) if isinstance(name, str) else name, *arguments)
+
+
+def sigma(term: Term, limits: bool = False) -> Formula:
+    """Σ term over the rows; with `limits`, from i = 1 to n."""
+    return Label("sum", term, *((INDEX, 1, COUNT) if limits else ()))
+
+
+def indexed(formula: Formula, variables: Iterable[Formula], index: Term = INDEX) -> Formula:
+    """`formula` with each of `variables` given a subscript: x·y becomes x_i·y_i."""
+    return replaced(formula, {variable: sub(variable, index) for variable in variables})
+
+
+def partial(function: Formula, *variables: Formula) -> Formula:
+    return sympy.Derivative(function, *variables, evaluate=False)
+
+
+DOTS = Label("dots")  # stands for terms, entries or cells that are left out
+
+
+def is_number(formula: Formula) -> bool:
+    """Whether it shows only numbers, however they are combined."""
+    return all(isinstance(symbol, Numeral | Rounded) for symbol in formula.atoms(Symbol))
+
+
+def _given(term: Term) -> Formula:
+    formula = _formula(term)
+    return Given(formula) if is_number(formula) and not isinstance(formula, Given) else formula
+
+
+def total(*terms: Term) -> Formula:
+    """a + b + ...; a negative term is subtracted, so there is never a `+ −3`."""
+    return Add(*map(_formula, terms), evaluate=False)
+
+
+def negative(term: Term) -> Formula:
+    return Mul(-1, _given(term), evaluate=False)
+
+
+def difference(first: Term, *others: Term) -> Formula:
+    """a − b − ..., with brackets round negative numbers and sums."""
+    return total(first, *map(negative, others))
+
+
+def product(*factors: Term) -> Formula:
+    """2·(−3) of numbers alone. Otherwise a leading number is a coefficient: −3x, and x for 1·x."""
+    formulas = [_formula(factor) for factor in factors]
+    return Mul(*(map(_given, formulas) if all(map(is_number, formulas)) else formulas), evaluate=False)
+
+
+def quotient(top: Term, bottom: Term) -> Formula:
+    return Mul(_given(top), Pow(_given(bottom), -1, evaluate=False), evaluate=False)
+
+
+def power(base: Term, exponent: Term) -> Formula:
+    return Pow(_formula(base), _formula(exponent), evaluate=False)
+
+
+def root(radicand: Term) -> Formula:
+    return power(radicand, sympy.S.Half)
+
+
+def _rebuilt(formula: Formula, arguments: list[Formula]) -> Formula:
+    if isinstance(formula, Add | Mul | Pow | sympy.Function | sympy.Rel):
+        return formula.func(*arguments, evaluate=False)
+    return formula.func(*arguments)
+
+
+def replaced(formula: Formula, values: Mapping[Formula, Term]) -> Formula:
+    """Swap parts and keep the form. Numbers become coefficients: a + b·x with 3 and −1 is 3 − x."""
+    if formula in values:
+        return _formula(values[formula])
+    return _rebuilt(formula, [replaced(part, values) for part in formula.args]) if formula.args else formula
+
+
+def substituted(formula: Formula, values: Mapping[Formula, Term]) -> Formula:
+    """The "numbers put in" step: a + b·x with 3, −1 and 2 is 3 + (−1)·2."""
+    return replaced(formula, {key: _given(value) for key, value in values.items()})
+
+
+def ordered(formula: Formula) -> Formula:
+    """An expression that SymPy computed, arranged as a book would: x² − 2x + 1, 2√187/35."""
+    if formula.is_Add:
+        terms = formula.as_ordered_terms()
+        lead = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        return total(*map(ordered, sorted(terms, key=lambda term: len(terms) == 2 and term != lead)))
+    if formula.is_Mul:
+        coefficient, rest = formula.as_coeff_Mul()
+        factors = sorted(
+            rest.as_ordered_factors(), key=lambda factor: bool(factor.is_Function or factor.is_Add)
+        )
+        if coefficient.is_Rational and coefficient.q != 1 and is_number(rest):
+            return Mul(coefficient.p, *map(ordered, factors), power(coefficient.q, -1), evaluate=False)
+        return Mul(*([] if coefficient == 1 else [coefficient]), *map(ordered, factors), evaluate=False)
+    return _rebuilt(formula, [ordered(part) for part in formula.args]) if formula.args else formula

@@ -1,0 +1,156 @@
+"""A document as data: steps made of blocks, with no markup.
+
+    Step("solution", _("Solution"), [
+        Paragraph(_("Divide by {delta}:", delta=delta)),
+        chain(b, quotient(sub("Δ", b), delta), quotient(2090, 700), slope),   # ... = 209/70 ≈ 2.98571
+    ])
+
+Wherever Content is taken, plain text stays text, a Message is said in the document's language with each of its
+fields as Content, a formula or a Chain is typeset in line, and a Value is passed through `shown`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import sympy
+
+from exactfit.explain.display import DIGITS, UNDEFINED, forms
+from exactfit.explain.formulas import Formula, Rounded
+from exactfit.numbers.value import Value
+
+RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "⇒", "⇔", "→", "←", "∼", "∈", ":")
+
+Content: TypeAlias = "str | int | Formula | Chain | Value"
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Content
+
+
+@dataclass(frozen=True)
+class Chain:
+    """members[0] relations[0] members[1] ...; make one with `chain`.
+
+    `values` is not printed. It says what the names in the members stand for, so that `evaluated` can check them.
+    """
+
+    members: tuple[Formula, ...]
+    relations: tuple[str, ...]
+    values: Mapping[Formula, Any] = field(default_factory=dict, compare=False, repr=False)
+
+
+def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int = DIGITS) -> Chain:
+    """Join formulas by =, or by ≈ where either neighbour holds a rounded number.
+
+    One of RELATIONS between two items is used instead: chain(t, t_value, ">", t_crit), chain(lhs, 0, "⇒", a, 3).
+    A Value becomes its exact form and its decimals. A member that repeats the one before it is dropped.
+    """
+    members: list[Formula] = []
+    relations: list[str] = []
+    stated = None
+    for item in items:
+        if isinstance(item, str):
+            stated = RELATIONS[RELATIONS.index(item)]
+            continue
+        for member in forms(item, digits) if isinstance(item, Value) else [sympy.sympify(item, strict=True)]:
+            if members and not stated and member == members[-1]:
+                continue
+            if members:
+                relations.append(stated or _relation(members[-1], member))
+            members.append(member)
+            stated = None
+    return Chain(tuple(members), tuple(relations), values or {})
+
+
+def _relation(left: Formula, right: Formula) -> str:
+    if right == UNDEFINED:
+        return ":"
+    return "≈" if left.has(Rounded) or right.has(Rounded) else "="
+
+
+@dataclass(frozen=True)
+class Chains:
+    """Short chains side by side, on as many lines as they need: a = 1, b = 2."""
+
+    chains: Sequence[Chain]
+
+
+@dataclass(frozen=True)
+class System:
+    """Equations under a brace."""
+
+    chains: Sequence[Chain]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of text are set left, the rest right. The first column is repeated when a wide table is split.
+
+    `header` may be empty, and a short row is filled with blanks. `footer` rows, such as totals, go under a rule.
+    """
+
+    header: Sequence[Content]
+    rows: Sequence[Sequence[Content]]
+    footer: Sequence[Sequence[Content]] = ()
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Content]
+
+
+@dataclass(frozen=True)
+class Preformatted:
+    """Lines in a fixed-width font."""
+
+    lines: Sequence[str]
+
+
+Coordinate: TypeAlias = float | Fraction
+
+
+@dataclass(frozen=True)
+class Series:
+    """Points, a curve through them, a dashed guide line, or a band from `y` up to `upper`.
+
+    Give Fractions or ints where floats would lose the differences. A nan leaves a gap, as at a pole.
+    """
+
+    kind: Literal["points", "curve", "guide", "band"]
+    x: Sequence[Coordinate]
+    y: Sequence[Coordinate]
+    label: Content = ""
+    upper: Sequence[Coordinate] = ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Plain text leaves plots out, so no sentence should depend on one."""
+
+    series: Sequence[Series]
+    x_label: Content = ""
+    y_label: Content = ""
+    caption: Content = ""
+
+
+Block: TypeAlias = Paragraph | Chain | Chains | System | Table | Bullets | Preformatted | Plot
+
+
+@dataclass(frozen=True)
+class Step:
+    """`kind` is a stable name for programs and tests. Steps with a title are numbered; "" gives no heading."""
+
+    kind: str
+    title: Content
+    blocks: Sequence[Block]
+
+
+def elided(items: Sequence[Item], most: int, gap: Item) -> list[Item]:
+    """At most `most` of the rows or terms, with `gap` (DOTS, or a row of them) before the last two."""
+    return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]

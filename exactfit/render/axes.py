@@ -1,0 +1,111 @@
+"""Plot coordinates brought to a size that floats, and TeX's much smaller numbers, can draw."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import sympy
+from flint import fmpq
+
+from exactfit.explain import formulas as f
+from exactfit.explain.display import decimals
+from exactfit.explain.steps import Content, Coordinate, Plot
+from exactfit.numbers.digits import magnitude
+
+COLOURS = ("1F5FA8", "C8501E", "2E8540", "8E44AD", "B8860B", "128C8C", "C2185B", "6D4C41", "607D8B", "7A8B1F")
+
+_PLAIN_POWERS = range(-2, 5)  # numbers of these sizes label an axis as they are
+_SHIFT_FROM = 4  # shift an axis whose numbers share this many leading digits
+_OVERHANG = 1  # how far curves may stretch an axis past the points, as a share of their range
+
+
+def _is_finite(number: Coordinate) -> bool:
+    return not isinstance(number, float) or math.isfinite(number)
+
+
+def _power(number: Fraction) -> int:
+    return magnitude(fmpq(number.numerator, number.denominator))
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Draws a number as (number − shift) / 10^power, between `low` and `high`."""
+
+    shift: Fraction
+    power: int
+    low: float
+    high: float
+
+    @classmethod
+    def spanning(cls, low: Fraction, high: Fraction) -> Axis:
+        if low == high:
+            low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+        shift, span = Fraction(0), _power(high - low)
+        if _power(max(-low, high)) - span >= _SHIFT_FROM:
+            shift = low // Fraction(10) ** (span + 1) * Fraction(10) ** (span + 1)
+        power = _power(max(shift - low, high - shift))
+        power *= power not in _PLAIN_POWERS
+        margin, unit = (high - low) / 20, Fraction(10) ** power
+        return cls(shift, power, float((low - margin - shift) / unit), float((high + margin - shift) / unit))
+
+    def placed(self, numbers: Sequence[Coordinate]) -> list[float]:
+        """What lies far outside the frame is brought nearer; what is not finite becomes nan."""
+        reach, unit = 3 * (self.high - self.low), Fraction(10) ** self.power
+        return [
+            float(min(max((Fraction(number) - self.shift) / unit, self.low - reach), self.high + reach))
+            if _is_finite(number)
+            else math.nan
+            for number in numbers
+        ]
+
+    def label(self, name: Content) -> Content:
+        """`name`, with what was done to its numbers."""
+        if not self.shift and not self.power:
+            return name
+        formula = name if isinstance(name, sympy.Basic) else f.words(name if isinstance(name, str) else "")
+        if self.shift:
+            size = decimals(abs(self.shift), max(1, _power(self.shift) - self.power + 6))
+            formula = f.difference(formula, size) if self.shift > 0 else f.total(formula, size)
+        if self.power:
+            formula = f.quotient(
+                formula, f.power(10, self.power if self.power > 0 else f.negative(-self.power))
+            )
+        return formula
+
+
+def axes(plot: Plot) -> tuple[Axis, Axis]:
+    """The x and y axes. A curve that runs off to a pole does not squash the points."""
+    xs = _ends([x for series in plot.series for x in series.x])
+    low, high = _ends([y for series in plot.series for y in (*series.y, *series.upper)])
+    least, most = _ends([y for series in plot.series if series.kind == "points" for y in series.y])
+    if least < most:
+        low, high = max(low, least - _OVERHANG * (most - least)), min(high, most + _OVERHANG * (most - least))
+    return Axis.spanning(*xs), Axis.spanning(low, high)
+
+
+def _ends(numbers: Sequence[Coordinate]) -> tuple[Fraction, Fraction]:
+    finite = list(filter(_is_finite, numbers)) or [0]
+    return Fraction(min(finite)), Fraction(max(finite))
+
+
+def colours(plot: Plot) -> list[str]:
+    """A colour for each series: each curve has its own, bands take the first, and the rest are dark."""
+    curves = 0
+    chosen = []
+    for series in plot.series:
+        chosen.append(
+            {"curve": COLOURS[curves % len(COLOURS)], "band": COLOURS[0]}.get(series.kind, "222222")
+        )
+        curves += series.kind == "curve"
+    return chosen
+
+
+def band_opacities(plot: Plot) -> list[float]:
+    """For each series; later bands are paler, so that a legend tells them apart."""
+    return [
+        0.22 / (1 + sum(other.kind == "band" for other in plot.series[:index]))
+        for index in range(len(plot.series))
+    ]

@@ -1,0 +1,137 @@
+"""The look of a formula as a small tree, from which each format writes its own notation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+
+@dataclass(frozen=True)
+class Word:
+    """A variable (`italic`), a longer name, or the name of a function."""
+
+    text: str
+    style: Literal["italic", "upright", "function"] = "upright"
+
+
+@dataclass(frozen=True)
+class Number:
+    """Digits with their decimal point or comma; in plain text, with an exponent too."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sign:
+    """An operator. A line may break at a relation, a sum or a product; a product with no text is juxtaposition."""
+
+    text: str
+    role: Literal["relation", "sum", "product", "comma", "tight", "space"] = "tight"
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class Over:
+    top: Box
+    bottom: Box
+
+
+@dataclass(frozen=True)
+class Script:
+    base: Box
+    low: Box | None = None
+    high: Box | None = None
+
+
+@dataclass(frozen=True)
+class Root:
+    body: Box
+
+
+@dataclass(frozen=True)
+class Accent:
+    body: Box
+    mark: Literal["hat", "bar"]
+
+
+@dataclass(frozen=True)
+class Fenced:
+    body: Box
+    left: str = "("
+    right: str = ")"
+
+
+@dataclass(frozen=True)
+class Fence:
+    """One bracket of a pair that a line break has parted."""
+
+    text: str
+    opens: bool
+    tall: bool
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A matrix between `left` and `right`, with a vertical rule before column `rule` unless that is 0."""
+
+    rows: tuple[tuple[Box, ...], ...]
+    left: str = "("
+    right: str = ")"
+    rule: int = 0
+
+
+Box: TypeAlias = Word | Number | Sign | Row | Over | Script | Root | Accent | Fenced | Fence | Grid
+
+MINUS, DOT, TIMES, SLASH = Sign("−"), Sign("·", "product"), Sign("", "product"), Sign("/")
+SPACE, JOINT = Sign("", "space"), Sign("")  # a joint shows nothing, and lets a long number or name break
+SUM, INTEGRAL, ELLIPSIS = Sign("Σ"), Sign("∫"), Sign("⋯")
+
+
+def items_of(box: Box) -> tuple[Box, ...]:
+    return box.items if isinstance(box, Row) else (box,)
+
+
+def row(*boxes: Box) -> Box:
+    """The boxes side by side; rows never nest directly."""
+    items = tuple(item for box in boxes for item in items_of(box))
+    return items[0] if len(items) == 1 else Row(items)
+
+
+def separated(boxes: list[Box], sign: Box) -> Box:
+    return row(*[item for box in boxes for item in (sign, box)][1:])
+
+
+def has_sign(box: Box, *roles: str) -> bool:
+    return any(isinstance(item, Sign) and item.role in roles for item in items_of(box))
+
+
+def is_signed(box: Box) -> bool:
+    return items_of(box)[:1] == (MINUS,)
+
+
+def is_tall(box: Box) -> bool:
+    """Whether brackets round it must grow."""
+    match box:
+        case Row(items):
+            return any(map(is_tall, items))
+        case Script(inner) | Root(inner) | Accent(inner) | Fenced(inner):
+            return is_tall(inner)
+    return isinstance(box, Over | Grid) or box in (SUM, INTEGRAL)
+
+
+def slashed(top: Box, bottom: Box) -> Box:
+    """A fraction on one line, with the brackets that this needs."""
+    loose_top = has_sign(top, "sum") or bool({SLASH, SUM, INTEGRAL} & set(items_of(top)))
+    loose_top = loose_top or (has_sign(top, "space") and not isinstance(bottom, Number))
+    loose_bottom = isinstance(bottom, Row) and not is_call(bottom) and bottom.items[0] != Sign("∂")
+    return row(Fenced(top) if loose_top else top, SLASH, Fenced(bottom) if loose_bottom else bottom)
+
+
+def is_call(box: Box) -> bool:
+    """Whether it is a name with its bracketed arguments."""
+    items = items_of(box)
+    return len(items) == 2 and isinstance(items[0], Word | Script | Accent) and isinstance(items[1], Fenced)

@@ -1,0 +1,140 @@
+"""Breaking formulas into lines, given some way to measure them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from exactfit.render import boxes as b
+from exactfit.render.boxes import Box, Sign, row
+
+Measure = Callable[[Box], float]
+
+_PIECE = 10  # characters in each piece of a number or a name that is longer than a line
+_LEVELS = (("relation", "comma"), ("sum",), ("product", "space"), ("tight",))
+
+
+@dataclass(frozen=True)
+class Broken:
+    """`head` stands left of the first line, and the other lines start under that one."""
+
+    head: Box
+    lines: list[Box]
+
+
+def broken(box: Box, width: Measure, room: float) -> Broken:
+    """A chain in lines no wider than `room`, aligned after its first member if that is short."""
+    if width(box) <= room:
+        return Broken(row(), [box])
+    first, *others = _split(b.items_of(box), _LEVELS[0])
+    if others and width(row(*first)) < room / 4:
+        rest = row(*b.items_of(box)[len(first) :])
+        return Broken(row(*first), lines(rest, width, room * 0.92 - width(row(*first))))
+    return Broken(row(), lines(box, width, room * 0.92))
+
+
+def lines(box: Box, width: Measure, room: float) -> list[Box]:
+    """Break at relations if that is enough, else at sums, else at products, else wherever it can be done."""
+    return [row(*line) for line in _filled(list(opened(box, width, room * 0.9)), width, room, 0)]
+
+
+def _filled(items: Sequence[Box], width: Measure, room: float, level: int) -> list[list[Box]]:
+    filled: list[list[Box]] = []
+    used = room
+    for part in _split(items, _LEVELS[level]):
+        size = width(row(*part))
+        if used + size <= room and filled:
+            filled[-1] += part
+            used += size
+        else:
+            filled += (
+                _filled(part, width, room, level + 1) if size > room and level + 1 < len(_LEVELS) else [part]
+            )
+            used = width(row(*filled[-1]))
+    return filled
+
+
+def _split(items: Sequence[Box], roles: tuple[str, ...]) -> list[list[Box]]:
+    """Parts that each start with a sign of one of `roles`; a comma stays with what it follows."""
+    parts: list[list[Box]] = [[]]
+    for item in items:
+        cuts = (
+            isinstance(item, Sign)
+            and item.role in roles
+            and (item.role != "tight" or item in (b.JOINT, b.SLASH))
+        )
+        after = isinstance(item, Sign) and item.role == "comma"
+        if cuts and not after and not all(isinstance(earlier, Sign) for earlier in parts[-1]):
+            parts.append([])
+        parts[-1].append(item)
+        if cuts and after:
+            parts.append([])
+    return [part for part in parts if part]
+
+
+def opened(box: Box, width: Measure, room: float) -> Iterator[Box]:
+    """The items of `box`, with those wider than `room` rewritten so that a line can break inside them."""
+    items = b.items_of(box)
+    for index, item in enumerate(items):
+        inner = _pieces(item, width, room) if width(item) > room else None
+        if inner is None:
+            yield item
+            continue
+        if isinstance(item, b.Over) and b.has_sign(row(*items[index + 1 : index + 2]), "product"):
+            inner = b.Fenced(inner)
+        yield from (
+            inner.items
+            if isinstance(item, b.Grid) and isinstance(inner, b.Row)
+            else opened(inner, width, room)
+        )
+
+
+def _pieces(box: Box, width: Measure, room: float) -> Box | None:
+    match box:
+        case b.Fenced(body, left, right):
+            return row(b.Fence(left, True, b.is_tall(body)), body, b.Fence(right, False, b.is_tall(body)))
+        case b.Over(top, bottom):
+            return b.slashed(top, bottom)
+        case b.Root(body):
+            return b.Script(b.Fenced(body), high=row(b.Number("1"), b.SLASH, b.Number("2")))
+        case b.Script(b.Word("e", "italic"), None, high) if high is not None:
+            return row(b.Word("exp", "function"), b.Fenced(high))
+        case b.Script(base) if (inner := _pieces(base, width, room)) is not None:
+            *start, last = b.items_of(b.Fenced(inner) if isinstance(base, b.Root | b.Over) else inner)
+            return row(*start, replace(box, base=last))
+        case b.Number(text) | b.Word(text) if len(text) > _PIECE:
+            starts = range(0, len(text), _PIECE)
+            return b.separated([replace(box, text=text[start : start + _PIECE]) for start in starts], b.JOINT)
+        case b.Grid() if len(box.rows[0]) > 1:
+            return _column_blocks(box, width, room)
+    return None
+
+
+def _column_blocks(grid: b.Grid, width: Measure, room: float) -> Box:
+    """A wide matrix as blocks of columns, the first with the opening bracket and the last with the closing one."""
+    count = len(grid.rows[0])
+
+    def block(start: int, stop: int) -> b.Grid:
+        more = (b.ELLIPSIS,) * (stop < count)
+        rows = tuple((b.ELLIPSIS,) * (start > 0) + entries[start:stop] + more for entries in grid.rows)
+        rule = grid.rule - start + (start > 0) if start <= grid.rule < stop and grid.rule else 0
+        return b.Grid(rows, grid.left * (start == 0), grid.right * (stop == count), rule)
+
+    blocks: list[Box] = []
+    start = 0
+    for stop in range(1, count + 1):
+        if stop == count or width(block(start, stop + 1)) > room:
+            blocks.append(block(start, stop))
+            start = stop
+    return b.separated(blocks, b.JOINT) if len(blocks) > 1 else b.Row((grid,))
+
+
+def side_by_side(boxes: Sequence[Box], width: Measure, room: float, gap: float) -> list[list[Box]]:
+    """Formulas shared out among lines."""
+    groups: list[list[Box]] = []
+    for box in boxes:
+        if groups and sum(width(other) + gap for other in groups[-1]) + width(box) <= room:
+            groups[-1].append(box)
+        else:
+            groups.append([box])
+    return groups

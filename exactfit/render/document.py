@@ -1,0 +1,131 @@
+"""Document: steps with a title and a language, in any format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from exactfit.errors import OptionError, OutputError
+from exactfit.explain.steps import Content, Step
+from exactfit.i18n import LANGUAGES, _, current_language, language
+from exactfit.render import text
+from exactfit.render.files import PathLike, write_whole
+
+FORMATS = ("latex", "markdown", "html", "text")
+EXTENSIONS = {
+    ".tex": "latex",
+    ".pdf": "pdf",
+    ".md": "markdown",
+    ".html": "html",
+    ".txt": "text",
+    ".docx": "docx",
+}
+
+
+def format_of(path: PathLike) -> str:
+    """The format that a file's extension asks for."""
+    extension = Path(path).suffix.lower()
+    if extension not in EXTENSIONS:
+        raise OutputError(
+            _("The name {path} must end in one of {known}.", path=path, known=", ".join(EXTENSIONS))
+        )
+    return EXTENSIONS[extension]
+
+
+class Document:
+    """`lang` defaults to the language in force. `inputs` are files that `save` must never write over."""
+
+    def __init__(
+        self,
+        title: Content | None = None,
+        steps: Iterable[Step] = (),
+        lang: str | None = None,
+        inputs: Iterable[PathLike] = (),
+    ) -> None:
+        self.title: Content = "" if title is None else title
+        self.steps = tuple(steps)
+        self.lang = lang or current_language()
+        self.inputs = tuple(Path(path).absolute() for path in inputs)
+        if self.lang not in LANGUAGES:
+            raise OptionError(
+                _("The language must be one of {known}, not {lang}.", known=", ".join(LANGUAGES), lang=lang)
+            )
+
+    def text(self) -> str:
+        """Plain text with no closing newline. Plots are left out."""
+        with language(self.lang):
+            return text.document(self.title, self.steps)
+
+    def latex(self, fragment: bool = False) -> str:
+        """A whole document, or a fragment for \\input that starts by naming the packages it needs."""
+        from exactfit.render.latex import source
+
+        with language(self.lang):
+            return source.document(self.title, self.steps, fragment)
+
+    def markdown(self) -> str:
+        from exactfit.render import markdown
+
+        with language(self.lang):
+            return markdown.document(self.title, self.steps)
+
+    def html(self) -> str:
+        from exactfit.render import html
+
+        with language(self.lang):
+            return html.document(self.title, self.steps)
+
+    def render(self, format: str, fragment: bool = False) -> str:
+        """The document in one of FORMATS, ending in a newline."""
+        if format not in FORMATS:
+            raise OptionError(
+                _("The format must be one of {known}, not {format}.", known=", ".join(FORMATS), format=format)
+            )
+        _check_fragment(format, fragment)
+        source: str = self.latex(fragment) if format == "latex" else getattr(self, format)()
+        return source.removesuffix("\n") + "\n"
+
+    def save(self, path: PathLike, format: str | None = None, fragment: bool = False) -> None:
+        """Write the file whole or not at all, in `format` or else the one that its extension names."""
+        from exactfit.render import html, programs
+
+        with language(self.lang):
+            format = format or format_of(path)
+            _check_fragment(format, fragment)
+            if format == "pdf":
+                data = self._pdf(Path(path))
+            elif format == "docx":
+                data = programs.docx(html.body(self.title, self.steps, "png"))
+            else:
+                data = self.render(format, fragment).encode()
+            write_whole(path, data, self.inputs)
+
+    def _pdf(self, path: Path) -> bytes:
+        """If TeX is absent or fails, the source is kept beside `path`, under a name that no other text has."""
+        from exactfit.render import programs
+
+        source = self.latex()
+        try:
+            return programs.pdf(source)
+        except OutputError as error:
+            kept, number = path.with_suffix(".tex"), 1
+            while kept.exists() and not (kept.is_file() and kept.read_bytes() == source.encode()):
+                number += 1
+                kept = path.with_name(f"{path.stem}-{number}.tex")
+            write_whole(kept, source.encode(), self.inputs)
+            raise OutputError(
+                _("{cause} The LaTeX source is in {path}.", cause=error.message, path=kept)
+            ) from None
+
+    def __str__(self) -> str:
+        return self.text()
+
+    __repr__ = __str__
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+
+def _check_fragment(format: str, fragment: bool) -> None:
+    if fragment and format != "latex":
+        raise OptionError(_("Only LaTeX can be written as a fragment, not {format}.", format=format))

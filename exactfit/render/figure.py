@@ -1,0 +1,80 @@
+"""A plot drawn by matplotlib, with no pyplot and no global setting."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from exactfit.explain.steps import Content, Plot
+from exactfit.i18n import current_language
+from exactfit.render.axes import axes, band_opacities, colours
+from exactfit.render.text import inline
+
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' names are never markup
+
+
+def draw(plot: Plot) -> Figure:
+    """The plot as a figure, labelled in the language in force."""
+    figure = Figure(figsize=(6.4, 4.2), layout="constrained")
+    frame = figure.add_subplot()
+    draw_on(frame, plot)
+    frame.set_title(_label(plot.caption, 70), fontsize="medium", **PLAIN)
+    return figure
+
+
+def draw_on(frame: Axes, plot: Plot) -> None:
+    """Draw all but the caption in one panel of a larger figure."""
+    x, y = axes(plot)
+    named = []
+    for series, shade, opacity in zip(plot.series, colours(plot), band_opacities(plot), strict=True):
+        xs, ys, colour = x.placed(series.x), y.placed(series.y), f"#{shade}"
+        artist: Any
+        if series.kind == "band":
+            artist = frame.fill_between(
+                xs, ys, y.placed(series.upper), color=colour, alpha=opacity, linewidth=0
+            )
+        elif series.kind == "points":
+            (artist,) = frame.plot(
+                xs, ys, "o", color=colour, markersize=4.5 if len(xs) < 200 else 1.5, zorder=3
+            )
+        else:
+            guide = series.kind == "guide"
+            (artist,) = frame.plot(
+                xs, ys, "--" if guide else "-", color=colour, linewidth=0.9 if guide else 1.6
+            )
+        named += [(artist, _label(series.label, 60))] * (series.label != "")
+    frame.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
+    frame.set_xlabel(_label(x.label(plot.x_label), 70), **PLAIN)
+    frame.set_ylabel(_label(y.label(plot.y_label), 45), **PLAIN)
+    frame.grid(color="0.9")
+    for axis in (frame.xaxis, frame.yaxis):
+        axis.set_major_formatter(tick_labels())
+    if named:
+        legend = frame.legend([artist for artist, _text in named], ["-"] * len(named), fontsize="small")
+        for entry, (_artist, text) in zip(legend.get_texts(), named, strict=True):
+            entry.set(text=text, **PLAIN)  # set afterwards, as a legend drops labels that start with _
+
+
+def tick_labels() -> FuncFormatter:
+    """Numbers with the decimal mark of the language now in force."""
+    mark = "," if current_language() == "ru" else "."
+    return FuncFormatter(
+        lambda tick, _place: f"{round(tick, 10) + 0:.10g}".replace(".", mark).replace("-", "−")
+    )
+
+
+def image(figure: Figure, kind: str) -> bytes:
+    """The figure as a png, svg or pdf file, with no date in it."""
+    buffer = io.BytesIO()
+    metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+    figure.savefig(buffer, format=kind, dpi=200, metadata=metadata)
+    return buffer.getvalue()
+
+
+def _label(content: Content, width: int) -> str:
+    return textwrap.fill(inline(content), width, max_lines=3, placeholder="…")

@@ -1,0 +1,54 @@
+"""Writing a result to a file."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from exactfit.errors import OutputError
+from exactfit.i18n import _
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def write_whole(path: PathLike, data: bytes, inputs: Iterable[PathLike] = ()) -> None:
+    """Write all of `data` or leave `path` as it was, and never write over one of `inputs`."""
+    try:
+        target = Path(path)
+        if target.exists() and any(os.path.exists(source) and target.samefile(source) for source in inputs):
+            raise OutputError(
+                _("{path} is an input of this run; choose another name for the output.", path=path)
+            )
+        if target.is_dir():
+            raise OutputError(_("{path} is a folder; give the name of a file.", path=path))
+        if not target.parent.is_dir():
+            raise OutputError(
+                _("Cannot write {path}: there is no folder {folder}.", path=path, folder=target.parent)
+            )
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # a pipe or a device must not be replaced
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except OSError as error:
+        raise OutputError(
+            _("Cannot write {path}: {cause}.", path=path, cause=error.strerror or error)
+        ) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".exactfit-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                target.open("ab").close()  # a read-only file refuses here
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

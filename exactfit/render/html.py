@@ -1,0 +1,148 @@
+"""One self-contained page, with MathML and SVG and no script."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+
+from exactfit.explain import steps as s
+from exactfit.i18n import current_language
+from exactfit.render import boxes as b
+from exactfit.render import mathml, text
+from exactfit.render.breaking import broken, lines, side_by_side
+from exactfit.render.latex.metrics import width
+from exactfit.render.layout import comma, layout
+from exactfit.render.mathml import element, math, tag
+from exactfit.render.prose import Cells, Runs, harmless, numbered, runs
+
+_ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
+_STYLE = """
+body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
+  font: 18px/1.5 "Latin Modern Roman", "CMU Serif", Cambria, Georgia, serif; overflow-wrap: break-word; }
+body:lang(ru) { font-family: "CMU Serif", Cambria, Georgia, serif; }
+h1 { font-size: 1.5em; line-height: 1.25; }
+h2 { font-size: 1.15em; margin-top: 1.6em; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+mtext { font-family: "CMU Serif", Cambria, Georgia, serif; }
+mtd { padding: 0.2em 0.4em; }
+mtd.left { padding: 0.2em 0; text-align: left; text-align: -webkit-left; }
+mtd:has(> .rule) { padding: 0; width: 1px; background: currentColor; }
+mover.wide { border-top: 1px solid; padding-top: 0.12em; }
+mover.wide > mo:last-child, .rule { display: none; }
+.scroll { overflow: auto hidden; margin: 0.6em 0; padding: 0.25em 0; }
+table { margin: auto; border-collapse: collapse; border-block: 1.5px solid; }
+th, td { padding: 0.15em 0.6em; font-weight: normal; }
+thead { border-bottom: 1px solid; }
+tfoot { border-top: 1px solid; }
+pre { font-size: 0.8em; overflow-x: auto; }
+figure { margin: 1em 0; text-align: center; }
+img { max-width: 100%; }
+"""
+_MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
+
+
+def document(title: s.Content, steps: Sequence[s.Step]) -> str:
+    head = [
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        tag("title", escape(text.inline(title)) or "exactfit"),
+        tag("style", _STYLE),
+    ]
+    page = [
+        f'<html lang="{current_language()}">',
+        "<head>",
+        *head,
+        "</head>",
+        "<body>",
+        body(title, steps, "svg"),
+    ]
+    return "\n".join(["<!DOCTYPE html>", *page, "</body>", "</html>\n"])
+
+
+def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
+    """The content of the page, with its plots as svg or png."""
+    parts = [tag("h1", _inline(title))] if title != "" else []
+    for number, step in numbered(steps):
+        parts += [tag("h2", number, _inline(step.title))] * (step.title != "")
+        parts += [_block(block, pictures) for block in step.blocks]
+    return "\n".join(parts)
+
+
+def picture_address(plot: s.Plot, kind: str) -> str:
+    """A data: address that holds the plot without its caption."""
+    from exactfit.render.figure import draw, image
+
+    return f"data:{_MEDIA[kind]};base64,{base64.b64encode(image(draw(replace(plot, caption='')), kind)).decode()}"
+
+
+def _inline(content: s.Content) -> str:
+    return _written(runs(content, "inline"))
+
+
+def _written(parts: Runs) -> str:
+    """A long formula goes in pieces, as browsers break no line inside one."""
+    return "".join(
+        escape(part)
+        if isinstance(part, str)
+        else "<wbr>".join(math(element(line)) for line in lines(part, width, 300))
+        for part in parts
+    )
+
+
+def _block(block: s.Block, pictures: str) -> str:
+    match block:
+        case s.Paragraph(content):
+            return tag("p", _inline(content))
+        case s.Bullets(items):
+            return tag("ul", *(tag("li", _inline(item)) for item in items))
+        case s.Preformatted(rows):
+            return tag("pre", tag("code", "\n".join(escape(harmless(row)) for row in rows)))
+        case s.Chain():
+            return _display(_chain(layout(block, "display")))
+        case s.Chains(chains):
+            groups = side_by_side([layout(chain, "display") for chain in chains], width, _ROOM, 33)
+            between = element(comma()) + '<mspace width="2em"></mspace>'
+            return "\n".join(_display(between.join(map(_chain, group))) for group in groups)
+        case s.System(chains):
+            parts = [
+                row for chain in chains for row in _rows(lines(layout(chain, "display"), width, _ROOM - 40))
+            ]
+            return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
+        case s.Table():
+            return _table(Cells.of(block, "inline"))
+    picture = f'<img src="{picture_address(block, pictures)}" alt="{escape(text.inline(block.caption))}">'
+    return tag("figure", picture, tag("figcaption", _inline(block.caption)))
+
+
+def _display(formula: str) -> str:
+    return tag("div", math(formula, display=True), attributes='class="scroll"')
+
+
+def _chain(box: b.Box) -> str:
+    parts = broken(box, width, _ROOM)
+    if len(parts.lines) == 1:
+        return element(b.row(parts.head, *parts.lines))
+    rows = enumerate(_rows(parts.lines))
+    return mathml.table(([element(parts.head) * (index == 0), row] for index, row in rows), "left")
+
+
+def _rows(parts: Sequence[b.Box]) -> list[str]:
+    indent = '<mspace width="1em"></mspace>'
+    return [
+        indent * (index > 0 and not b.has_sign(b.items_of(part)[0], "relation")) + element(part)
+        for index, part in enumerate(parts)
+    ]
+
+
+def _table(cells: Cells) -> str:
+    def line(row: list[Runs], name: str) -> str:
+        aligned = zip(
+            row, (f'style="text-align: {"left" if left else "right"}"' for left in cells.left), strict=True
+        )
+        return tag("tr", *(tag(name, _written(cell), attributes=style) for cell, style in aligned)) + "\n"
+
+    sections = (("thead", cells.header, "th"), ("tbody", cells.body, "td"), ("tfoot", cells.footer, "td"))
+    parts = (tag(section, *(line(row, name) for row in rows)) for section, rows, name in sections if rows)
+    return tag("div", tag("table", *parts), attributes='class="scroll"')

@@ -1,0 +1,1 @@
+"""LaTeX source for pdflatex and XeLaTeX."""

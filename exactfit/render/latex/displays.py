@@ -1,0 +1,109 @@
+"""Displayed formulas, broken to fit the line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from exactfit.i18n import current_language
+from exactfit.render import boxes as b
+from exactfit.render.boxes import Box
+from exactfit.render.breaking import broken, lines, side_by_side
+from exactfit.render.latex.formula import Notation
+from exactfit.render.latex.metrics import height, width
+from exactfit.render.layout import comma
+
+_PAGE = 480  # the tallest block, in points, that is kept in one piece
+_BRACE = 16
+_QUAD = 11
+
+
+@dataclass(frozen=True)
+class Display:
+    """The rows of one display. If `aligned`, they have an & each and belong in an alignment."""
+
+    rows: list[str]
+    aligned: bool = False
+
+    @property
+    def body(self) -> str:
+        return " \\\\\n".join(self.rows)
+
+
+@dataclass(frozen=True)
+class Displays:
+    """Sets formulas in `room` points. `paged` output can shrink a matrix, and must mind the page's height."""
+
+    room: float
+    tex: Notation
+    paged: bool
+
+    def chain(self, box: Box) -> Display:
+        parts = broken(box, self.shrunk_width, self.room)
+        if len(parts.lines) == 1 and not b.items_of(parts.head):
+            return Display([self.line(parts.lines[0], self.room)])
+        return Display(
+            self.rows(self.tex(parts.head), parts.lines, self.room - width(parts.head)), aligned=True
+        )
+
+    def chains(self, boxes: Sequence[Box]) -> list[Display]:
+        between = comma().text + r" \qquad "
+        return [
+            Display([between.join(map(self.tex, group))]) if len(group) > 1 else self.chain(group[0])
+            for group in side_by_side(boxes, width, self.room, 3 * _QUAD)
+        ]
+
+    def system(self, boxes: Sequence[Box]) -> Display:
+        room = self.room - _BRACE - 3 * _QUAD
+        equations = [lines(box, width, room) for box in boxes]
+        rows = self.columns(boxes) or [
+            row for parts in equations for row in self.rows("", parts, room, hanging=True)
+        ]
+        if self.paged and sum(height(line) for parts in equations for line in parts) > _PAGE:
+            return Display(rows, aligned=True)  # a brace cannot cross a page
+        return Display(["\\left\\{\\begin{aligned}\n" + Display(rows).body + "\n\\end{aligned}\\right."])
+
+    def columns(self, boxes: Sequence[Box]) -> list[str]:
+        """Equations lined up at their first relation, if they fit so."""
+        sides = []
+        for items in map(b.items_of, boxes):
+            at = next((index for index, item in enumerate(items) if b.has_sign(item, "relation")), len(items))
+            sides.append((b.row(*items[:at]), b.row(*items[at:])))
+        if sum(max(map(width, side)) for side in zip(*sides, strict=True)) > self.room - _BRACE:
+            return []
+        return [f"{self.tex(left)} &{self.tex(right).lstrip()}" for left, right in sides]
+
+    def rows(self, head: str, parts: Sequence[Box], room: float, hanging: bool = False) -> list[str]:
+        rows = []
+        for index, part in enumerate(parts):
+            related = b.has_sign(b.items_of(part)[0], "relation")
+            indent = r"\quad {}" * (index > 0 and (hanging or not related))
+            after = b.items_of(parts[index + 1])[0] if index + 1 < len(parts) else b.JOINT
+            rows.append(f"{head} &".lstrip() + indent + self.line(part, room).lstrip() + self.carried(after))
+            head = ""
+        return rows
+
+    def carried(self, sign: Box) -> str:
+        """Russian books print the sign on both sides of a line break."""
+        repeats = current_language() == "ru" and b.has_sign(sign, "relation", "sum")
+        return self.tex(sign) + "{}" if repeats else ""
+
+    def line(self, box: Box, room: float) -> str:
+        if b.items_of(box)[0] == b.TIMES:
+            box = b.row(b.DOT, *b.items_of(box)[1:])
+        source = self.tex(box)
+        if not self.paged or (width(box) <= room and height(box) <= 1.3 * _PAGE):
+            return source
+        scale = min(room / width(box), 1.3 * _PAGE / height(box))
+        return rf"\scalebox{{{scale - 0.005:.2f}}}{{$\displaystyle {{}}{source}$}}"
+
+    def shrunk_width(self, box: Box) -> float:
+        """The width, where a matrix is made somewhat smaller sooner than be cut into blocks."""
+        if not self.paged:
+            return width(box)
+        return sum(_shrunk(item, 0.6 * self.room) for item in b.items_of(box))
+
+
+def _shrunk(box: Box, spared: float) -> float:
+    size = width(box)
+    return max(0.6 * size, min(size, spared)) if isinstance(box, b.Grid) else size

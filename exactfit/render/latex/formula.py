@@ -1,0 +1,121 @@
+"""Boxes as TeX mathematics: for LaTeX itself, or in the part of it that MathJax and KaTeX read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+
+from exactfit.render import boxes as b
+from exactfit.render.boxes import Box
+from exactfit.render.latex.characters import MATH, escaped
+
+_OPERATORS = {
+    "ln",
+    "lg",
+    "log",
+    "exp",
+    "sin",
+    "cos",
+    "tan",
+    "cot",
+    "sinh",
+    "cosh",
+    "tanh",
+    "arcsin",
+    "arccos",
+    "arctan",
+}
+_MATRICES = {("(", ")"): "pmatrix", ("|", "|"): "vmatrix"}
+_BARS = {"|": ("\\lvert", "\\rvert"), "‖": ("\\lVert", "\\rVert")}
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+
+
+def _latex_word(text: str, italic: bool) -> str:
+    return rf"\{'textit' if italic else 'text'}{{{escaped(text)}}}"
+
+
+def _joined(parts: Iterable[str]) -> str:
+    source = ""
+    for part in parts:
+        source += " " * bool(part[:1].isalnum() and _ENDS_IN_COMMAND.search(source[-20:])) + part
+    return source
+
+
+def _bracket(text: str, opens: bool) -> str:
+    return _BARS[text][not opens] if text in _BARS else text or "."
+
+
+class Notation:
+    """`word(text, italic)` writes a name that is not one mathematical letter."""
+
+    def __init__(self, word: Callable[[str, bool], str] = _latex_word) -> None:
+        self.word = word
+
+    def __call__(self, box: Box) -> str:
+        match box:
+            case b.Word(text, "function"):
+                return "\\" + text if text in _OPERATORS else rf"\operatorname{{{text}}}"
+            case b.Word(text, "italic") if text.isascii() or text in MATH:
+                return MATH.get(text, text)
+            case b.Word(text, style):
+                return self.word(text, style == "italic")
+            case b.Number(text):
+                return text.replace(",", "{,}")
+            case b.Sign():
+                return self.sign(box)
+            case b.Row(items):
+                pairs = zip(items, (None, *items), strict=False)
+                return _joined(
+                    " " if item == b.SPACE and _is_operator(before) else self(item) for item, before in pairs
+                )
+            case b.Over(top, bottom):
+                return rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
+            case b.Script(base, low, high):
+                return self(base) + self.script("_", low) + self.script("^", high)
+            case b.Root(body):
+                return rf"\sqrt{{{self(body)}}}"
+            case b.Accent(body, mark):
+                letter = isinstance(body, b.Word) and len(body.text) == 1
+                return rf"\{mark if letter else {'hat': 'widehat', 'bar': 'overline'}[mark]}{{{self(body)}}}"
+            case b.Fenced(body, left, right):
+                return self.fenced(self(body), left, right, b.is_tall(body))
+            case b.Fence(text, opens, tall):
+                return (r"\biggl" if opens else r"\biggr") * tall + _bracket(text, opens)
+        return self.grid(box)
+
+    def sign(self, sign: b.Sign) -> str:
+        text = r"\sum" if sign == b.SUM else r"\,\%" if sign.text == "%" else MATH.get(sign.text, sign.text)
+        if sign.role == "comma":
+            return r"\colon\ " if text == ":" else text + r"\ "
+        if sign.role == "space":
+            return r"\,"
+        return f" {text} " if text and sign.role != "tight" else text
+
+    def script(self, mark: str, box: Box | None) -> str:
+        source = "" if box is None else self(box)
+        return source and (mark + source if len(source) == 1 else f"{mark}{{{source}}}")
+
+    def fenced(self, body: str, left: str, right: str, grows: bool) -> str:
+        before, after = (r"\left", r"\right") if grows else ("", "")
+        return _joined([before + _bracket(left, True), body, after + _bracket(right, False)])
+
+    def entry(self, box: Box) -> str:
+        return r"\displaystyle " * b.is_tall(box) + self(box)
+
+    def grid(self, grid: b.Grid) -> str:
+        tall = any(b.is_tall(entry) for entries in grid.rows for entry in entries)
+        rows = (" & ".join(map(self.entry, entries)) for entries in grid.rows)
+        body = (" \\\\[2.4ex]\n  " if tall else " \\\\\n  ").join(rows)
+        count, name = len(grid.rows[0]), _MATRICES.get((grid.left, grid.right))
+        if name and not grid.rule and count <= 10:  # amsmath's own limit
+            return f"\\begin{{{name}}}\n  {body}\n\\end{{{name}}}"
+        columns = "c" * grid.rule + "|" * bool(grid.rule) + "c" * (count - grid.rule)
+        return self.fenced(
+            f"\\begin{{array}}{{{columns}}}\n  {body}\n\\end{{array}}", grid.left, grid.right, True
+        )
+
+
+def _is_operator(box: Box | None) -> bool:
+    """Whether TeX itself puts a space after it."""
+    inner = box.base if isinstance(box, b.Script) else box
+    return inner in (b.SUM, b.INTEGRAL) or (isinstance(inner, b.Word) and inner.style == "function")

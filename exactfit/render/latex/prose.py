@@ -1,0 +1,63 @@
+"""Running text and tables in LaTeX."""
+
+from __future__ import annotations
+
+from exactfit.explain.steps import Content, Table
+from exactfit.render import boxes as b
+from exactfit.render.breaking import lines
+from exactfit.render.latex.characters import breakable
+from exactfit.render.latex.formula import Notation
+from exactfit.render.latex.metrics import text_width, width
+from exactfit.render.prose import Cells, Runs, column_groups, fitted_widths, runs
+
+_TEX = Notation()
+_UNBROKEN = 150  # the widest piece of a formula in running text, in points
+_COLUMN_GAP = 12
+_ONE_PIECE = 16  # a table of up to this many rows is not split between pages
+
+
+def inline(content: Content) -> str:
+    return _written(runs(content, "inline"), _UNBROKEN)
+
+
+def _written(parts: Runs, room: float) -> str:
+    return "".join(breakable(part) if isinstance(part, str) else _formula(part, room) for part in parts)
+
+
+def _formula(box: b.Box, room: float) -> str:
+    pieces = lines(box, width, room) if width(box) > room else [box]
+    return "$" + r" \allowbreak ".join(map(_TEX, pieces)) + "$"
+
+
+def _width(cell: Runs) -> float:
+    return sum(text_width(part) if isinstance(part, str) else width(part) for part in cell)
+
+
+def table(source: Table, room: float) -> str:
+    cells = Cells.of(source, "inline")
+    natural = [max(map(_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+    widths = fitted_widths(natural, cells.left, room)
+    wrapped = [fit - _COLUMN_GAP if fit < size else None for fit, size in zip(widths, natural, strict=True)]
+    return "\n\n".join(_part(cells, group, wrapped, room) for group in column_groups(widths, room))
+
+
+def _part(cells: Cells, group: list[int], wrapped: list[float | None], room: float) -> str:
+    def column(at: int) -> str:
+        if wrapped[at] is None:
+            return "l" if cells.left[at] else "r"
+        return rf">{{\ragged{'right' if cells.left[at] else 'left'}\arraybackslash}}p{{{wrapped[at]:.0f}pt}}"
+
+    def section(rows: list[list[Runs]]) -> list[str]:
+        return [
+            "  " + " & ".join(_written(row[at], 0.9 * (wrapped[at] or 2 * room)) for at in group) + r" \\"
+            for row in rows
+        ]
+
+    columns = "".join(map(column, group))
+    head = [r"\toprule", *section(cells.header), *[r"\midrule"] * len(cells.header)]
+    rest = [*section(cells.body), *[r"\midrule"] * bool(cells.footer), *section(cells.footer), r"\bottomrule"]
+    if len(cells.rows) <= _ONE_PIECE and not any(wrapped):
+        return "\n".join(
+            [rf"\begin{{center}}\begin{{tabular}}{{{columns}}}", *head, *rest, r"\end{tabular}\end{center}"]
+        )
+    return "\n".join([rf"\begin{{longtable}}{{{columns}}}", *head, r"\endhead", *rest, r"\end{longtable}"])

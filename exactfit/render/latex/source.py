@@ -1,0 +1,146 @@
+"""A whole LaTeX document, or a fragment for \\input."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from exactfit.explain import steps as s
+from exactfit.i18n import _, current_language
+from exactfit.render.latex import plots, prose
+from exactfit.render.latex.characters import GLYPH, escaped
+from exactfit.render.latex.displays import Display, Displays
+from exactfit.render.latex.formula import Notation
+from exactfit.render.layout import layout
+from exactfit.render.prose import harmless, numbered
+
+_ROOM = 472  # points between the margins below
+_FRAGMENT_ROOM = 355  # the narrowest of the standard classes
+_FIXED_WIDTH = 5.8
+
+_PACKAGES = {  # each with what shows that a text needs it
+    "amssymb": r"\checkmark",
+    "array": r"\arraybackslash",
+    "booktabs": r"\toprule",
+    "graphicx": r"\scalebox",
+    "longtable": r"\begin{longtable}",
+    "pgfplots": r"\begin{axis}",
+}
+_CYRILLIC_FONTS = r"""\ifPDFTeX
+  \usepackage[T2A]{fontenc}
+\else
+  \usepackage{fontspec}
+  \IfFontExistsTF{CMU Serif}{\setmainfont{CMU Serif}\setmonofont{CMU Typewriter Text}}{
+    \setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf, ItalicFont=cmunti.otf]\setmonofont{cmuntt.otf}}
+\fi"""
+_LATIN_FONTS = r"""\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+\else
+  \usepackage{fontspec}
+\fi"""
+
+
+def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) -> str:
+    room = _FRAGMENT_ROOM if fragment else _ROOM
+    parts = [rf"\section*{{{prose.inline(title)}}}"] if title != "" else []
+    for number, step in numbered(steps):
+        parts += [rf"\subsection*{{{number}{prose.inline(step.title)}}}"] * (step.title != "")
+        parts.append(_blocks(step.blocks, room))
+    body = "\n\n".join(filter(None, parts))
+    packages, macros = _packages(body), [GLYPH] * ("\\glyph{" in body)
+    if fragment:
+        needs = [r"\usepackage[T2A]{fontenc}"] * _has_cyrillic(body) or [r"\usepackage[T1]{fontenc}"]
+        comments = (f"% {line}" for line in (_("The preamble needs:"), *needs, *packages))
+        return "\n".join(
+            [*comments, *macros, r"\begingroup\allowdisplaybreaks\sloppy", "", body, "", "\\endgroup\n"]
+        )
+    preamble = [
+        r"\documentclass[11pt,a4paper]{article}",
+        r"\usepackage{iftex}",
+        _CYRILLIC_FONTS if _has_cyrillic(body) else _LATIN_FONTS,
+        r"\usepackage[margin=22mm]{geometry}",
+        *packages,
+        *macros,
+        r"\setlength{\parindent}{0pt}",
+        r"\setlength{\parskip}{0.5\baselineskip}",
+        r"\renewcommand{\arraystretch}{1.15}",
+        r"\allowdisplaybreaks",
+        r"\sloppy",
+    ]
+    return "\n".join([*preamble, "", r"\begin{document}", "", body or r"\null", "", "\\end{document}\n"])
+
+
+def _has_cyrillic(body: str) -> bool:
+    return current_language() == "ru" or bool(re.search("[Ѐ-ӿ]", body))
+
+
+def _packages(body: str) -> list[str]:
+    names = ["amsmath", *(name for name, sign in _PACKAGES.items() if sign in body)]
+    return [
+        *[r"\usepackage[russian]{babel}"] * (current_language() == "ru"),
+        rf"\usepackage{{{', '.join(names)}}}",
+        *[r"\pgfplotsset{compat=1.16}"] * ("pgfplots" in names),
+    ]
+
+
+def _blocks(blocks: Sequence[s.Block], room: float) -> str:
+    """A display follows its sentence with no empty line, which would add space and invite a page break."""
+    source = ""
+    for block, before in zip(blocks, [None, *blocks], strict=False):
+        follows = isinstance(block, s.Chain | s.Chains | s.System) and not isinstance(
+            before, s.Table | s.Plot
+        )
+        led = isinstance(block, s.Table | s.Bullets) and isinstance(before, s.Paragraph)
+        source += ("\n" if follows else "\n\\nopagebreak\n" if led else "\n\n") + _block(block, room)
+    return source.strip("\n")
+
+
+def _block(block: s.Block, room: float) -> str:
+    displays = Displays(room, Notation(), paged=True)
+    match block:
+        case s.Paragraph(text):
+            return _filled(prose.inline(text))
+        case s.Bullets(items):
+            entries = [_filled(rf"\item {prose.inline(item)}") for item in items]
+            return "\n".join([r"\begin{itemize}", *entries, r"\end{itemize}"]) if entries else ""
+        case s.Preformatted(lines):
+            return _fixed(lines, int(room / _FIXED_WIDTH))
+        case s.Chain():
+            return _display(displays.chain(layout(block, "display")))
+        case s.Chains(chains):
+            return "\n".join(map(_display, displays.chains([layout(chain, "display") for chain in chains])))
+        case s.System(chains):
+            return _display(displays.system([layout(chain, "display") for chain in chains]))
+        case s.Table():
+            return prose.table(block, room)
+    return plots.picture(block)
+
+
+def _filled(source: str, indent: str = "") -> str:
+    """Source in lines that suit an editor."""
+    lines = (
+        textwrap.fill(
+            line,
+            100,
+            initial_indent=indent,
+            subsequent_indent=indent * 2,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in source.split("\n")
+    )
+    return "\n".join(lines)
+
+
+def _display(display: Display) -> str:
+    start, end = (r"\begin{align*}", r"\end{align*}") if display.aligned else (r"\[", r"\]")
+    return "\n".join([start, _filled(display.body, "  "), end])
+
+
+def _fixed(lines: Sequence[str], columns: int) -> str:
+    """Not verbatim, which users' text could end."""
+    pieces = (piece for line in lines for piece in re.findall(f".{{1,{columns}}}", harmless(line)) or [" "])
+    body = " \\\\\n".join(escaped(piece).replace(" ", "~") for piece in pieces)
+    return f"\\begin{{flushleft}}\\ttfamily\n{body}\n\\end{{flushleft}}"

@@ -1,0 +1,98 @@
+"""Markdown with $ mathematics and pipe tables, as Jupyter, GitHub and pandoc read it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from exactfit.explain import steps as s
+from exactfit.render.html import picture_address
+from exactfit.render.latex.displays import Display, Displays
+from exactfit.render.latex.formula import Notation
+from exactfit.render.layout import layout
+from exactfit.render.prose import Cells, Runs, harmless, numbered, runs
+
+# MathJax and KaTeX differ on escapes inside \text, and a reader with neither must not meet a tag or a link.
+_OUTSIDE_TEXT = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\backslash ",
+    "^": r"\hat{\ }",
+    "~": r"{\sim}",
+    "<": r"{\lt}",
+    ">": r"{\gt}",
+    "|": r"\vert ",
+    "*": r"{\ast}",
+    "`": r"\grave{\ }",
+    "[": r"\lbrack ",
+    "]": r"\rbrack ",
+}
+_RISKY = re.compile(f"([{re.escape(''.join(_OUTSIDE_TEXT))}])")
+_MARKUP = re.compile(r"[\\`*_\[\]#|$~^@{}]|^[-+:]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def _word(text: str, italic: bool) -> str:
+    command = "textit" if italic else "text"
+    parts = (
+        _OUTSIDE_TEXT.get(part) or rf"\{command}{{{part}}}" for part in _RISKY.split(harmless(text)) if part
+    )
+    return "{" + "".join(parts) + "}" if _RISKY.search(text) else "".join(parts)
+
+
+_TEX = Notation(_word)
+_DISPLAYS = Displays(480, _TEX, paged=False)
+
+
+def document(title: s.Content, steps: Sequence[s.Step]) -> str:
+    parts = [f"# {_inline(title)}"] if title != "" else []
+    for number, step in numbered(steps):
+        parts += [f"## {number}{_inline(step.title)}"] * (step.title != "")
+        parts += map(_block, step.blocks)
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _inline(content: s.Content) -> str:
+    return _written(runs(content, "inline"))
+
+
+def _written(parts: Runs) -> str:
+    return "".join(
+        _MARKUP.sub(r"\\\g<0>", part).translate(_ENTITIES)
+        if isinstance(part, str)
+        else f"${' '.join(_TEX(part).split())}$"
+        for part in parts
+    ).strip()
+
+
+def _block(block: s.Block) -> str:
+    match block:
+        case s.Paragraph(text):
+            return _inline(text)
+        case s.Bullets(items):
+            return "\n".join(f"- {_inline(item)}" for item in items)
+        case s.Preformatted(lines):
+            text = "\n".join(map(harmless, lines))
+            fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+            return f"{fence}text\n{text}\n{fence}"
+        case s.Chain():
+            return _display(_DISPLAYS.chain(layout(block, "display")))
+        case s.Chains(chains):
+            return "\n\n".join(
+                map(_display, _DISPLAYS.chains([layout(chain, "display") for chain in chains]))
+            )
+        case s.System(chains):
+            return _display(_DISPLAYS.system([layout(chain, "display") for chain in chains]))
+        case s.Table():
+            return _table(Cells.of(block, "inline"))
+    return f"![]({picture_address(block, 'png')})\n\n{_inline(block.caption)}".rstrip()
+
+
+def _display(display: Display) -> str:
+    body = f"\\begin{{aligned}}\n{display.body}\n\\end{{aligned}}" if display.aligned else display.body
+    return f"$$\n{body}\n$$"
+
+
+def _table(cells: Cells) -> str:
+    header = [[_written(cell) for cell in row] for row in cells.header] or [[""] * len(cells.left)]
+    rule = [":--" if left else "--:" for left in cells.left]
+    rows = [*header, rule, *([_written(cell) for cell in row] for row in (*cells.body, *cells.footer))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -1,0 +1,93 @@
+"""Boxes as MathML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+
+from exactfit.render import boxes as b
+from exactfit.render.boxes import Box
+
+_THIN = '<mspace width="0.17em"></mspace>'
+_MARKS = {"hat": "^", "bar": "¯"}
+
+
+def math(body: str, display: bool = False) -> str:
+    kind = "block" if display else "inline"
+    return tag("math", body, attributes=f'xmlns="http://www.w3.org/1998/Math/MathML" display="{kind}"')
+
+
+def tag(name: str, *children: str, attributes: str = "") -> str:
+    return f"<{name}{' ' * bool(attributes)}{attributes}>{''.join(children)}</{name}>"
+
+
+def table(rows: Iterable[Iterable[str]], align: str) -> str:
+    cell = f'columnalign="{align}" class="{align}"'
+    lines = (tag("mtr", *(tag("mtd", entry, attributes=cell) for entry in entries)) for entries in rows)
+    return tag("mtable", *lines, attributes='displaystyle="true"')
+
+
+def fenced(body: str, left: str, right: str, grows: bool = True) -> str:
+    return tag("mrow", _bracket(left, "prefix", grows), body, _bracket(right, "postfix", grows))
+
+
+def _bracket(text: str, form: str, grows: bool) -> str:
+    return text and tag("mo", text, attributes=f'form="{form}" stretchy="{str(grows).lower()}"')
+
+
+def element(box: Box) -> str:
+    """One element, whatever the box."""
+    match box:
+        case b.Word(text, "upright"):
+            return tag("mtext", escape(text))
+        case b.Word(text):
+            return tag("mi", escape(text), attributes='mathvariant="normal"' * ("Α" <= text <= "Ω"))
+        case b.Number(text):
+            return tag("mn", text)
+        case b.Sign():
+            return _sign(box)
+        case b.Row(items):
+            spaced = (
+                _THIN * _needs_space(before, item) + element(item)
+                for before, item in zip((None, *items), items, strict=False)
+            )
+            return tag("mrow", *spaced)
+        case b.Over(top, bottom):
+            return tag("mfrac", element(top), element(bottom))
+        case b.Script(base, low, high):
+            names = ("munder", "mover", "munderover") if base == b.SUM else ("msub", "msup", "msubsup")
+            parts = (element(part) for part in (base, low, high) if part is not None)
+            return tag(names[0 if high is None else 1 if low is None else 2], *parts)
+        case b.Root(body):
+            return tag("msqrt", element(body))
+        case b.Accent(body, mark):
+            wide = mark == "bar" and not (isinstance(body, b.Word) and len(body.text) == 1)
+            sign = tag("mo", _MARKS[mark], attributes='stretchy="false"' * (not wide))
+            return tag("mover", element(body), sign, attributes='accent="true"' + ' class="wide"' * wide)
+        case b.Fenced(body, left, right):
+            return fenced(element(body), left, right, b.is_tall(body))
+        case b.Fence(text, opens):
+            return _bracket(text, "prefix" if opens else "postfix", grows=False)
+    return fenced(table((_entries(entries, box.rule) for entries in box.rows), "center"), box.left, box.right)
+
+
+def _entries(entries: tuple[Box, ...], rule: int) -> list[str]:
+    cells = [element(entry) for entry in entries]
+    return [*cells[:rule], *['<mtext class="rule">│</mtext>'] * bool(rule), *cells[rule:]]
+
+
+def _needs_space(before: Box | None, box: Box) -> bool:
+    """Whether a function's name follows its coefficient."""
+    name = box.base if isinstance(box, b.Script) else box
+    return before == b.TIMES and isinstance(name, b.Word) and name.style == "function"
+
+
+def _sign(sign: b.Sign) -> str:
+    if sign.role == "space":
+        return _THIN
+    if not sign.text:
+        return ""
+    if sign.role != "tight" or sign in (b.SUM, b.INTEGRAL):
+        text = {"Σ": "∑", "·": "⋅"}.get(sign.text, sign.text)
+        return tag("mo", escape(text), attributes='form="infix"' * (sign.role == "sum"))
+    return tag("mo", sign.text, attributes='lspace="0" rspace="0"')

@@ -1,0 +1,49 @@
+"""How the names of variables and functions are written."""
+
+from __future__ import annotations
+
+import re
+
+from exactfit.i18n import current_language
+from exactfit.render.boxes import Box, Number, Script, Word
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau "
+    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega epsilon phi vartheta"
+)
+GREEK = dict(zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩϵϕϑ", _GREEK_NAMES.split(), strict=True))  # TeX's names
+# A column called pi must not pass for the number.
+_SPELT = {name: letter for letter, name in GREEK.items() if name != "pi"} | {"epsilon": "ε", "phi": "φ"}
+
+_LOGARITHMS = {"log": "ln", "log10": "lg"}
+_RUSSIAN = {
+    "tan": "tg",
+    "cot": "ctg",
+    "csc": "cosec",
+    "sinh": "sh",
+    "cosh": "ch",
+    "tanh": "th",
+    "coth": "cth",
+}
+_INVERTIBLE = {"sin", "cos", "sec", *_RUSSIAN}
+
+
+def variable(name: str) -> Box:
+    """b1 and b_1 as b₁, beta as β, a letter in italics, and anything else upright as it is."""
+    match = re.fullmatch(r"([^\W\d_]+)_?([0-9]+)", name)
+    stem = _SPELT.get(match[1], match[1]) if match else _SPELT.get(name, name)
+    if len(stem) != 1 or not stem.isalpha():
+        return Word(name)
+    return Script(Word(stem, "italic"), Number(match[2])) if match else Word(stem, "italic")
+
+
+def function(name: str) -> Box:
+    """The name of a SymPy function as the books of the language in force write it."""
+    russian = current_language() == "ru"
+    if name == "log2" or (name == "log10" and not russian):
+        return Script(Word("log", "function"), Number(name[3:]))
+    prefix = ""
+    if name.startswith("a") and name[1:] in _INVERTIBLE:
+        prefix, name = "ar" if name.endswith("h") else "arc", name[1:]
+    name = _RUSSIAN.get(name, name) if russian else name
+    return Word(prefix + _LOGARITHMS.get(name, name), "function")

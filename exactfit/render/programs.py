@@ -1,0 +1,70 @@
+"""PDF through the TeX that is installed, and Word through pandoc."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from exactfit.errors import OutputError
+from exactfit.i18n import _, current_language
+
+_PATIENCE = 300  # seconds
+_MOST_RUNS = 3
+
+
+def pdf(source: str) -> bytes:
+    """XeLaTeX is preferred for a text with letters that pdflatex has no font for."""
+    engines = ("xelatex", "pdflatex") if "\\glyph{" in source else ("pdflatex", "xelatex")
+    engine = next(filter(None, map(shutil.which, engines)), None)
+    if engine is None:
+        raise OutputError(_("A PDF needs TeX, but neither pdflatex nor xelatex is installed."))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "document.tex").write_text(source, "utf-8")
+        for _run_number in range(_MOST_RUNS):
+            log = _run(
+                [engine, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "document.tex"],
+                folder,
+            )
+            if "Rerun LaTeX" not in log:  # a long table settles its widths on a later run
+                break
+        return Path(folder, "document.pdf").read_bytes()
+
+
+def docx(page: str) -> bytes:
+    """From our own HTML, where users' text is escaped and every picture is held in place, so nothing is fetched."""
+    pandoc = shutil.which("pandoc")
+    if pandoc is None:
+        raise OutputError(
+            _("A Word file needs pandoc, which is not installed. HTML and Markdown need nothing.")
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "document.html").write_text(page, "utf-8")
+        _run(
+            [pandoc, "document.html", "--metadata", f"lang={current_language()}", "-o", "document.docx"],
+            folder,
+        )
+        return Path(folder, "document.docx").read_bytes()
+
+
+def _run(command: list[str], folder: str) -> str:
+    """What the program printed; if it fails, an error with its own complaint."""
+    name = Path(command[0]).stem
+    try:
+        done = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE
+        )
+    except subprocess.TimeoutExpired:
+        raise OutputError(
+            _("{program} did not finish in {seconds} s.", program=name, seconds=_PATIENCE)
+        ) from None
+    except OSError as error:
+        raise OutputError(_("{program} failed: {cause}", program=name, cause=error)) from None
+    output = (done.stdout + done.stderr).decode("utf-8", "replace")
+    if done.returncode:
+        complaint = re.search(r"^! (.*)", output, re.MULTILINE)
+        cause = complaint[1] if complaint else output.strip().rpartition("\n")[2]
+        raise OutputError(_("{program} failed: {cause}", program=name, cause=cause))
+    return output

@@ -1,0 +1,127 @@
+"""Content as runs of text and inline formulas, and tables as grids of those."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import sympy
+
+from exactfit.errors import printable
+from exactfit.explain.display import shown
+from exactfit.explain.formulas import DOTS
+from exactfit.explain.steps import Chain, Content, Step, Table
+from exactfit.i18n import Message
+from exactfit.numbers.value import Value
+from exactfit.render.boxes import Box, Sign
+from exactfit.render.layout import Style, layout
+
+Runs: TypeAlias = list[str | Box]
+
+_MARK = "⟦"  # stands round the name of a field; only templates meet it, never users' text
+
+
+def runs(content: Content, style: Style) -> Runs:
+    """Text, with its control characters spelt out, and formulas, in the language in force."""
+    merged: Runs = []
+    for run in _runs(content, style):
+        if isinstance(run, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += run
+        elif run != "":
+            merged.append(run)
+    return merged
+
+
+def harmless(text: str) -> str:
+    """`text` on one line, with nothing that could drive a terminal."""
+    return printable(text.replace("\n", " "))
+
+
+def _runs(content: Any, style: Style) -> Iterator[str | Box]:
+    if isinstance(content, Message):
+        marked = {
+            key: item if isinstance(item, int | float) else f"{_MARK}{key}{_MARK}"
+            for key, item in content.fields.items()
+        }
+        for index, part in enumerate(Message(content.template, content.plural, marked).split(_MARK)):
+            yield from _runs(content.fields[part] if index % 2 else part, style)
+    elif isinstance(content, Value | int):
+        yield layout(shown(content), style)
+    elif isinstance(content, sympy.Basic | Chain):
+        yield layout(content, style)
+    else:
+        yield harmless(str(content))
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A table with rows of equal length. `left` says which columns hold text."""
+
+    header: list[list[Runs]]
+    body: list[list[Runs]]
+    footer: list[list[Runs]]
+    left: list[bool]
+
+    @classmethod
+    def of(cls, table: Table, style: Style) -> Cells:
+        sections = ([table.header] if table.header else [], table.rows, table.footer)
+        count = max((len(row) for section in sections for row in section), default=0)
+
+        def cells(row: Sequence[Content]) -> list[Runs]:
+            filled = [*row, *[""] * (count - len(row))]
+            return [[Sign("⋮")] if cell is DOTS else runs(cell, style) for cell in filled]
+
+        header, body, footer = ([cells(row) for row in section] for section in sections)
+        left = [any(_is_text(row[column]) for row in body) for column in range(count)]
+        return cls(header, body, footer, left)
+
+    @property
+    def rows(self) -> list[list[Runs]]:
+        return [*self.header, *self.body, *self.footer]
+
+
+def _is_text(cell: Runs) -> bool:
+    return any(isinstance(run, str) and any(map(str.isalpha, run)) for run in cell)
+
+
+def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:
+    """The columns in as few and as even groups as fit `room`, each led by the first column."""
+
+    def grouped(limit: float) -> list[list[int]]:
+        groups = [[0]]
+        for column in range(1, len(widths)):
+            if len(groups[-1]) > 1 and sum(widths[index] for index in groups[-1]) + widths[column] > limit:
+                groups.append([0])
+            groups[-1].append(column)
+        return groups
+
+    fewest = len(grouped(room))
+    trials = (grouped(room * tenths / 10) for tenths in range(5, 11))
+    return next(groups for groups in trials if len(groups) == fewest) if widths else []
+
+
+def fitted_widths(widths: Sequence[float], wraps: Sequence[bool], room: float) -> list[float]:
+    """Narrow the columns that can wrap, if that saves a split; no column is left wider than half the room."""
+    for share in (1, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3):
+        narrowed = [
+            min(width, room * share) if wrap else width for width, wrap in zip(widths, wraps, strict=True)
+        ]
+        if sum(narrowed) <= room:
+            return narrowed
+    first = min(widths[0], room / 3)
+    return [
+        first,
+        *(
+            min(width, room / 2 if wrap else room - first)
+            for width, wrap in zip(widths[1:], wraps[1:], strict=True)
+        ),
+    ]
+
+
+def numbered(steps: Sequence[Step]) -> Iterator[tuple[str, Step]]:
+    """Each step with the "3. " that goes before its title. A lone title gets no number."""
+    several, count = sum(step.title != "" for step in steps) > 1, 0
+    for step in steps:
+        count += step.title != ""
+        yield f"{count}. " if several and step.title != "" else "", step

@@ -1,0 +1,227 @@
+"""Plain text, for the terminal and for .txt files."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from exactfit.explain import steps as s
+from exactfit.render import boxes as b
+from exactfit.render.boxes import Box
+from exactfit.render.breaking import broken, side_by_side
+from exactfit.render.layout import comma, layout
+from exactfit.render.prose import Cells, Runs, column_groups, fitted_widths, harmless, numbered, runs
+
+WIDTH = 100
+_INDENT = "  "
+_GAP = 2
+_RAISED = dict(zip("0123456789-Tn", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀⁿ", strict=True))
+_LOWERED = dict(zip("0123456789ij=", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ₌", strict=True))
+_TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "|": "│││", "": ("", "", ""), "{": "⎧⎪⎩"}
+_SIGNS = {"−": "-", "⋯": "…"}  # a hyphen can be pasted into any program
+
+
+def document(title: s.Content, steps: Sequence[s.Step]) -> str:
+    parts = []
+    if heading := _wrapped(inline(title)):
+        parts.append([*heading, "=" * max(map(_columns, heading))])
+    for number, step in numbered(steps):
+        lines = _wrapped(number + inline(step.title))
+        for block, before in zip(step.blocks, [None, *step.blocks], strict=False):
+            apart = isinstance(before, s.Table) or (
+                isinstance(block, s.Table | s.System) and _is_display(before)
+            )
+            lines += [""] * (apart or (_is_display(before) and not _is_display(block))) + _block(block)
+        parts.append(lines)
+    texts = ("\n".join(line.rstrip() for line in lines).strip("\n") for lines in parts)
+    return "\n\n".join(filter(None, texts))
+
+
+def inline(content: s.Content) -> str:
+    """Content on one line."""
+    return _joined(runs(content, "plain"))
+
+
+def _is_display(block: s.Block | None) -> bool:
+    return isinstance(block, s.Chain | s.Chains | s.System | s.Table)
+
+
+def _joined(parts: Runs) -> str:
+    return "".join(part if isinstance(part, str) else formula(part) for part in parts)
+
+
+def _columns(text: str) -> int:
+    """The width of `text` in a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        1 + (unicodedata.east_asian_width(char) in "WF") for char in text if not unicodedata.combining(char)
+    )
+
+
+def _padded(text: str, width: float, left: bool = True) -> str:
+    padding = " " * (int(width) - _columns(text))
+    return text + padding if left else padding + text
+
+
+def _wrapped(text: str, width: int = WIDTH, first: str = "") -> list[str]:
+    indent = " " * len(first)
+    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _block(block: s.Block) -> list[str]:
+    match block:
+        case s.Paragraph(text):
+            return _wrapped(inline(text))
+        case s.Bullets(items):
+            return [line for item in items for line in _wrapped(inline(item), first="- ")]
+        case s.Preformatted(lines):
+            return [_INDENT + harmless(line) for line in lines]
+        case s.Chain():
+            return [_INDENT + line for line in _display(layout(block, "plain"))]
+        case s.Chains(chains):
+            groups = side_by_side([layout(chain, "plain") for chain in chains], _width, WIDTH - 6, 3)
+            gap = b.Word(comma().text + "  ")
+            return [_INDENT + line for group in groups for line in _display(b.separated(group, gap))]
+        case s.System(chains):
+            lines = [line for chain in chains for line in _display(layout(chain, "plain"))]
+            return [
+                f"{_INDENT}{brace} {line}" for brace, line in zip(_tall("{", len(lines)), lines, strict=True)
+            ]
+        case s.Table():
+            return _table(Cells.of(block, "plain"))
+    return []
+
+
+def _table(cells: Cells) -> list[str]:
+    rows = [[_joined(cell) for cell in row] for row in cells.rows]
+    natural = [max(map(_columns, column)) + _GAP for column in zip(*rows, strict=True)]
+    widths = [int(width) - _GAP for width in fitted_widths(natural, cells.left, WIDTH)]
+    rules = {len(cells.header), len(cells.header) + len(cells.body)} - {0}
+    lines: list[str] = []
+    for group in column_groups([width + _GAP for width in widths], WIDTH):
+        lines += [""] * bool(lines)
+        for index, row in enumerate(rows):
+            if index in rules:
+                lines.append(_INDENT + "─" * (sum(widths[column] + _GAP for column in group) - _GAP))
+            wrapped = (
+                [row[at]] if _columns(row[at]) <= widths[at] else _wrapped(row[at], widths[at])
+                for at in group
+            )
+            for texts in zip_longest(*wrapped, fillvalue=""):
+                padded = (
+                    _padded(text, widths[at], cells.left[at]) for text, at in zip(texts, group, strict=True)
+                )
+                lines.append(_INDENT + (" " * _GAP).join(padded))
+    return lines
+
+
+def _display(box: Box) -> list[str]:
+    parts = broken(box, _width, WIDTH - 4)
+    lines = _picture(b.row(parts.head, parts.lines[0]))
+    for line in parts.lines[1:]:
+        related = b.has_sign(b.items_of(line)[0], "relation")
+        indent = " " * (int(_width(parts.head)) + (0 if related else 2))
+        picture = _picture(line)
+        lines += [""] * (len(picture) > 1) + [indent + text for text in picture]
+    return lines
+
+
+def _width(box: Box) -> float:
+    return max(map(_columns, _picture(box)))
+
+
+def _picture(box: Box) -> list[str]:
+    """The lines of a formula whose matrices stand upright."""
+    if not any(_grid_of(item) for item in b.items_of(box)):
+        return [formula(box)]
+    pictures = [_matrix(item) if _grid_of(item) else [formula(item)] for item in b.items_of(box)]
+    height = max(map(len, pictures))
+    lines = [""] * height
+    for picture in pictures:
+        above, width = (height - len(picture)) // 2, max(map(_columns, picture))
+        filled = [""] * above + picture + [""] * (height - above - len(picture))
+        lines = [line + _padded(text, width) for line, text in zip(lines, filled, strict=True)]
+    return lines
+
+
+def _grid_of(box: Box) -> b.Grid | None:
+    inner = box.base if isinstance(box, b.Script) else box
+    return inner if isinstance(inner, b.Grid) else None
+
+
+def _matrix(box: Box) -> list[str]:
+    grid = _grid_of(box)
+    assert grid is not None
+    rows = [[formula(entry) for entry in entries] for entries in grid.rows]
+    widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for left, entries, right in zip(
+        _tall(grid.left, len(rows)), rows, _tall(grid.right, len(rows)), strict=True
+    ):
+        texts = [_padded(text, width, left=False) for text, width in zip(entries, widths, strict=True)]
+        if grid.rule:
+            texts.insert(grid.rule, "│")
+        lines.append(f"{left} {'  '.join(texts)} {right}")
+    if isinstance(box, b.Script):
+        lines[0] += _script(box.high, "^", _RAISED)
+    return lines
+
+
+def _tall(bracket: str, height: int) -> list[str]:
+    if height < 2:
+        return [bracket] * height
+    top, middle, bottom = _TALL[bracket][0], _TALL[bracket][1], _TALL[bracket][2]
+    pieces = [top, *[middle] * (height - 2), bottom]
+    if bracket == "{" and height > 2:
+        pieces[(height - 1) // 2] = "⎨"
+    return pieces
+
+
+def formula(box: Box) -> str:
+    """A formula, laid out in the plain style, on one line."""
+    match box:
+        case b.Word(text) | b.Number(text) | b.Fence(text):
+            return harmless(text)
+        case b.Sign(text, role):
+            text = _SIGNS.get(text, text)
+            spaced = {
+                "relation": f" {text} ",
+                "sum": f" {text} ",
+                "comma": f"{text} ",
+                "product": "·",
+                "space": " ",
+            }
+            return spaced.get(role, text)
+        case b.Row(items):
+            pairs = zip(items, (None, *items), strict=False)
+            return "".join(formula(item) for item, before in pairs if (before, item) != (b.SUM, b.SPACE))
+        case b.Script(base, low, high):
+            return formula(base) + _script(low, "_", _LOWERED) + _script(high, "^", _RAISED)
+        case b.Root(body):
+            return "√" + _grouped(body)
+        case b.Accent(body, mark):
+            text = formula(body)
+            if len(text) == 1:
+                return unicodedata.normalize("NFC", text + ("\u0302" if mark == "hat" else "\u0304"))
+            return f"{_grouped(body)}\u0302" if mark == "hat" else f"⟨{text}⟩"
+        case b.Fenced(body, left, right):
+            return left + formula(body) + right
+        case b.Grid(rows, left, right):
+            return left + "; ".join("  ".join(map(formula, entries)) for entries in rows) + right
+    return formula(b.slashed(box.top, box.bottom))
+
+
+def _grouped(box: Box) -> str:
+    return formula(box if isinstance(box, b.Word | b.Number | b.Fenced) else b.Fenced(box))
+
+
+def _script(box: Box | None, mark: str, small: dict[str, str]) -> str:
+    if box is None:
+        return ""
+    text = formula(box).replace(" = ", "=")
+    if all(char in small for char in text):
+        return "".join(small[char] for char in text)
+    return mark + (text if mark == "_" and text.isalnum() else _grouped(box))
