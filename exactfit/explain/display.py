@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -10,23 +11,25 @@ import sympy
 from exactfit.errors import UndecidedError
 from exactfit.explain.formulas import Formula, NearZero, Rounded, ordered, words
 from exactfit.i18n import _
-from exactfit.numbers.value import Value
+from exactfit.numbers.value import MOST_DIGITS, Value
 from exactfit.syntax.nodes import Numeral
 
 DIGITS = 6
-_WHOLE_DECIMAL = 12  # a terminating decimal of up to this many significant digits is not rounded
+_BRIEF = 12  # a decimal of up to this many significant digits is never rounded
 _SHORT = 24  # an exact form is short up to about this many digits and signs
 
 UNDEFINED = words(_("undefined"))
+UNDECIDED = words(_("undecided"))
 
 
 def shown(number: Any, digits: int = DIGITS) -> Formula:
-    """One form of a Value, or of what `Value.of` takes: 3.4, else 209/70 or 2√187/35, else rounded decimals."""
+    """One form of a Value or a number: 3.4, else 209/70 or 2√187/35, else rounded decimals."""
     value = Value.of(number)
-    for form in (_terminating(value, digits), exact_form(value)):
-        if form is not None:
-            return form
-    return decimals(value, digits)
+    whole = _terminating(value, max(digits, _SHORT))
+    if whole is not None and len(str(whole)) <= _BRIEF:
+        return whole
+    exact = [form for form in (whole, exact_form(value)) if form is not None]
+    return min(exact, key=lambda form: len(str(form))) if exact else decimals(value, digits)
 
 
 def forms(number: Any, digits: int = DIGITS) -> list[Formula]:
@@ -41,55 +44,65 @@ def forms(number: Any, digits: int = DIGITS) -> list[Formula]:
 
 
 def exact_form(number: Any, longest: int = _SHORT) -> Formula | None:
-    """The fraction or closed form, if it is at hand and short. One that holds symbols is given at any length."""
+    """The fraction or closed form, if it is at hand and short. One with symbols is given at any length."""
     value = Value.of(number)
-    if not value.defined:
+    if not value.defined or (value.known is not None and value.known.height_bits() > 4 * longest):
         return None
-    if value.symbolic:
-        return ordered(value.exact)
-    if value.rational is not None and value.rational.height_bits() > 4 * longest:
-        return None
-    exact = value.quick_exact
-    return ordered(exact) if exact is not None and _is_short(exact, longest) else None
+    exact = value.exact if value.symbolic else value.quick_exact
+    return ordered(exact) if exact is not None and (value.symbolic or _is_short(exact, longest)) else None
 
 
 def decimals(number: Any, digits: int = DIGITS, places: int | None = None) -> Formula:
-    """Decimals: exact if they soon end, else Rounded to `digits`, or to `places` after the point for a table.
+    """Exact decimals if they soon end, else Rounded to `digits`, or for a table to `places` after the point.
 
-    An unproved zero is a NearZero, a quantity with no value is UNDEFINED, and one with symbols stays exact.
+    An unproved zero is a NearZero, and a value with symbols stays exact. The rest are UNDEFINED or UNDECIDED.
     """
     value = Value.of(number)
     if not value.defined:
-        return UNDEFINED
+        return UNDECIDED if value.undecided else UNDEFINED
     if value.symbolic:
-        return ordered(value.exact)
-    whole = _terminating(value, digits, places)
-    if whole is not None:
+        return UNDECIDED if value.exact is None else ordered(value.exact)
+    whole = _terminating(value, max(digits, _BRIEF))
+    if whole is not None and (places is None or len(str(whole).partition(".")[2]) <= places):
         return whole
-    try:
-        if places is not None:
-            digits = min(
-                max(Decimal(value.decimal(2 * _WHOLE_DECIMAL)).adjusted() + 1 + places, 1), _WHOLE_DECIMAL
-            )
-        rounded = Rounded(value.decimal(digits))
-    except UndecidedError:
-        rounded = NearZero(value.bound())
+    text = _rounding(value, digits, places)
+    if text is None and value.bound() == "∞":
+        return UNDECIDED
+    rounded = NearZero(value.bound()) if text is None else Rounded(text)
     rounded.value = value
     return rounded
 
 
-def _terminating(value: Value, digits: int, places: int | None = None) -> Formula | None:
-    """The value as a decimal that ends soon, if it is one."""
-    rational = value.rational if value.defined else None
-    if rational is None:
+def _rounding(value: Value, digits: int, places: int | None) -> str | None:
+    with suppress(UndecidedError):
+        before_point = Decimal(value.decimal(_SHORT)).adjusted() + 1
+        if places is not None and 0 < before_point + places <= _BRIEF:
+            digits = before_point + places
+        elif DIGITS <= digits < before_point < _BRIEF:
+            digits = before_point  # 1234568 reads better than 1.23457·10⁶
+        with suppress(UndecidedError):
+            return value.decimal(digits)
+        return value.decimal(digits + 1)  # a tie that cannot be proved is no tie at one digit more
+    return None
+
+
+def _terminating(value: Value, digits: int) -> Formula | None:
+    """The value as a decimal of at most so many digits, if it is one. Whole numbers may be longer."""
+    if not value.defined or value.symbolic:
         return None
-    if rational.q == 1 and abs(rational.p) < 10 ** max(digits, _SHORT - 4):
-        return sympy.Integer(int(rational.p))
-    mantissa, marker, exponent = value.decimal(max(digits, _WHOLE_DECIMAL)).lower().partition("e")
-    text = (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + marker + exponent
-    if Decimal(text).as_integer_ratio() != (int(rational.p), int(rational.q)):
+    try:
+        mantissa, marker, exponent = value.decimal(min(digits + _BRIEF, MOST_DIGITS)).partition("e")
+    except UndecidedError:
         return None
-    return Numeral(text) if places is None or marker or len(text.partition(".")[2]) <= places else None
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    is_whole = not marker and "." not in mantissa
+    if not is_whole and len(mantissa.replace(".", "").lstrip("-0")) > digits:
+        return None
+    text = mantissa + marker + exponent
+    rational = value.rational  # asked for last, as it may be slow
+    if rational is None or Decimal(text).as_integer_ratio() != (int(rational.p), int(rational.q)):
+        return None
+    return sympy.Integer(int(rational.p)) if is_whole else Numeral(text)
 
 
 def _is_short(exact: Formula, room: float) -> bool:

@@ -2,7 +2,7 @@
 
 Renderers print the arguments of a sum or a product in the order in which they stand. Python's operators
 would sort and simplify them, so build with `total`, `difference`, `product`, `quotient` and `power`, and
-pass what SymPy has computed through `ordered`. Symbols, functions, `Integral`, `Abs` and `Eq` print as they are.
+pass what SymPy has computed through `ordered`. Functions, `Integral` and `Eq` print as they are.
 """
 
 from __future__ import annotations
@@ -24,14 +24,16 @@ COUNT = Symbol("n")
 
 
 class Label(Symbol):  # type: ignore[misc]
-    """A symbol with a composite look, such as x̄ or Σx. To SymPy it is one unknown. Made by the functions below."""
+    """A symbol with a composite look, such as x̄ or Σx, that is one unknown to SymPy. See `sub` and on."""
 
     form: str
     parts: tuple[Any, ...]
 
     def __new__(cls, form: str, *parts: Any) -> Label:
         parts = tuple(sympy.Integer(part) if isinstance(part, int) else part for part in parts)
-        names = (part.template if isinstance(part, Message) else str(part) for part in parts)
+        names = (
+            f"{part.template}{part.fields}" if isinstance(part, Message) else str(part) for part in parts
+        )
         self: Label = Symbol.__xnew__(cls, f"{form}({', '.join(names)})")
         self.form, self.parts = form, parts
         return self
@@ -89,7 +91,7 @@ class Matrix(Node):
 
 
 class Augmented(Matrix):
-    """A matrix with a rule before its last column, or down its middle if it is twice as wide as it is tall."""
+    """A matrix with a rule before its last column, or down its middle if it is n by 2n."""
 
 
 class Determinant(Matrix):
@@ -110,7 +112,7 @@ def words(text: str) -> Formula:
 
 
 def sub(base: Formula | str, *indices: Term | str) -> Formula:
-    """sub("Δ", a), sub("S", x, y), sub("t", _("crit")). A text base is a symbol's name; a text index is upright."""
+    """sub("Δ", a), sub("S", x, y), sub("t", _("crit")). A text index is set upright."""
     return Label("sub", Symbol(base) if isinstance(base, str) else base, *indices)
 
 

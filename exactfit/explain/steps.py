@@ -5,8 +5,9 @@
         chain(b, quotient(sub("Δ", b), delta), quotient(2090, 700), slope),   # ... = 209/70 ≈ 2.98571
     ])
 
-Wherever Content is taken, plain text stays text, a Message is said in the document's language with each of its
-fields as Content, a formula or a Chain is typeset in line, and a Value is passed through `shown`.
+Wherever Content is taken, plain text stays text, a Message is said in the document's language with each of
+its fields as Content, a formula or a Chain is typeset in line, and a Value is passed through `shown`.
+In a sentence write chain(b, value), not "b = {value}", so that ≈ appears where it is due.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 import sympy
 
-from exactfit.explain.display import DIGITS, UNDEFINED, forms
+from exactfit.explain.display import DIGITS, UNDECIDED, UNDEFINED, forms
 from exactfit.explain.formulas import Formula, Rounded
 from exactfit.numbers.value import Value
 
@@ -37,7 +38,7 @@ class Paragraph:
 class Chain:
     """members[0] relations[0] members[1] ...; make one with `chain`.
 
-    `values` is not printed. It says what the names in the members stand for, so that `evaluated` can check them.
+    `values` is not printed. It says what the names stand for, so that `evaluated` can check the members.
     """
 
     members: tuple[Formula, ...]
@@ -48,7 +49,7 @@ class Chain:
 def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int = DIGITS) -> Chain:
     """Join formulas by =, or by ≈ where either neighbour holds a rounded number.
 
-    One of RELATIONS between two items is used instead: chain(t, t_value, ">", t_crit), chain(lhs, 0, "⇒", a, 3).
+    Another of RELATIONS may stand between two items: chain(t, t_value, ">", 2), chain(lhs, 0, "⇒", a, 3).
     A Value becomes its exact form and its decimals. A member that repeats the one before it is dropped.
     """
     members: list[Formula] = []
@@ -56,7 +57,7 @@ def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int 
     stated = None
     for item in items:
         if isinstance(item, str):
-            stated = RELATIONS[RELATIONS.index(item)]
+            stated = None if item == "=" else RELATIONS[RELATIONS.index(item)]
             continue
         for member in forms(item, digits) if isinstance(item, Value) else [sympy.sympify(item, strict=True)]:
             if members and not stated and member == members[-1]:
@@ -69,7 +70,7 @@ def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int 
 
 
 def _relation(left: Formula, right: Formula) -> str:
-    if right == UNDEFINED:
+    if right in (UNDEFINED, UNDECIDED):
         return ":"
     return "≈" if left.has(Rounded) or right.has(Rounded) else "="
 
@@ -90,9 +91,9 @@ class System:
 
 @dataclass(frozen=True)
 class Table:
-    """Columns of text are set left, the rest right. The first column is repeated when a wide table is split.
+    """Columns of numbers are set right, the rest left. A wide table is split, repeating its first column.
 
-    `header` may be empty, and a short row is filled with blanks. `footer` rows, such as totals, go under a rule.
+    `header` may be empty, and a short row is filled with blanks. `footer` rows go under a rule.
     """
 
     header: Sequence[Content]
@@ -144,7 +145,7 @@ Block: TypeAlias = Paragraph | Chain | Chains | System | Table | Bullets | Prefo
 
 @dataclass(frozen=True)
 class Step:
-    """`kind` is a stable name for programs and tests. Steps with a title are numbered; "" gives no heading."""
+    """`kind` is a stable name for programs and tests. Titles are numbered, and "" gives no heading."""
 
     kind: str
     title: Content

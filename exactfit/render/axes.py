@@ -54,8 +54,9 @@ class Axis:
     def placed(self, numbers: Sequence[Coordinate]) -> list[float]:
         """What lies far outside the frame is brought nearer; what is not finite becomes nan."""
         reach, unit = 3 * (self.high - self.low), Fraction(10) ** self.power
+        least, most = Fraction(self.low - reach), Fraction(self.high + reach)
         return [
-            float(min(max((Fraction(number) - self.shift) / unit, self.low - reach), self.high + reach))
+            float(min(max((Fraction(number) - self.shift) / unit, least), most))
             if _is_finite(number)
             else math.nan
             for number in numbers

@@ -23,7 +23,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Sign:
-    """An operator. A line may break at a relation, a sum or a product; a product with no text is juxtaposition."""
+    """An operator. Its role decides its spacing, and how readily a line breaks there."""
 
     text: str
     role: Literal["relation", "sum", "product", "comma", "tight", "space"] = "tight"
@@ -86,9 +86,10 @@ class Grid:
 
 Box: TypeAlias = Word | Number | Sign | Row | Over | Script | Root | Accent | Fenced | Fence | Grid
 
+ONE = Number("1")
 MINUS, DOT, TIMES, SLASH = Sign("−"), Sign("·", "product"), Sign("", "product"), Sign("/")
 SPACE, JOINT = Sign("", "space"), Sign("")  # a joint shows nothing, and lets a long number or name break
-SUM, INTEGRAL, ELLIPSIS = Sign("Σ"), Sign("∫"), Sign("⋯")
+SUM, INTEGRAL, PARTIAL, ELLIPSIS = Sign("Σ"), Sign("∫"), Sign("∂"), Sign("⋯")
 
 
 def items_of(box: Box) -> tuple[Box, ...]:
@@ -109,6 +110,10 @@ def has_sign(box: Box, *roles: str) -> bool:
     return any(isinstance(item, Sign) and item.role in roles for item in items_of(box))
 
 
+def is_sum(box: Box) -> bool:
+    return has_sign(box, "sum", "relation")
+
+
 def is_signed(box: Box) -> bool:
     return items_of(box)[:1] == (MINUS,)
 
@@ -125,10 +130,19 @@ def is_tall(box: Box) -> bool:
 
 def slashed(top: Box, bottom: Box) -> Box:
     """A fraction on one line, with the brackets that this needs."""
-    loose_top = has_sign(top, "sum") or bool({SLASH, SUM, INTEGRAL} & set(items_of(top)))
-    loose_top = loose_top or (has_sign(top, "space") and not isinstance(bottom, Number))
-    loose_bottom = isinstance(bottom, Row) and not is_call(bottom) and bottom.items[0] != Sign("∂")
+    loose_top = has_sign(top, "sum", "space") or SLASH in items_of(top)
+    loose_bottom = isinstance(bottom, Row) and not is_call(bottom) and bottom.items[0] != PARTIAL
     return row(Fenced(top) if loose_top else top, SLASH, Fenced(bottom) if loose_bottom else bottom)
+
+
+def nucleus(box: Box) -> Box:
+    """`box` without its scripts."""
+    return nucleus(box.base) if isinstance(box, Script) else box
+
+
+def is_function(box: Box) -> bool:
+    name = nucleus(box)
+    return isinstance(name, Word) and name.style == "function"
 
 
 def is_call(box: Box) -> bool:

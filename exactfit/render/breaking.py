@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,8 @@ from exactfit.render.boxes import Box, Sign, row
 
 Measure = Callable[[Box], float]
 
-_PIECE = 10  # characters in each piece of a number or a name that is longer than a line
+_PIECE = 12  # characters in each piece of a number or a name that is longer than a line
+_PIECES = re.compile(f".{{0,{_PIECE - 1}}} |.{{1,{_PIECE}}}")
 _LEVELS = (("relation", "comma"), ("sum",), ("product", "space"), ("tight",))
 
 
@@ -103,15 +105,14 @@ def _pieces(box: Box, width: Measure, room: float) -> Box | None:
             *start, last = b.items_of(b.Fenced(inner) if isinstance(base, b.Root | b.Over) else inner)
             return row(*start, replace(box, base=last))
         case b.Number(text) | b.Word(text) if len(text) > _PIECE:
-            starts = range(0, len(text), _PIECE)
-            return b.separated([replace(box, text=text[start : start + _PIECE]) for start in starts], b.JOINT)
+            return b.separated([replace(box, text=piece) for piece in _PIECES.findall(text)], b.JOINT)
         case b.Grid() if len(box.rows[0]) > 1:
             return _column_blocks(box, width, room)
     return None
 
 
 def _column_blocks(grid: b.Grid, width: Measure, room: float) -> Box:
-    """A wide matrix as blocks of columns, the first with the opening bracket and the last with the closing one."""
+    """A wide matrix as blocks of columns; the first has the opening bracket and the last the closing one."""
     count = len(grid.rows[0])
 
     def block(start: int, stop: int) -> b.Grid:

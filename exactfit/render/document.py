@@ -101,7 +101,7 @@ class Document:
             write_whole(path, data, self.inputs)
 
     def _pdf(self, path: Path) -> bytes:
-        """If TeX is absent or fails, the source is kept beside `path`, under a name that no other text has."""
+        """If TeX is absent or fails, the source is kept beside `path`, never over another text."""
         from exactfit.render import programs
 
         source = self.latex()

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import io
 import textwrap
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
 
 from exactfit.explain.steps import Content, Plot
@@ -15,7 +19,7 @@ from exactfit.i18n import current_language
 from exactfit.render.axes import axes, band_opacities, colours
 from exactfit.render.text import inline
 
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' names are never markup
+_FONT = "DejaVu Sans"  # comes with matplotlib
 
 
 def draw(plot: Plot) -> Figure:
@@ -23,7 +27,7 @@ def draw(plot: Plot) -> Figure:
     figure = Figure(figsize=(6.4, 4.2), layout="constrained")
     frame = figure.add_subplot()
     draw_on(frame, plot)
-    frame.set_title(_label(plot.caption, 70), fontsize="medium", **PLAIN)
+    label(frame.set_title("", fontsize="medium"), plot.caption)
     return figure
 
 
@@ -47,17 +51,17 @@ def draw_on(frame: Axes, plot: Plot) -> None:
             (artist,) = frame.plot(
                 xs, ys, "--" if guide else "-", color=colour, linewidth=0.9 if guide else 1.6
             )
-        named += [(artist, _label(series.label, 60))] * (series.label != "")
+        named += [(artist, series.label)] * (series.label != "")
     frame.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
-    frame.set_xlabel(_label(x.label(plot.x_label), 70), **PLAIN)
-    frame.set_ylabel(_label(y.label(plot.y_label), 45), **PLAIN)
+    label(frame.xaxis.label, x.label(plot.x_label))
+    label(frame.yaxis.label, y.label(plot.y_label), 45)
     frame.grid(color="0.9")
     for axis in (frame.xaxis, frame.yaxis):
         axis.set_major_formatter(tick_labels())
     if named:
         legend = frame.legend([artist for artist, _text in named], ["-"] * len(named), fontsize="small")
         for entry, (_artist, text) in zip(legend.get_texts(), named, strict=True):
-            entry.set(text=text, **PLAIN)  # set afterwards, as a legend drops labels that start with _
+            label(entry, text, 60)  # set afterwards, as a legend drops labels that start with _
 
 
 def tick_labels() -> FuncFormatter:
@@ -76,5 +80,24 @@ def image(figure: Figure, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def _label(content: Content, width: int) -> str:
-    return textwrap.fill(inline(content), width, max_lines=3, placeholder="…")
+def label(target: Text, content: Content, width: int = 70) -> None:
+    """Put `content` in a text of a figure: never as markup, and in installed fonts that have its letters."""
+    text = inline(content)
+    fonts = {char: _font_with(char) for char in text if not char.isascii()}
+    text = "".join(char if fonts.get(char, _FONT) else f"[U+{ord(char):04X}]" for char in text)
+    target.set(
+        text=textwrap.fill(text, width, max_lines=3, placeholder="…"),
+        fontfamily=list(dict.fromkeys([_FONT, *filter(None, fonts.values())])),
+        parse_math=False,
+        usetex=False,
+    )
+
+
+@cache
+def _font_with(char: str) -> str | None:
+    upright = (font for font in fontManager.ttflist if (font.style, font.weight) == ("normal", 400))
+    for font in sorted(upright, key=lambda font: (font.name != _FONT, font.name)):
+        with suppress(OSError, RuntimeError):  # matplotlib's list outlives a font that was removed
+            if "Last Resort" not in font.name and get_font(font.fname).get_char_index(ord(char)):
+                return font.name
+    return None

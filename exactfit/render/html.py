@@ -13,9 +13,9 @@ from exactfit.render import boxes as b
 from exactfit.render import mathml, text
 from exactfit.render.breaking import broken, lines, side_by_side
 from exactfit.render.latex.metrics import width
-from exactfit.render.layout import comma, layout
+from exactfit.render.layout import comma, harmless, layout
 from exactfit.render.mathml import element, math, tag
-from exactfit.render.prose import Cells, Runs, harmless, numbered, runs
+from exactfit.render.prose import Cells, Runs, numbered, runs
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _STYLE = """
@@ -74,7 +74,8 @@ def picture_address(plot: s.Plot, kind: str) -> str:
     """A data: address that holds the plot without its caption."""
     from exactfit.render.figure import draw, image
 
-    return f"data:{_MEDIA[kind]};base64,{base64.b64encode(image(draw(replace(plot, caption='')), kind)).decode()}"
+    picture = image(draw(replace(plot, caption="")), kind)
+    return f"data:{_MEDIA[kind]};base64,{base64.b64encode(picture).decode()}"
 
 
 def _inline(content: s.Content) -> str:

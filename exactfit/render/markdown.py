@@ -9,8 +9,8 @@ from exactfit.explain import steps as s
 from exactfit.render.html import picture_address
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import Notation
-from exactfit.render.layout import layout
-from exactfit.render.prose import Cells, Runs, harmless, numbered, runs
+from exactfit.render.layout import harmless, layout
+from exactfit.render.prose import Cells, Runs, numbered, runs
 
 # MathJax and KaTeX differ on escapes inside \text, and a reader with neither must not meet a tag or a link.
 _OUTSIDE_TEXT = {char: "\\" + char for char in "&%$#_{}"} | {
@@ -32,9 +32,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 def _word(text: str, italic: bool) -> str:
     command = "textit" if italic else "text"
-    parts = (
-        _OUTSIDE_TEXT.get(part) or rf"\{command}{{{part}}}" for part in _RISKY.split(harmless(text)) if part
-    )
+    parts = (_OUTSIDE_TEXT.get(part) or rf"\{command}{{{part}}}" for part in _RISKY.split(text) if part)
     return "{" + "".join(parts) + "}" if _RISKY.search(text) else "".join(parts)
 
 

@@ -39,7 +39,7 @@ def element(box: Box) -> str:
     """One element, whatever the box."""
     match box:
         case b.Word(text, "upright"):
-            return tag("mtext", escape(text))
+            return tag("mtext", escape(text).replace(" ", "\xa0"))  # spaces at the ends would be dropped
         case b.Word(text):
             return tag("mi", escape(text), attributes='mathvariant="normal"' * ("Α" <= text <= "Ω"))
         case b.Number(text):
@@ -47,11 +47,7 @@ def element(box: Box) -> str:
         case b.Sign():
             return _sign(box)
         case b.Row(items):
-            spaced = (
-                _THIN * _needs_space(before, item) + element(item)
-                for before, item in zip((None, *items), items, strict=False)
-            )
-            return tag("mrow", *spaced)
+            return tag("mrow", *map(_after, (b.JOINT, *items), items))
         case b.Over(top, bottom):
             return tag("mfrac", element(top), element(bottom))
         case b.Script(base, low, high):
@@ -76,10 +72,11 @@ def _entries(entries: tuple[Box, ...], rule: int) -> list[str]:
     return [*cells[:rule], *['<mtext class="rule">│</mtext>'] * bool(rule), *cells[rule:]]
 
 
-def _needs_space(before: Box | None, box: Box) -> bool:
-    """Whether a function's name follows its coefficient."""
-    name = box.base if isinstance(box, b.Script) else box
-    return before == b.TIMES and isinstance(name, b.Word) and name.style == "function"
+def _after(before: Box, box: Box) -> str:
+    """MathML puts a space after Σ of itself, and none before the name of a function."""
+    if box == b.SPACE and b.nucleus(before) in (b.SUM, b.INTEGRAL):
+        return ""
+    return _THIN * (before == b.TIMES and b.is_function(box)) + element(box)
 
 
 def _sign(sign: b.Sign) -> str:

@@ -34,7 +34,7 @@ def pdf(source: str) -> bytes:
 
 
 def docx(page: str) -> bytes:
-    """From our own HTML, where users' text is escaped and every picture is held in place, so nothing is fetched."""
+    """From our own HTML, which escapes users' text and holds its pictures, so pandoc fetches nothing."""
     pandoc = shutil.which("pandoc")
     if pandoc is None:
         raise OutputError(

@@ -8,17 +8,18 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from exactfit.errors import printable
 from exactfit.explain.display import shown
 from exactfit.explain.formulas import DOTS
 from exactfit.explain.steps import Chain, Content, Step, Table
 from exactfit.i18n import Message
 from exactfit.numbers.value import Value
-from exactfit.render.boxes import Box, Sign
-from exactfit.render.layout import Style, layout
+from exactfit.render.arithmetic import Style
+from exactfit.render.boxes import MINUS, Box, Number, Sign, items_of, nucleus
+from exactfit.render.layout import harmless, layout
 
 Runs: TypeAlias = list[str | Box]
 
+_GAP = Sign("⋮")
 _MARK = "⟦"  # stands round the name of a field; only templates meet it, never users' text
 
 
@@ -31,11 +32,6 @@ def runs(content: Content, style: Style) -> Runs:
         elif run != "":
             merged.append(run)
     return merged
-
-
-def harmless(text: str) -> str:
-    """`text` on one line, with nothing that could drive a terminal."""
-    return printable(text.replace("\n", " "))
 
 
 def _runs(content: Any, style: Style) -> Iterator[str | Box]:
@@ -70,10 +66,10 @@ class Cells:
 
         def cells(row: Sequence[Content]) -> list[Runs]:
             filled = [*row, *[""] * (count - len(row))]
-            return [[Sign("⋮")] if cell is DOTS else runs(cell, style) for cell in filled]
+            return [[_GAP] if cell is DOTS else runs(cell, style) for cell in filled]
 
         header, body, footer = ([cells(row) for row in section] for section in sections)
-        left = [any(_is_text(row[column]) for row in body) for column in range(count)]
+        left = [_is_text([row[column] for row in body]) for column in range(count)]
         return cls(header, body, footer, left)
 
     @property
@@ -81,8 +77,16 @@ class Cells:
         return [*self.header, *self.body, *self.footer]
 
 
-def _is_text(cell: Runs) -> bool:
-    return any(isinstance(run, str) and any(map(str.isalpha, run)) for run in cell)
+def _is_text(column: list[Runs]) -> bool:
+    """Whether most of the cells do not start with a number."""
+    starts = [cell[0] for cell in column if cell and cell != [_GAP]]
+    return 2 * sum(map(_is_number, starts)) < len(starts)
+
+
+def _is_number(run: str | Box) -> bool:
+    if isinstance(run, str):
+        return run.lstrip("-−+≈<> ")[:1].isdigit()
+    return any(item == MINUS or isinstance(nucleus(item), Number) for item in items_of(run)[:1])
 
 
 def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:

@@ -11,8 +11,8 @@ from exactfit.explain import steps as s
 from exactfit.render import boxes as b
 from exactfit.render.boxes import Box
 from exactfit.render.breaking import broken, side_by_side
-from exactfit.render.layout import comma, layout
-from exactfit.render.prose import Cells, Runs, column_groups, fitted_widths, harmless, numbered, runs
+from exactfit.render.layout import comma, harmless, layout
+from exactfit.render.prose import Cells, Runs, column_groups, fitted_widths, numbered, runs
 
 WIDTH = 100
 _INDENT = "  "
@@ -29,11 +29,13 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
         parts.append([*heading, "=" * max(map(_columns, heading))])
     for number, step in numbered(steps):
         lines = _wrapped(number + inline(step.title))
-        for block, before in zip(step.blocks, [None, *step.blocks], strict=False):
-            apart = isinstance(before, s.Table) or (
-                isinstance(block, s.Table | s.System) and _is_display(before)
-            )
-            lines += [""] * (apart or (_is_display(before) and not _is_display(block))) + _block(block)
+        was_tall = False
+        for block in step.blocks:
+            more = _block(block)
+            is_tall = len(more) > 1 and not isinstance(block, s.Paragraph | s.Bullets)
+            follows_display = bool(lines) and lines[-1].startswith(_INDENT)
+            lines += [""] * (bool(more) and (was_tall or (is_tall and follows_display))) + more
+            was_tall = is_tall if more else was_tall
         parts.append(lines)
     texts = ("\n".join(line.rstrip() for line in lines).strip("\n") for lines in parts)
     return "\n\n".join(filter(None, texts))
@@ -42,10 +44,6 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
 def inline(content: s.Content) -> str:
     """Content on one line."""
     return _joined(runs(content, "plain"))
-
-
-def _is_display(block: s.Block | None) -> bool:
-    return isinstance(block, s.Chain | s.Chains | s.System | s.Table)
 
 
 def _joined(parts: Runs) -> str:
@@ -66,9 +64,16 @@ def _padded(text: str, width: float, left: bool = True) -> str:
     return text + padding if left else padding + text
 
 
-def _wrapped(text: str, width: int = WIDTH, first: str = "") -> list[str]:
-    indent = " " * len(first)
-    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False)
+def _wrapped(text: str, first: str = "") -> list[str]:
+    """A long number or path stays whole, so that it can be copied."""
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * len(first),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _block(block: s.Block) -> list[str]:
@@ -107,7 +112,7 @@ def _table(cells: Cells) -> list[str]:
             if index in rules:
                 lines.append(_INDENT + "─" * (sum(widths[column] + _GAP for column in group) - _GAP))
             wrapped = (
-                [row[at]] if _columns(row[at]) <= widths[at] else _wrapped(row[at], widths[at])
+                [row[at]] if _columns(row[at]) <= widths[at] else textwrap.wrap(row[at], widths[at])
                 for at in group
             )
             for texts in zip_longest(*wrapped, fillvalue=""):
@@ -148,7 +153,7 @@ def _picture(box: Box) -> list[str]:
 
 
 def _grid_of(box: Box) -> b.Grid | None:
-    inner = box.base if isinstance(box, b.Script) else box
+    inner = b.nucleus(box)
     return inner if isinstance(inner, b.Grid) else None
 
 
@@ -184,7 +189,7 @@ def formula(box: Box) -> str:
     """A formula, laid out in the plain style, on one line."""
     match box:
         case b.Word(text) | b.Number(text) | b.Fence(text):
-            return harmless(text)
+            return text
         case b.Sign(text, role):
             text = _SIGNS.get(text, text)
             spaced = {
@@ -204,9 +209,9 @@ def formula(box: Box) -> str:
             return "√" + _grouped(body)
         case b.Accent(body, mark):
             text = formula(body)
-            if len(text) == 1:
-                return unicodedata.normalize("NFC", text + ("\u0302" if mark == "hat" else "\u0304"))
-            return f"{_grouped(body)}\u0302" if mark == "hat" else f"⟨{text}⟩"
+            if mark == "bar" and len(text) > 1:
+                return f"⟨{text}⟩"
+            return unicodedata.normalize("NFC", text[0] + ("\u0302" if mark == "hat" else "\u0304")) + text[1:]
         case b.Fenced(body, left, right):
             return left + formula(body) + right
         case b.Grid(rows, left, right):

@@ -197,7 +197,7 @@ def extreme():
                 chain(long, f.total(*(f.product(-2, f.power(name, 2), f.bar(name)) for name in names))),
                 Table(names, [NAMES, names]),
                 Bullets(NAMES[-9:]),
-                Preformatted(NAMES[-4:] + ["wide " * 40]),
+                Preformatted([*NAMES[-4:], "wide " * 40]),
             ],
         ),
         Step(

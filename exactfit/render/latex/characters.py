@@ -8,8 +8,9 @@ import unicodedata
 from exactfit.render.names import GREEK
 
 _SIGN_NAMES = (
-    "≈approx ≤le ≥ge ≠ne ⇒Rightarrow ⇔Leftrightarrow →to ←leftarrow ↔leftrightarrow ∼sim ∈in ±pm ·cdot ×times "
-    "∂partial ∞infty ∫int ⋯cdots ⋮vdots √surd ‖Vert ≡equiv ∑sum ∆Delta ∇nabla ⟨langle ⟩rangle ✓checkmark ⋅cdot"
+    "≈approx ≤le ≥ge ≠ne ⇒Rightarrow ⇔Leftrightarrow →to ←leftarrow ↔leftrightarrow ∼sim ∈in ±pm "
+    "·cdot ×times ∂partial ∞infty ∫int ⋯cdots ⋮vdots √surd ‖Vert "
+    "≡equiv ∑sum ∆Delta ∇nabla ⟨langle ⟩rangle ✓checkmark ⋅cdot"
 )
 MATH = (
     {entry[0]: "\\" + entry[1:] for entry in _SIGN_NAMES.split()}
@@ -26,6 +27,7 @@ _SPECIAL = {char: "\\" + char for char in "&%$#_{}"} | {
     "[": "{[}",  # not an optional argument of the \\ or \item before it
     "]": "{]}",
     "*": "{*}",
+    "ŷ": r"\ensuremath{\hat{y}}",
     "\xa0": "~",
     "\u2009": r"\,",
     "\u202f": r"\,",
@@ -34,7 +36,7 @@ _GREEK_ACCENTS = {"\u0301": r"\acute", "\u0308": r"\ddot"}
 _MARKS = {"\u0302": r"\hat", "\u0304": r"\bar"}
 # What the T1, T2A and TS1 fonts hold, whichever of the first two is in force.
 _IN_FONTS = re.compile(
-    "[ -~¡-¬®-ÏÑ-Ýß-ïñ-ýÿĀ-ďĒ-ĥĨ-ıĴ-ķĹ-ľŁ-ňŌ-ťŨ-žȘ-țЁ-ЌЎ-яё-ќў-џҐ-ғҖ-қҢңҮ-ҳҺһӘәӨө–—‘’“”„•…‰€№™]"
+    "[ -~¡-¬®-°´-¸º-ÏÑ-Ýß-ïñ-ýÿĀ-ďĒ-ĥĨ-ıĴ-ķĹ-ľŁ-ňŌ-ťŨ-žȘ-țЁ-ЌЎ-яё-ќў-џҐ-ғҖ-қҢңҮ-ҳҺһӘәӨө–—‘’“”„•…‰€№™]"
 )
 _LIGATURE = re.compile(r"([-<>,'])(?=\1)")
 _CHARACTER = re.compile(".[\u0302\u0304]?", re.DOTALL)
@@ -44,7 +46,7 @@ GLYPH = r"""% A character outside TeX's own fonts: itself if XeLaTeX finds a fon
 \providecommand{\glyph}[1]{\ifdefined\IfFontExistsTF
   \def\found{[U+#1]}\def\try##1{\IfFontExistsTF{##1}{\setbox0\hbox{\fontspec{##1}\xdef\has{\iffontchar
     \font"#1 1\else0\fi}}\if1\has\def\found{{\fontspec{##1}\symbol{"#1}}}\fi}{}}%
-  \try{Noto Serif CJK SC}\try{DejaVu Sans}\found\else[U+#1]\fi}"""
+  \try{Arial Unicode MS}\try{Noto Serif CJK SC}\try{DejaVu Sans}\found\else[U+#1]\fi}"""
 
 
 def escaped(text: str) -> str:
@@ -75,9 +77,10 @@ def _character(char: str) -> str:
     kind, plain = unicodedata.decomposition(char).partition(" ")[0], unicodedata.normalize("NFKC", char)
     if kind in ("<super>", "<sub>"):
         return rf"\text{kind[1:-1]}script{{{escaped(plain)}}}"
-    letter, *accents = unicodedata.normalize("NFD", char)
-    if letter in MATH and len(accents) == 1 and accents[0] in _GREEK_ACCENTS:
-        return rf"\ensuremath{{{_GREEK_ACCENTS[accents[0]]}{{{MATH[letter]}}}}}"
-    if accents == ["\u0304"]:
-        return _character(letter + accents[0])
+    parts = unicodedata.normalize("NFD", char)
+    letter, accent = parts[0], parts[1:]
+    if letter in MATH and accent in _GREEK_ACCENTS:
+        return rf"\ensuremath{{{_GREEK_ACCENTS[accent]}{{{MATH[letter]}}}}}"
+    if accent == "\u0304":
+        return _character(parts)
     return escaped(plain) if plain != char else rf"\glyph{{{ord(char):04X}}}"

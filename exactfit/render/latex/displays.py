@@ -14,7 +14,8 @@ from exactfit.render.latex.metrics import height, width
 from exactfit.render.layout import comma
 
 _PAGE = 480  # the tallest block, in points, that is kept in one piece
-_BRACE = 16
+_SMALLEST = 0.55  # a matrix is scaled down no further
+_BRACE = 18
 _QUAD = 11
 
 
@@ -24,10 +25,11 @@ class Display:
 
     rows: list[str]
     aligned: bool = False
+    tall: bool = False
 
     @property
     def body(self) -> str:
-        return " \\\\\n".join(self.rows)
+        return (" \\\\[1ex]\n" if self.tall else " \\\\\n").join(self.rows)
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,12 @@ class Displays:
     paged: bool
 
     def chain(self, box: Box) -> Display:
-        parts = broken(box, self.shrunk_width, self.room)
+        whole = self.paged and all(_SMALLEST * width(item) < 0.72 * self.room for item in b.items_of(box))
+        parts = broken(box, self.shrunk_width if whole else width, self.room)
         if len(parts.lines) == 1 and not b.items_of(parts.head):
             return Display([self.line(parts.lines[0], self.room)])
-        return Display(
-            self.rows(self.tex(parts.head), parts.lines, self.room - width(parts.head)), aligned=True
-        )
+        rows = self.rows(self.tex(parts.head), parts.lines, self.room - width(parts.head))
+        return Display(rows, aligned=True, tall=b.is_tall(box))
 
     def chains(self, boxes: Sequence[Box]) -> list[Display]:
         between = comma().text + r" \qquad "
@@ -61,7 +63,13 @@ class Displays:
         ]
         if self.paged and sum(height(line) for parts in equations for line in parts) > _PAGE:
             return Display(rows, aligned=True)  # a brace cannot cross a page
-        return Display(["\\left\\{\\begin{aligned}\n" + Display(rows).body + "\n\\end{aligned}\\right."])
+        return Display(
+            [
+                "\\left\\{\\,\\begin{aligned}\n"
+                + Display(rows, tall=b.is_tall(b.row(*boxes))).body
+                + "\n\\end{aligned}\\right."
+            ]
+        )
 
     def columns(self, boxes: Sequence[Box]) -> list[str]:
         """Equations lined up at their first relation, if they fit so."""
@@ -99,11 +107,10 @@ class Displays:
 
     def shrunk_width(self, box: Box) -> float:
         """The width, where a matrix is made somewhat smaller sooner than be cut into blocks."""
-        if not self.paged:
-            return width(box)
+
         return sum(_shrunk(item, 0.6 * self.room) for item in b.items_of(box))
 
 
 def _shrunk(box: Box, spared: float) -> float:
     size = width(box)
-    return max(0.6 * size, min(size, spared)) if isinstance(box, b.Grid) else size
+    return max(_SMALLEST * size, min(size, spared)) if isinstance(box, b.Grid) else size

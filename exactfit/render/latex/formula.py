@@ -86,7 +86,7 @@ class Notation:
     def sign(self, sign: b.Sign) -> str:
         text = r"\sum" if sign == b.SUM else r"\,\%" if sign.text == "%" else MATH.get(sign.text, sign.text)
         if sign.role == "comma":
-            return r"\colon\ " if text == ":" else text + r"\ "
+            return r"{:}\ " if text == ":" else text + r"\ "
         if sign.role == "space":
             return r"\,"
         return f" {text} " if text and sign.role != "tight" else text
@@ -117,5 +117,4 @@ class Notation:
 
 def _is_operator(box: Box | None) -> bool:
     """Whether TeX itself puts a space after it."""
-    inner = box.base if isinstance(box, b.Script) else box
-    return inner in (b.SUM, b.INTEGRAL) or (isinstance(inner, b.Word) and inner.style == "function")
+    return box is not None and (b.nucleus(box) in (b.SUM, b.INTEGRAL) or b.is_function(box))

@@ -1,4 +1,4 @@
-"""How much room a formula takes in Computer Modern at 11 pt, erring on the wide side. All sizes are in points."""
+"""How many points a formula takes in Computer Modern at 11 pt, erring on the wide side."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from exactfit.render.axes import Axis, axes, band_opacities, colours
 from exactfit.render.latex.prose import inline
 
 _MOST_POINTS = 1500  # of one series; TeX's memory is fixed
-_STYLES = {"curve": "thick", "guide": "dashed", "band": "draw=none, area legend"}
+_STYLES = {"curve": "thick", "guide": "dashed", "band": "draw opacity=0, area legend"}
 
 
 def picture(plot: Plot) -> str:
@@ -27,7 +27,8 @@ def picture(plot: Plot) -> str:
         r"ylabel style={text width=0.45\linewidth, align=center}",
         "scaled ticks=false, unbounded coords=jump",
         f"tick label style={{/pgf/number format/.cd, fixed, precision=6, 1000 sep={{}}{comma}}}",
-        r"legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\small, text width=0.6\linewidth}",
+        r"legend style={at={(0,1.03)}, anchor=south west, draw=none, font=\small, column sep=4pt}",
+        r"legend style={nodes={text width=0.6\linewidth, text depth=}}",
     ]
     shades = colours(plot)
     lines = [r"\begin{center}", r"\begin{tikzpicture}"]

@@ -60,4 +60,9 @@ def _part(cells: Cells, group: list[int], wrapped: list[float | None], room: flo
         return "\n".join(
             [rf"\begin{{center}}\begin{{tabular}}{{{columns}}}", *head, *rest, r"\end{tabular}\end{center}"]
         )
-    return "\n".join([rf"\begin{{longtable}}{{{columns}}}", *head, r"\endhead", *rest, r"\end{longtable}"])
+    # A hidden row of the widest cells lines the columns up on TeX's first run.
+    widest = [max(column, key=_width) for column in zip(*cells.rows, strict=True)]
+    ruler = [] if any(wrapped) else [section([widest])[0].removesuffix(r"\\") + r"\kill"]
+    return "\n".join(
+        [rf"\begin{{longtable}}{{{columns}}}", *ruler, *head, r"\endhead", *rest, r"\end{longtable}"]
+    )

@@ -12,8 +12,8 @@ from exactfit.render.latex import plots, prose
 from exactfit.render.latex.characters import GLYPH, escaped
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import Notation
-from exactfit.render.layout import layout
-from exactfit.render.prose import harmless, numbered
+from exactfit.render.layout import harmless, layout
+from exactfit.render.prose import numbered
 
 _ROOM = 472  # points between the margins below
 _FRAGMENT_ROOM = 355  # the narrowest of the standard classes
@@ -142,5 +142,7 @@ def _display(display: Display) -> str:
 def _fixed(lines: Sequence[str], columns: int) -> str:
     """Not verbatim, which users' text could end."""
     pieces = (piece for line in lines for piece in re.findall(f".{{1,{columns}}}", harmless(line)) or [" "])
-    body = " \\\\\n".join(escaped(piece).replace(" ", "~") for piece in pieces)
+    body = " \\\\\n".join(
+        escaped(piece).replace(" ", "~").replace("'", r"\textquotesingle{}") for piece in pieces
+    )
     return f"\\begin{{flushleft}}\\ttfamily\n{body}\n\\end{{flushleft}}"

@@ -1,0 +1,217 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+import zipfile
+from fractions import Fraction
+
+import pytest
+import sympy
+from render.sample_documents import NAMES, extreme, ordinary, says
+
+from exactfit.errors import OptionError, OutputError
+from exactfit.explain import formulas as f
+from exactfit.explain.display import UNDEFINED
+from exactfit.explain.steps import Bullets, Paragraph, Plot, Series, Step, System, Table, chain
+from exactfit.i18n import language
+from exactfit.numbers.value import Value
+from exactfit.render import Document
+from exactfit.render.figure import draw, image
+from exactfit.render.files import write_whole
+
+a, x = sympy.symbols("a x")
+MARKUP = [
+    "<script>1</script>",
+    "![](secret.png)",
+    '<img src="secret.png">',
+    "$x$ *y* _z_",
+    "# R&amp;D | `b`",
+    "1. - x",
+]
+
+
+def document(*blocks, lang="en"):
+    return Document(None, [Step("sample", "", blocks)], lang)
+
+
+def markup_document():
+    cells = [[text, sympy.Symbol(text)] for text in MARKUP]
+    return document(
+        *map(Paragraph, MARKUP), Table(["text", "name"], cells), chain(a, f.total(*(row[1] for row in cells)))
+    )
+
+
+def test_text_is_aligned_and_compact():
+    half = Value.of(Fraction(1, 2))
+    blocks = [
+        Paragraph(says("So {result} for {name}:", result=chain(a, half), name="{a}\x1b[2J")),
+        Table(["name", "value"], [[a, half], ["价格", -120]], [["Total", UNDEFINED]]),
+        System([chain(a, 1), chain(x, 2)]),
+        Bullets(["one"]),
+    ]
+    assert document(*blocks).text().splitlines() == [
+        r"So a = 1/2 = 0.5 for {a}\x1b[2J:",
+        "  name       value",
+        "  ────────────────",
+        "  a            0.5",
+        "  价格        -120",
+        "  ────────────────",
+        "  Total  undefined",
+        "",
+        "  ⎧ a = 1",
+        "  ⎩ x = 2",
+        "",
+        "- one",
+    ]
+
+
+def test_text_keeps_to_its_width_but_for_what_must_be_copied_whole():
+    lines = Document("Title", ordinary() + extreme()).text().splitlines()
+    assert [line for line in lines if len(line) > 100 and " " in line and "wide" not in line] == []
+    assert all(line.isprintable() for line in lines)
+
+
+def test_a_split_table_loses_no_cell():
+    cells = [[1000 * row + column + 10**8 for column in range(30)] for row in range(3)]
+    assert set(re.findall(r"\d+", document(Table([], cells)).text())) == {
+        str(n) for row in cells for n in row
+    }
+
+
+def test_messages_follow_the_language_of_the_document():
+    block = Paragraph(says("{value}, {word}", value=Value.of(Fraction(5, 2)), word=f.words(says("The preamble needs:"))))
+    assert document(block, lang="ru").text() == "2,5, В преамбуле нужны:"
+    with language("ru"):
+        assert document(block).text() == "2.5, The preamble needs:"
+
+
+def test_text_loads_no_other_format():
+    code = "import sys, exactfit.render as r; r.Document('a').text(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"matplotlib", "exactfit.render.latex", "exactfit.render.html"}.isdisjoint(loaded)
+
+
+def test_html_is_one_page_of_sound_mathml():
+    page = Document(NAMES[0], ordinary() + extreme(), "ru").html()
+    assert {address[:18] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:image/svg+xml"}
+    arity = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "msubsup": 3, "munderover": 3}
+    nodes = [node for source in re.findall("<math.*?</math>", page) for node in ET.fromstring(source).iter()]
+    found = {(name, len(node)) for node in nodes if (name := node.tag.partition("}")[2]) in arity}
+    assert found == set(arity.items())
+
+
+def test_html_shows_markup_as_text():
+    page = markup_document().html()
+    assert "<script" not in page
+    assert "<img" not in page
+    assert "<p># R&amp;amp;D | `b`</p>" in page
+
+
+@pytest.mark.parametrize("dialect", ["markdown", "gfm+tex_math_dollars"])
+def test_markdown_shows_markup_as_text(program, dialect):
+    command = [program("pandoc"), "-f", dialect + "-smart", "-t", "json"]
+    tree = subprocess.check_output(command, input=markup_document().markdown(), encoding="utf-8")
+    blocks = json.loads(tree)["blocks"]
+    assert ["".join(part.get("c", " ") for part in block["c"]) for block in blocks[: len(MARKUP)]] == MARKUP
+    assert tree.count('"InlineMath"') == len(MARKUP)
+    assert not re.search('"(Raw.*?|Image|Link|Emph|Code)"', tree)
+
+
+def test_all_mathematics_in_markdown_is_understood(program):
+    source = Document("Title", [*ordinary(), *markup_document().steps], "ru").markdown()
+    command = [program("pandoc"), "-f", "markdown", "--mathml"]
+    done = subprocess.run(command, input=source, encoding="utf-8", capture_output=True, check=True)
+    assert done.stderr == ""
+    assert done.stdout.count('<math display="block"') == source.count("$$") // 2
+
+
+def test_word_has_equations_and_only_our_picture(program, tmp_path):
+    program("pandoc")
+    Document("Title", [*ordinary(), *markup_document().steps]).save(tmp_path / "a.docx")
+    with zipfile.ZipFile(tmp_path / "a.docx") as archive:
+        body = archive.read("word/document.xml").decode()
+        assert sum(name.startswith("word/media/") for name in archive.namelist()) == 1
+    assert "<m:f>" in body
+    assert "\\frac" not in body
+    assert "![](secret.png)" in body
+
+
+def test_pdf(program, tmp_path):
+    program("pdflatex")
+    document(Paragraph("Итого")).save(tmp_path / "a.PDF")
+    assert (tmp_path / "a.PDF").read_bytes().startswith(b"%PDF")
+    assert os.listdir(tmp_path) == ["a.PDF"]
+
+
+def test_without_tex_the_source_is_kept_over_no_other_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "a.tex").write_text("edited by hand")
+    sample = document(Paragraph("text"))
+    for _ in range(2):
+        with pytest.raises(OutputError, match=r"needs TeX.*a-2\.tex"):
+            sample.save(tmp_path / "a.pdf")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "a.tex": "edited by hand",
+        "a-2.tex": sample.latex(),
+    }
+    with pytest.raises(OutputError, match="needs pandoc"):
+        sample.save(tmp_path / "a.docx")
+
+
+def test_bad_requests_are_named(tmp_path):
+    with pytest.raises(OutputError, match=r"must end in one of \.tex"):
+        document().save(tmp_path / "a.rtf")
+    with pytest.raises(OptionError, match="not rtf"):
+        document().render("rtf")
+    with pytest.raises(OptionError, match="Only LaTeX"):
+        document().save(tmp_path / "a.md", fragment=True)
+    with pytest.raises(OptionError, match="not de"):
+        document(lang="de")
+
+
+def test_an_input_is_never_written_over_under_any_name(tmp_path):
+    data = tmp_path / "data.txt"
+    data.write_text("1,2")
+    (tmp_path / "link.txt").symlink_to(data)
+    for name in ("data.txt", "link.txt"):
+        with pytest.raises(OutputError, match="is an input"):
+            Document("Title", inputs=[data]).save(tmp_path / name)
+    assert data.read_text() == "1,2"
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "a.txt"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OutputError, match="No space left"):
+        write_whole(path, b"new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    with pytest.raises(OutputError, match="no folder"):
+        write_whole(tmp_path / "absent" / "a.txt", b"new")
+    with pytest.raises(OutputError, match="is a folder"):
+        write_whole(tmp_path, b"new")
+
+
+def test_a_rewritten_file_keeps_its_links_and_permissions(tmp_path):
+    path = tmp_path / "a.txt"
+    path.touch(0o600)
+    (tmp_path / "link.txt").symlink_to(path)
+    write_whole(tmp_path / "link.txt", b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_figure_keeps_small_differences_and_plain_names():
+    start = 1_700_000_000_000_000_000
+    points = Series("points", [start + 1, start + 7], [10**400, 3 * 10**400], r"_t $\nonsense$")
+    figure = draw(Plot([points], "t", sympy.Symbol("y"), "价格"))
+    (frame,) = figure.axes
+    assert frame.lines[0].get_xydata().tolist() == [[1, 1], [7, 3]]
+    assert (frame.get_xlabel(), frame.get_ylabel()) == (f"t - {start}", "y/10⁴⁰⁰")
+    assert frame.get_legend().get_texts()[0].get_text() == r"_t $\nonsense$"
+    assert image(figure, "png").startswith(b"\x89PNG")

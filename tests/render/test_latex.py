@@ -1,0 +1,139 @@
+import random
+import re
+import subprocess
+
+import pytest
+import sympy
+from render.sample_documents import NAMES, extreme, ordinary
+
+from exactfit.explain import formulas as f
+from exactfit.explain.steps import Chains, Paragraph, Step, System, Table, chain
+from exactfit.render import Document
+from exactfit.syntax.nodes import Numeral
+
+
+@pytest.fixture
+def faults(program, tmp_path):
+    """Compile, and list the errors, missing characters and lines more than 5 pt too wide or too tall."""
+
+    def compiled(source, engine="pdflatex"):
+        (tmp_path / "sample.tex").write_text(source, "utf-8")
+        command = [program(engine), "-no-shell-escape", "-interaction=nonstopmode", "sample.tex"]
+        subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+        log = (tmp_path / "sample.log").read_text("utf-8", "replace")
+        overfull = re.finditer(r"Overfull .*\(([\d.]+)pt too.*", log)
+        found = re.findall(r"^(?:! |Missing character).*", log, re.MULTILINE)
+        return found + [match[0] for match in overfull if float(match[1]) > 5]
+
+    return compiled
+
+
+def test_the_log_shows_each_kind_of_fault(faults):
+    source = Document(None, [Step("text", "", [Paragraph("HERE")])]).latex()
+    assert len(faults(source.replace("HERE", r"\nothing {\nullfont x} \rule{17.5cm}{1pt}"))) == 3
+
+
+@pytest.mark.parametrize(("lang", "engine"), [("en", "pdflatex"), ("ru", "pdflatex"), ("ru", "xelatex")])
+def test_every_block_compiles_and_fits(faults, lang, engine):
+    assert faults(Document("R&D", ordinary() + extreme(), lang).latex(), engine) == []
+
+
+def test_a_fragment_compiles_with_just_the_packages_it_names(faults):
+    fragment = Document("R&D", ordinary() + extreme(), "ru").latex(fragment=True)
+    preamble = "\n".join(re.findall(r"^% (\\.*)", fragment, re.MULTILINE))
+    assert "\\documentclass" not in fragment
+    assert (
+        faults(f"\\documentclass[11pt]{{article}}{preamble}\\begin{{document}}\n{fragment}\\end{{document}}")
+        == []
+    )
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+@pytest.mark.parametrize("cyrillic", [(), range(0x400, 0x4F0)])
+def test_any_character_compiles(faults, engine, cyrillic):
+    codes = [
+        *range(0x180),
+        *range(0x218, 0x21C),
+        *range(0x386, 0x3D7),
+        *range(0x2009, 0x2034),
+        0x20AC,
+        0x2116,
+        0x2122,
+    ]
+    text = " ".join(chr(code) for code in [*codes, *cyrillic, 0x2713, 0x1F600])
+    assert faults(Document(None, [Step("text", "", [Paragraph(text)])]).latex(), engine) == []
+
+
+def test_names_print_as_themselves(faults, program, tmp_path):
+    names = [
+        "R&D",
+        "growth%",
+        "Tabs",
+        "_t",
+        "Цена",
+        "Price, $",
+        "a--b",
+        "\\input{x}",
+        "#{~^}",
+        "[1]",
+        "<<x>>",
+    ]
+    rows = [[name, sympy.Symbol(name)] for name in names]
+    assert faults(Document(None, [Step("names", "", [Table([], rows)])]).latex()) == []
+    text = subprocess.check_output(
+        [program("pdftotext"), "-layout", tmp_path / "sample.pdf", "-"], encoding="utf-8"
+    )
+    assert [name for name in names if text.count(name) != 2] == []
+
+
+def random_formula(rng, depth):
+    if depth == 0 or rng.random() < 0.15:
+        digits = str(rng.randrange(10 ** rng.randint(1, 14)))
+        name = rng.choice([*"abxymW", *NAMES[:11], "ШИРИНА", "Wmm"])
+        return rng.choice(
+            [
+                sympy.Symbol(name),
+                Numeral(f"-0.{digits}"),
+                Numeral(f"1.{digits}e-12"),
+                sympy.Rational(digits) / 7,
+            ]
+        )
+    parts = [random_formula(rng, depth - 1) for _ in range(rng.randint(2, 5))]
+    return rng.choice(
+        [
+            f.total(*parts),
+            f.difference(*parts),
+            f.product(*parts),
+            f.quotient(*parts[:2]),
+            f.power(parts[0], 2),
+            f.root(parts[0]),
+            f.sigma(parts[0], limits=True),
+            sympy.log(parts[0], evaluate=False),
+            f.bar(parts[0]),
+            sympy.exp(parts[0], evaluate=False),
+            f.power(sympy.Symbol("x"), parts[0]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_random_formulas_fit_the_line(faults, lang):
+    rng = random.Random(lang)
+
+    def equation(depth):
+        return chain(*(random_formula(rng, depth) for _ in range(rng.randint(2, 4))))
+
+    blocks = []
+    for _ in range(25):
+        cells = [[random_formula(rng, 1) for _ in range(6)] for _ in range(3)]
+        blocks += [
+            equation(3),
+            System([equation(2), equation(1)]),
+            Chains([equation(0), equation(1), equation(0)]),
+        ]
+        blocks += [
+            Paragraph(equation(2)),
+            Table(cells[0], cells),
+            chain(sympy.Symbol("A"), f.Determinant(*cells)),
+        ]
+    assert faults(Document(None, [Step("random", "", blocks)], lang).latex()) == []
