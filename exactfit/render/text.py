@@ -211,7 +211,9 @@ def formula(box: Box) -> str:
             text = formula(body)
             if mark == "bar" and len(text) > 1:
                 return f"⟨{text}⟩"
-            return unicodedata.normalize("NFC", text[0] + ("\u0302" if mark == "hat" else "\u0304")) + text[1:]
+            return (
+                unicodedata.normalize("NFC", text[0] + ("\u0302" if mark == "hat" else "\u0304")) + text[1:]
+            )
         case b.Fenced(body, left, right):
             return left + formula(body) + right
         case b.Grid(rows, left, right):

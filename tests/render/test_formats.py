@@ -81,7 +81,9 @@ def test_a_split_table_loses_no_cell():
 
 
 def test_messages_follow_the_language_of_the_document():
-    block = Paragraph(says("{value}, {word}", value=Value.of(Fraction(5, 2)), word=f.words(says("The preamble needs:"))))
+    block = Paragraph(
+        says("{value}, {word}", value=Value.of(Fraction(5, 2)), word=f.words(says("The preamble needs:")))
+    )
     assert document(block, lang="ru").text() == "2,5, В преамбуле нужны:"
     with language("ru"):
         assert document(block).text() == "2.5, The preamble needs:"

@@ -137,3 +137,11 @@ def test_random_formulas_fit_the_line(faults, lang):
             chain(sympy.Symbol("A"), f.Determinant(*cells)),
         ]
     assert faults(Document(None, [Step("random", "", blocks)], lang).latex()) == []
+
+
+def test_xelatex_finds_a_font_for_another_script_where_pdflatex_gives_the_code(faults, program, tmp_path):
+    source = Document(None, [Step("name", "", [Paragraph(sympy.Symbol("Գին"))])]).latex()
+    for engine, expected in (("pdflatex", "[U+0533]"), ("xelatex", "Գ")):
+        assert faults(source, engine) == []
+        command = [program("pdftotext"), tmp_path / "sample.pdf", "-"]
+        assert expected in subprocess.check_output(command, encoding="utf-8")

@@ -36,7 +36,10 @@ def picture(plot: Plot) -> str:
     lines += ["\\begin{axis}[\n  " + ",\n  ".join(options) + "]"]
     for series, shade, opacity in zip(plot.series, shades, band_opacities(plot), strict=True):
         lines += _series(
-            series, x, y, f"fill=c{shade}, fill opacity={opacity:.2f}" if series.upper else f"c{shade}"
+            series,
+            x,
+            y,
+            f"fill=c{shade}, fill opacity={opacity:.2f}" if series.kind == "band" else f"c{shade}",
         )
     lines += [r"\end{axis}", r"\end{tikzpicture}"]
     if plot.caption != "":
