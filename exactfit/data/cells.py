@@ -30,7 +30,7 @@ SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+"
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞|oo)", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(\s*([^-+()][^()]*)\)")
 # Bare arithmetic is no formula: 2024-01-05 is a date, 10-20 a range, 12.5² a footnote and 2e is cut short.
-_FORMULA = re.compile(r"(?![-+\d., ]+[eE][-+]?$).*?(?:(?![²³¹⁰⁴-⁹])[^\W\d_]|√|\^|\*\*)", re.DOTALL)
+_FORMULA = re.compile(r"-?e$|(?![-+\d., eE]+$).*?(?:(?![²³¹⁰⁴-⁹])[^\W\d_]|√|\^|\*\*)", re.DOTALL)
 _CONSTANT = re.compile(r"(?<![^\W\d])(?:pi|π|sqrt|ln|lg|log|exp|sin|cos)(?![^\W\d])|√|\d\^|\be\^")
 _SHOWN = 40
 
@@ -111,17 +111,21 @@ def read_cell(
     raise _not_a_number(cell)
 
 
-def _printed(number: float | np.floating[Any] | Decimal) -> str:
-    if isinstance(number, float):
-        return float.__repr__(number)
-    # str() of a NumPy number follows the process's print options.
-    return str(number) if isinstance(number, Decimal) else np.format_float_scientific(number, trim="0")
+def _printed(number: Any) -> str:
+    if isinstance(number, np.floating) and not isinstance(number, float):
+        return np.format_float_scientific(number, trim="0")  # str() follows the process's print options
+    # SymPy shows 15 digits of a float that it was given, which may be fewer than Python prints.
+    if isinstance(number, float) or (
+        isinstance(number, sympy.Float) and number == sympy.Float(float(number))
+    ):
+        return repr(float(number))
+    return str(number)
 
 
 def _expression(cell: sympy.Expr, symbols: Collection[str]) -> Form:
     if cell.is_Rational:
         return fmpq(cell.p, cell.q)
-    decimals = {number: read_cell(str(number), ".", ())[0] for number in cell.atoms(sympy.Float)}
+    decimals = {number: read_cell(_printed(number), ".", ())[0] for number in cell.atoms(sympy.Float)}
     exact = cell.xreplace({key: sympy.Rational(int(q.p), int(q.q)) for key, q in decimals.items()})
     return syntax.checked_constant(exact, symbols)
 
@@ -131,6 +135,13 @@ def _formula(text: str, symbols: Collection[str]) -> Form:
         raise DataError(_("“{cell}” is not a finite number", cell=text))
     if SPREADSHEET_ERROR.match(text):
         raise DataError(_("“{cell}” is a spreadsheet's error, not a number", cell=shown(text)))
+    if text.startswith("="):
+        raise DataError(
+            _(
+                "the formula “{cell}” has no saved value; open the file in a spreadsheet and save it",
+                cell=shown(text),
+            )
+        )
     if (inner := _BRACKETED.fullmatch(text)) and NUMBER.fullmatch(inner[1].strip()):
         raise DataError(
             _("the brackets of “{cell}” may mean a negative number; write its sign instead", cell=shown(text))

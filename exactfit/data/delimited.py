@@ -14,17 +14,38 @@ from exactfit.errors import DataError
 from exactfit.i18n import _
 from exactfit.progress import tracked
 
-SPACES, GAPS = " ", "  "  # any run of spaces; two or more, so that a cell may hold one
+SPACES = " "  # any run of spaces
+GAPS = "  "  # two or more, so that a cell may hold one
+PHRASES = "   "  # any run of spaces, except within the words that begin a row of numbers
 
-_SEPARATORS = (";", "\t", "|", ",", SPACES, GAPS)
+_SEPARATORS = (";", "\t", "|", ",", SPACES, GAPS, PHRASES)
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t ]*', re.IGNORECASE)
 _RULE = re.compile(r"[-=_+|:~ \t─━═┼]*(?:[-=_─━═]{3})[-=_+|:~ \t─━═┼]*|[-=]{3,}(?:[,;][-=]{3,})+")
 _TOKEN = {
     SPACES: re.compile(r'"([^"]*)"(?![^ \t])|([^ \t]+)'),
     GAPS: re.compile(r'"([^"]*)"(?![^ \t])|([^ \t]+(?: [^ \t]+)*)'),
 }
+_TOKEN[PHRASES] = _TOKEN[SPACES]
+_DATA_LINE = re.compile(r"Data:(?:\s+[^\W\d]\w*)*\s*")
+_PREAMBLE = 200
 _SAMPLE = 60
 _LONGEST_SAMPLED = 2000
+
+
+def lines_of(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a").split("\n")
+
+
+def without_preamble(lines: list[str]) -> list[str]:
+    """The lines, blank above the `Data:` line that begins the table in NIST's files."""
+    for index, line in enumerate(lines[:_PREAMBLE]):
+        if _DATA_LINE.fullmatch(line):
+            below = [
+                text.split() for text in lines[index + 1 : index + 4] if text.strip() and not is_rule(text)
+            ]
+            if below and all(map(is_number, below[0])):
+                return [*[""] * index, line.removeprefix("Data:"), *lines[index + 1 :]]
+    return lines
 
 
 def find_separator(lines: list[str]) -> str:
@@ -36,7 +57,7 @@ def find_separator(lines: list[str]) -> str:
     text = "".join(sample)
     if _is_one_column(sample):
         return ";"
-    present = [mark for mark in _SEPARATORS if mark in text or (mark == SPACES and "\t" in text)]
+    present = [mark for mark in _SEPARATORS if mark[0] in text or (mark == SPACES and "\t" in text)]
     if len(present) < 2:
         return present[0] if present else ","
     return max(present, key=lambda separator: _merit(sample, separator))
@@ -80,6 +101,10 @@ def _cut(line: str, separator: str) -> list[str]:
 
 def _tokens(line: str, separator: str) -> list[str]:
     cells = [(quoted or bare).strip() for quoted, bare in _TOKEN[separator].findall(line)]
+    if separator == PHRASES:
+        words = next((index for index, cell in enumerate(cells) if not is_word(cell)), 0)
+        if words > 1:
+            return [" ".join(cells[:words]), *cells[words:]]
     if separator == GAPS or not re.search(r"[,(\[%]", line):
         return cells
     joined: list[str] = []
@@ -87,8 +112,10 @@ def _tokens(line: str, separator: str) -> list[str]:
         cell
     ) in cells:  # a unit stays with its name, as in "t, s" and "U (V)", and a percent sign with its number
         if joined and (
-            (is_word(joined[-1]) and is_word(cell) and (joined[-1].endswith(",") or cell[0] in "(["))
-            and not joined[-1].endswith((")", "]"))
+            (
+                (is_word(joined[-1]) and is_word(cell) and (joined[-1].endswith(",") or cell[0] in "(["))
+                and not joined[-1].endswith((")", "]"))
+            )
             or (cell == "%" and not is_missing(joined[-1]))
         ):
             joined[-1] += " " + cell
@@ -100,7 +127,9 @@ def _tokens(line: str, separator: str) -> list[str]:
 def split_rows(lines: list[str], separator: str, origin: Origin) -> list[Row]:
     """Every line that is no rule or sep= line, with its number."""
     skipped = bool(_DECLARED.fullmatch(lines[0]))
-    lines = ["" if is_rule(line) else line for line in lines]
+    lines = [
+        "" if is_rule(line) else line.replace('"', "") if line.startswith("# ") else line for line in lines
+    ]
     if skipped:
         lines[0] = ""
     if separator in _TOKEN:

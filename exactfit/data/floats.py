@@ -9,20 +9,24 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.blocks import blocks, in_two_threads
-from exactfit.data.shortest import printed_digits, shortest_digits
+from exactfit.data.shortest import printed_digits, shortest_digits, widened
 from exactfit.numbers.columns import Array, Column, Scaled, Whole, column_of
+
+LONG = 4096  # rows
 
 _UNIQUE = 1e15  # no two decimals of 15 digits share a float
 _EXACT_PLACES = 22  # 10**22 is the last power of ten that a float holds
 _WORD_PLACES = 18
-_BLOCK_CELLS = 65_536
+_BLOCK_CELLS = 32_768
 _SAMPLE = 3
 
 
 def decimal_column(values: Array) -> Column:
     """The decimals that Python prints for these floats."""
     if values.dtype != np.float64:
-        values = _widened(values)
+        values = widened(values)
+    if len(values) >= LONG and (column := short_decimal_columns([values])[0]) is not None:
+        return column
     places = _guessed_places(values)
     while places <= _EXACT_PLACES:
         scale = 10.0**places
@@ -80,11 +84,6 @@ def _scaled(arrays: list[Array], places: list[int]) -> tuple[Array, Array]:
 
 def _guessed_places(values: Array, sample: int = _SAMPLE) -> int:
     return max([0] + [printed_digits(value)[1] for value in values[:sample].tolist() if math.isfinite(value)])
-
-
-def _widened(values: Array) -> Array:
-    """For each narrow float, the float64 that prints as it does."""
-    return np.array([float(np.format_float_scientific(value)) for value in values])
 
 
 def digit_column(digits: Array, places: Array) -> Scaled:

@@ -61,7 +61,8 @@ def _frame_columns(frame: Any) -> list[tuple[Any, Any]]:
         return list(zip(frame.column_names, frame.columns, strict=True))
     raise DataError(
         _(
-            "data must be a path, a mapping of columns such as {example}, a list of records or a frame, not {kind}",
+            "data must be a path, a mapping of columns such as {example}, "
+            "a list of records or a frame, not {kind}",
             example='{"x": [1, 2], "y": [3, 5]}',
             kind=type(frame).__name__,
         )

@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 
 from exactfit.data.cells import SPREADSHEET_ERROR, is_missing, is_number, is_word
 from exactfit.data.names import cleaned, short_names
-from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
-from exactfit.data.reading import SAMPLE, Cells
-from exactfit.data.table import Table
-from exactfit.data.totals import holds_numbers, is_closing_label, is_summary_label
+from exactfit.data.reading import SAMPLE
+from exactfit.data.totals import is_summary_label
 from exactfit.errors import DataError
 from exactfit.i18n import _
 
@@ -22,7 +20,8 @@ _COMMENT = re.compile(r"(?:#+|//|%+)\s*")
 _NOTE = re.compile(r"\*|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b(?: ?[:.—–-]| |$)", re.I)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
-    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)\.?[23²³]?(?:/\S+)?"
+    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)"
+    r"\.?[23²³]?(?:/\S+)?"
 )
 
 
@@ -39,28 +38,11 @@ class Layout:
     sideways: bool = False
     notes: tuple[str, ...] = ()
 
-
-def grid_table(rows: list[Row], options: ReadOptions, origin: Origin, separator: str = "") -> Table:
-    layout = find_layout(rows, options.symbols, origin, separator)
-    if layout.sideways:
-        return _sideways_table(layout, options, origin)
-    body = [_fitted(row, layout, origin, separator) for row in layout.body]
-    columns = list(zip(*body, strict=True))
-    return upright_table(
-        layout, columns, options, replace(origin, numbers=[row.number for row in layout.body])
-    )
-
-
-def upright_table(layout: Layout, columns: Sequence[Cells], options: ReadOptions, origin: Origin) -> Table:
-    if layout.header is not None:
-        return Table(layout.header, columns, options, origin, layout.notes)
-    columns = [cells for cells in columns if any(cell != "" for cell in cells)]
-    if len(columns) == 2 and all(holds_numbers(cells, options.symbols) for cells in columns):
-        names, note = ["x", "y"], _("The table has no header: its two columns are taken as x and y.")
-    else:
-        names = [f"col{index + 1}" for index in range(len(columns))]
-        note = _("The table has no header: its columns are called col1, col2 and so on.")
-    return Table(names, columns, options, origin, (note, *layout.notes))
+    @property
+    def named_width(self) -> int:
+        """The width without the empty cells that a separator at the end of a line leaves."""
+        first = self.header or self.body[0].cells
+        return min(self.width, max(index + 1 for index, cell in enumerate(first) if cell != ""))
 
 
 def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separator: str) -> Layout:
@@ -75,11 +57,12 @@ def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separat
         return Layout(_names(rows[0].cells), rows[1:], len(rows[0].cells))
     head, start = _head(rows[:SAMPLE], width, numeric, symbols, separator)
     body, notes = _without_footer(rows[start:], width, numeric, symbols, origin)
-    if head and _is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
-        header = [
-            f"{name} ({unit.strip('()[]')})" if unit else name
-            for name, unit in zip(_names(head[-2].cells), _names(head[-1].cells), strict=True)
-        ]
+    notes = _notes_on_title(rows[: start - len(head[-1:])], width, origin) + notes
+    if head and len(head[-1].cells) != width and _is_sideways(None, body, numeric, symbols):
+        head = []  # a title
+    header: list[str] | None
+    if head and is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
+        header = with_units(head[-2].cells, head[-1].cells)
     else:
         header = _names(head[-1].cells) if head else _commented_header(comments, body[0], width, symbols)
     if _is_sideways(header, body, numeric, symbols):
@@ -95,7 +78,7 @@ def is_comment(cells: list[Any]) -> bool:
         return False
     if len(cells) > 1 and re.fullmatch(r"#\w+", first):  # a label such as #1
         return not any(map(is_number, cells[1:]))
-    return not SPREADSHEET_ERROR.match(first) or first.startswith("###") and not any(map(is_number, cells))
+    return not SPREADSHEET_ERROR.match(first) or (first.startswith("###") and not any(map(is_number, cells)))
 
 
 def _shape(rows: list[Row], symbols: Sequence[str]) -> tuple[int, list[int]]:
@@ -140,7 +123,7 @@ def _head(
     if wordy:
         full = [index for index in wordy if _filled(rows[index].cells) >= len(numeric)]
         last = max(full or wordy)
-        if last + 1 in wordy and _is_units(rows[last + 1].cells, rows[last].cells):
+        if last + 1 in wordy and is_units(rows[last + 1].cells, rows[last].cells):
             last += 1
         return [rows[index] for index in (last - 1, last) if index in wordy], last + 1
     start = next(
@@ -162,7 +145,7 @@ def _could_be_header(
         return False
     if _filled(cells) == 1 and width > 1:  # a title, unless it stands over the only column of numbers
         return len(figures) == 1 and len(cells) == width
-    return len(cells) == width or not (separator == " " and width == 2 and _is_prose(cells, separator))
+    return len(cells) == width or not (" " in separator and width == 2 and _is_prose(cells, separator))
 
 
 def _has_digit(cell: object) -> bool:
@@ -175,17 +158,43 @@ def _filled(cells: list[Any]) -> int:
 
 def _is_prose(cells: list[Any], separator: str) -> bool:
     first = next(cell for cell in cells if cell != "")
-    return is_word(first) and (" " in first or (separator == " " and max(map(len, cells)) > 3))
+    return is_word(first) and (" " in first or (" " in separator and max(map(len, cells)) > 3))
+
+
+def _notes_on_title(rows: list[Row], width: int, origin: Origin) -> tuple[str, ...]:
+    """What stands above the header is skipped in silence only if it cannot be data."""
+    doubtful = []
+    for number, cells in rows:
+        numbers = sum(map(is_number, cells))
+        if (
+            numbers
+            and len(cells) > 1
+            and not any(map(is_word, cells))
+            and (numbers > 1 or len(cells) == width)
+        ):
+            problem = _("these numbers stand above the header; keep one table in a file")
+            raise DataError(at(origin.within(_("row {row}", row=number)), problem))
+        if numbers > 1:
+            doubtful.append(number)
+    listed = replace(origin, numbers=doubtful).rows(range(len(doubtful)))
+    return (_("Left out as text above the table: {rows}.", rows=listed),) if doubtful else ()
 
 
 def _names(cells: list[Any]) -> list[str]:
     return [str(cell) for cell in cells]
 
 
-def _is_units(cells: list[Any], above: list[Any] | None) -> bool:
+def is_units(cells: list[Any], above: list[Any] | None) -> bool:
     if above is None or len(above) != len(cells) or _filled(above) < _filled(cells):
         return False
     return all(isinstance(cell, str) and _UNIT.fullmatch(cell) for cell in cells)
+
+
+def with_units(names: list[Any], units: list[Any]) -> list[str]:
+    return [
+        f"{name} ({unit.strip('()[]')})" if unit else str(name)
+        for name, unit in zip(names, units, strict=True)
+    ]
 
 
 def _commented_header(
@@ -212,7 +221,8 @@ def _without_footer(
             break
         has_numbers = any(is_number(cell, symbols) for cell in cells)
         apart = number > body[end - 2].number + 1
-        out_of_place = cells.index(first) in numeric and (apart or len(cells) != width)
+        prose = " " in first or ":" in first
+        out_of_place = cells.index(first) in numeric and ((apart and prose) or len(cells) != width)
         if _NOTE.match(first) and (out_of_place or not has_numbers or ":" in first):
             pass
         elif out_of_place or (
@@ -259,52 +269,3 @@ def _is_header_of_figures(body: list[Row], numeric: list[int], symbols: Sequence
     if any(is_word(cell, symbols) and re.match(r"[^\W\d]", cell) for cell in cells):
         return len(body[0].cells) > 2
     return numeric[0] > 0 and all(re.fullmatch(r"(?:19|20)\d\d", str(cell)) for cell in cells)
-
-
-def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Table:
-    rows = layout.body
-    used = [
-        index
-        for index in range(max(len(row.cells) for row in rows))
-        if any(index < len(row.cells) and row.cells[index] != "" for row in rows)
-    ]
-    for row in rows:
-        if len(row.cells) <= used[-1] and not any(
-            is_closing_label(other.cells[len(row.cells)])
-            for other in rows
-            if len(other.cells) > len(row.cells)
-        ):
-            raise _unequal(row, used[-1] + 1, origin, "")
-    names, *observations = ([row.cells[i] if i < len(row.cells) else "" for row in rows] for i in used)
-    origin = replace(origin, numbers=[index + 1 for index in used[1:]], sideways=True)
-    return Table(_names(names), list(zip(*observations, strict=True)), options, origin, layout.notes)
-
-
-def _fitted(row: Row, layout: Layout, origin: Origin, separator: str) -> list[Any]:
-    """The row's cells, one for each column. A separator at the end of a line adds no cell."""
-    cells, width = row.cells, layout.width
-    if len(cells) == width and not (separator == "," and layout.header and not layout.header[-1]):
-        return cells
-    named = width
-    while layout.header and named > 1 and not layout.header[named - 1]:
-        named -= 1
-    if layout.header is None:
-        named = max(index + 1 for index, cell in enumerate(layout.body[0].cells) if cell != "")
-    # Between commas, a number under no name is more likely the far half of a decimal fraction.
-    spilt = _filled(cells[width:]) or (separator == "," and any(map(is_number, cells[named:])))
-    if len(cells) >= named and not spilt:
-        return [*cells, *[""] * width][:width]
-    if label := next((cell for cell in cells[:2] if is_summary_label(cell)), None):
-        return [label, *[""] * (width - 1)]
-    raise _unequal(row, named, origin, separator)
-
-
-def _unequal(row: Row, width: int, origin: Origin, separator: str) -> DataError:
-    count = len(row.cells)
-    problem = _("rows of unequal length: cells expected {width}, found {count}", width=width, count=count)
-    if separator == "," and count > width:
-        problem = _(
-            "{problem}; if some commas are decimal marks, put semicolons between the cells", problem=problem
-        )
-    place = _("row {row}, column {column}", row=row.number, column=min(count, width) + 1)
-    return DataError(at(origin.within(place), problem))

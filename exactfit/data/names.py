@@ -10,6 +10,7 @@ from functools import lru_cache
 _WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
 _FUNCTION = re.compile(r"ln|lg|log\d*|exp|sqrt|abs|(?:a|arc)?(?:sin|cos|tan|tg|ctg|cot)h?|sum|mean", re.I)
 _INDEXED = re.compile(r"([xyXY])i|(\w+?)(?:_i|ᵢ)")
+_DESCRIBED = re.compile(r".*\w{3} (?:([xyXY]\d?)|\(([xyXY]\d?)\))")  # Price x, Sales (y)
 _LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
 _LATIN = str.maketrans("хуХУ", "xyXY")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -23,6 +24,8 @@ def short_names(header: str) -> list[str]:
     """Other names for a column: without its unit, without the index i, and in Latin letters."""
     names = [header]
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
+        names.append(match[1] or match[2])
+    if match := _DESCRIBED.fullmatch(header) or _DESCRIBED.fullmatch(names[-1]):
         names.append(match[1] or match[2])
     if _LOOKALIKE.fullmatch(names[-1]):
         names.append(names[-1].translate(_LATIN))

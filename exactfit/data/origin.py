@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from exactfit.errors import DataError, ExactFitError, LimitError
 from exactfit.i18n import _, ngettext
+from exactfit.numbers.columns import Array
 
 _LISTED_RUNS = 30
 
@@ -14,7 +15,9 @@ _LISTED_RUNS = 30
 @dataclass(frozen=True)
 class Origin:
     name: str = ""  # of the file; empty for data given in Python or typed in place
-    numbers: Sequence[int] | None = None  # each observation's row in the file, or its column if sideways
+    numbers: Sequence[int] | Array | None = (
+        None  # each observation's row in the file, or its column if sideways
+    )
     sideways: bool = False
     semicolons: bool = False  # they separate the cells where a comma is the decimal mark
     may_end_in_sums: bool = False

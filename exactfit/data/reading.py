@@ -36,6 +36,10 @@ class PackedText(Sequence[Any]):
     """A long column of text that is kept outside Python's objects."""
 
     @abstractmethod
+    def words(self) -> dict[int, str]:
+        """At least the cells that hold a letter, by row."""
+
+    @abstractmethod
     def plain_numbers(self, mark: str, skipped: Collection[int]) -> Numbers | None:
         """The column, if all its cells are missing or plain decimals with this mark."""
 
@@ -80,14 +84,20 @@ class ColumnReader:
             (binary_column if self.options.floats == "binary" else decimal_column)(values), missing
         )
 
+    @property
+    def _may_group_with_points(self) -> bool:
+        return self.origin.semicolons and bool(self.origin.name)
+
     def _plain_mark(self, cells: Sequence[str]) -> str | None:
         """The decimal mark, if it is settled for a column whose cells show no other."""
         if self.options.decimal:
             return MARKS[self.options.decimal]
+        if not self.table_evidence() and self._may_group_with_points:
+            return None if any("," in cell for cell in cells[:SAMPLE]) else ","
         if "," not in self.table_evidence():
             return "."
-        marks = evidence(cells[:SAMPLE])
-        return marks.pop() if len(marks) == 1 else None
+        marks = evidence(cells[:SAMPLE]) or self.table_evidence()
+        return min(marks) if len(marks) == 1 else None
 
     def _plain_text(self, cells: Sequence[str]) -> Numbers | None:
         if not (mark := self._plain_mark(cells)):
@@ -135,18 +145,19 @@ class ColumnReader:
         own = evidence(texts.values())
         known = own or self.table_evidence()
         shown_marks = set(doubts.values())
-        if shown_marks == {"."} and ("," not in known or ("." in known and "grouped" not in known)):
-            return {}, ()
-        if known == {"."}:
-            mark = "."
-        elif known == {",", "grouped"} or (
-            shown_marks == {","} and (known == {","} or (not known and self.origin.semicolons))
-        ):
-            mark = ","
-        else:
-            row = next(iter(doubts))
-            raise self.origin.cell_error(row, self.header, ambiguous(texts[row]))
         row = next(iter(doubts))
+        if shown_marks == {"."} and not known and self._may_group_with_points:
+            # 1.300 beside 12 is more likely thousands; a column of three places throughout is not.
+            mark = None if any(text.lstrip("-").isdigit() for text in texts.values()) else "."
+        elif shown_marks == {"."} and ("," not in known or ("." in known and "grouped" not in known)):
+            return {}, ()
+        elif known in ({"."}, {",", "grouped"}):
+            mark = min(known)
+        else:
+            commas = known == {","} or (not known and self.origin.semicolons)
+            mark = "," if commas and shown_marks == {","} else None
+        if mark is None:
+            raise self.origin.cell_error(row, self.header, ambiguous(texts[row]))
         reading = texts[row].replace({".": ",", ",": "."}[mark], "").replace(",", ".")
         note = _("In {name}, “{cell}” is read as {value}.", name=self.header, cell=texts[row], value=reading)
         return dict.fromkeys(doubts, mark), () if own else (note,)

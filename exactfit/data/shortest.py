@@ -92,3 +92,39 @@ def _block(values: Array) -> tuple[Array, Array, Array]:
     sure = (high >= 1e16) & (high < 1e17) & (doubt > _MARGIN)
     sure &= ~(tied | lopsided) | (gap15 < 0.49 * half_ulp)
     return hundreds + near17.astype(np.int64), index - _REACH, ~sure & (size != 0)
+
+
+def widened(values: Array) -> Array:
+    """For each float32 or float16, the float64 that prints as it does."""
+    wide, unsure = np.empty(len(values)), np.ones(len(values), bool)
+
+    def work(parts: Sequence[slice]) -> None:
+        with np.errstate(all="ignore"):
+            for part in parts:
+                wide[part], unsure[part] = _single_block(values[part].astype(np.float64))
+
+    if values.dtype == np.float32 and len(values) > _FEW:
+        in_two_threads(work, blocks(len(values), _BLOCK))
+    distinct, index = np.unique(values[unsure], return_inverse=True)
+    wide[unsure] = np.array([float(np.format_float_scientific(value)) for value in distinct])[index]
+    return wide
+
+
+def _single_block(values: Array) -> tuple[Array, Array]:
+    """As `_block`, with 6 to 9 digits; here a float64 has digits to spare."""
+    size = np.abs(values)
+    places = np.clip(9 - np.log10(size) + 100, 0, 200).astype(np.intp) - 100
+    up, down = (_powers()[0].take(_REACH + np.maximum(sign * places, 0)) for sign in (1, -1))
+    scaled = values * up / down
+    binade = (size.view(np.int64) & _EXPONENT_BITS).view(np.float64)
+    half_ulp = binade * 2.0**-24 * up / down
+    digits, sure = np.zeros(len(values)), np.zeros(len(values), bool)
+    for step in (1, 10, 100, 1000):
+        near = np.rint(scaled / step) * step
+        gap = np.abs(scaled - near)
+        inside = gap < half_ulp
+        clear = (gap < step / 2 - 1e-5) & ((size != binade) | (gap < 0.49 * half_ulp))
+        digits += inside * (near - digits)
+        sure = ((inside & clear) | (~inside & sure)) & (np.abs(gap - half_ulp) > 1e-5)
+    sure &= (np.abs(places) <= 22) & (np.abs(scaled) >= 1e8)
+    return digits * down / up, ~sure & (size != 0)

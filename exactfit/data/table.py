@@ -9,18 +9,17 @@ import numpy as np
 
 from exactfit.data.cells import is_missing, shown
 from exactfit.data.dataset import Dataset
-from exactfit.data.floats import short_decimal_columns
+from exactfit.data.floats import LONG, short_decimal_columns
 from exactfit.data.names import naming
 from exactfit.data.notation import evidence
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.reading import SAMPLE, Cells, ColumnReader, Numbers
-from exactfit.data.totals import closing_rows, ends_in_sums, holds_numbers
+from exactfit.data.totals import closing_rows, holds_numbers, unlabelled_sums
 from exactfit.errors import DataError
 from exactfit.i18n import _, joined
+from exactfit.numbers.columns import Column
 
-_LONG = 4096
-_SUMMED_ROWS = 4
 _MISSING_LABELS = ("", "NA", "N/A", "#N/A", "NaN", "nan", "н/д", "#Н/Д")
 
 
@@ -67,11 +66,9 @@ class Table:
         notes = [*self._notes, *(note for column in read.values() for note in column.notes)]
         if absent:
             notes += self._notes_on_absent(gaps)
-        if (
-            last := self._dropped_last_row([self._read[index] for index in {*indices.values()}], absent)
-        ) >= 0:
-            absent.add(last)
-            notes.append(_("Left out as the last row: {rows}.", rows=self._origin.rows([last])))
+        if dropped := self._dropped_rows([self._read[index].column for index in {*indices.values()}], absent):
+            absent.update(dropped)
+            notes.append(_("Left out by --last-row drop: {rows}.", rows=self._origin.rows(dropped)))
         if len(absent) == self._length:
             raise self._origin.error(
                 _("no row has a value in each of {names}", names=", ".join([*read, *texts]))
@@ -116,7 +113,7 @@ class Table:
         return meanings[0]
 
     def _read_together(self, indices: set[int]) -> None:
-        if self._length < _LONG or self._options.floats == "binary":
+        if self._length < LONG or self._options.floats == "binary":
             return
         arrays = {
             index: cells
@@ -159,28 +156,24 @@ class Table:
             notes.append(_("Left out for a missing value: {rows}.", rows=joined(parts, "; ")))
         return notes
 
-    def _dropped_last_row(self, used: list[Numbers], absent: set[int]) -> int:
-        """The row that --last-row drop leaves out, or −1. Without that option, a row of sums is refused."""
+    def _dropped_rows(self, used: list[Column], absent: set[int]) -> list[int]:
+        """The rows that --last-row drop leaves out. Without that option, unlabelled sums are refused."""
         choice = self._options.last_row
-        if choice == "drop" and self._length - 1 not in self._closing:
-            return self._length - 1
         if choice == "keep" or not (choice or self._origin.may_end_in_sums):
-            return -1
+            return []
         last = next((row for row in range(self._length - 1, 0, -1) if row not in self._closing), 0)
-        skipped = [row for row in self._closing if row < last]
-        if last in absent or last - len(skipped) < _SUMMED_ROWS:
-            return -1
         first = self._columns[0]
         unlabelled = is_missing(first[last]) and not any(map(is_missing, first[: min(last, SAMPLE)]))
-        if not ends_in_sums([numbers.column for numbers in used], last, skipped, unlabelled):
-            return -1
+        sums = [] if last in absent else unlabelled_sums(used, last, self._closing, unlabelled)
         if choice:
-            return last
+            return sums or ([last] if last == self._length - 1 else [])
+        if not sums:
+            return []
         problem = _(
             "these figures are the sums of those before them, but have no label; "
             "leave them out with --last-row drop, or fit them with --last-row keep"
         )
-        raise DataError(at(self._origin.place(last), problem))
+        raise DataError(at(self._origin.place(sums[0]), problem))
 
 
 def _label(cell: object) -> str:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from exactfit.data.cells import is_missing, is_number
-from exactfit.data.reading import SAMPLE, Cells
-from exactfit.numbers.columns import Column, Scaled
+from exactfit.data.reading import SAMPLE, Cells, PackedText
+from exactfit.numbers.columns import Array, Column, Scaled
 
 _TOTAL = r"(?:grand |sub-?|overall |column |общий |общая |под)?(?:totals?|sums?|итог[ои]?|всего|сумм[аы])"
 _MEAN = (
@@ -18,7 +19,8 @@ _MEAN = (
     r"|(?:в среднем|средн(?:ее|яя|ие|ий)?|сред|ср)\.?(?: ?(?:знач\w*|арифм\w*|величин\w+))?"
 )
 _TAIL = r"(?: ?[(:=,/].*| (?:of|for|per|по|за|на|в) .*| [xyху]\w?|\W*)"
-_SUM_LABEL = re.compile(rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*|.* (?:total|итог)", re.I)
+_SUM_LABEL = re.compile(rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*|.* (?:total|итог)|(?-i:[Σ∑])", re.I)
+_SUM_HINT = re.compile("total|sum|итог|всего|сумм|σ|∑")
 _CLOSING_LABEL = re.compile(
     rf"{_SUM_LABEL.pattern}|\W*(?:{_MEAN}|summe|gesamt|insgesamt|mittelwert|somme|moyenne|suma|разом|усього)"
     rf"{_TAIL}|(?-i:[Σ∑Ʃ])(?![α-ωΑ-Ω]{{2}}).*|\w[\u0304\u0305]|ȳ",
@@ -31,8 +33,11 @@ _STATISTIC_LABEL = re.compile(
     rf"|(?:станд|сред)\w*\.? (?:квадр\w*\.? )?откл\w*){_TAIL}",
     re.I,
 )
+_GRADE = re.compile("average|средн(?:ий|яя|ие|ее)", re.I)
+_NUMERALS = "0123456789.,+- "
 _LONGEST_LABEL = 80
 _ROUNDING = 1e-3  # a printed total may be the sum of figures that were rounded afterwards
+_SUMMED_ROWS = 4
 _LONG = 10  # rows; past these, even one column does not add up by chance
 
 
@@ -61,21 +66,35 @@ def holds_numbers(cells: Cells, symbols: Sequence[str] = ()) -> bool:
 def closing_rows(columns: Sequence[Cells]) -> dict[int, str]:
     """The labelled rows at the foot of the table and the subtotals within it, with their labels."""
     found: dict[int, str] = {}
-    for cells in columns:
-        if isinstance(cells, np.ndarray) or not (isinstance(cells[-1], str) or is_missing(cells[-1])):
+    for index, cells in enumerate(columns):
+        if isinstance(cells, np.ndarray):
             continue
-        if is_number(cells[0]) or holds_numbers(cells):
-            found = _foot(cells) | found
-        else:
+        # Among numbers, a label far from the foot is looked for only where labels stand: in front.
+        if not (
+            isinstance(cells[-1], str) or is_missing(cells[-1]) or (index == 0 and str in map(type, cells))
+        ):
+            continue
+        if not (is_number(cells[0]) or holds_numbers(cells)):
             found = _labelled(cells) | found
-    return dict(sorted(found.items()))
+        else:
+            words = _words(cells) if index == 0 else {}
+            found = (
+                {row: word for row, word in words.items() if is_closing_label(word)} | _foot(cells) | found
+            )
+    return {row: found[row].strip() for row in sorted(found)}
+
+
+def _words(cells: Sequence[object]) -> dict[int, str]:
+    if isinstance(cells, PackedText):
+        return cells.words()
+    return {row: cell for row, cell in enumerate(cells) if isinstance(cell, str) and cell.strip(_NUMERALS)}
 
 
 def _foot(cells: Sequence[object]) -> dict[int, str]:
     labels = {}
     for row in range(len(cells) - 1, max(0, len(cells) - SAMPLE), -1):
         if is_summary_label(cell := cells[row]):
-            labels[row] = str(cell).strip()
+            labels[row] = str(cell)
         elif not is_missing(cell):
             break
     return labels
@@ -83,38 +102,57 @@ def _foot(cells: Sequence[object]) -> dict[int, str]:
 
 def _labelled(cells: Sequence[object]) -> dict[int, str]:
     """The closing rows that a column of text names. Its categories, such as "Average", are none."""
-    texts = [cell if isinstance(cell, str) else "" for cell in cells]
-    counts = Counter(texts)
-    sums = {text for text, count in counts.items() if 2 * count <= len(texts) and _matches(_SUM_LABEL, text)}
-    found = {row: text.strip() for row, text in enumerate(texts) if text in sums} if sums else {}
+    words = _words(cells)
+    counts = Counter(words.values())
+    found = {}
+    if _SUM_HINT.search("\n".join(counts).lower()):  # spares a long column the patterns
+        sums = {
+            word for word, count in counts.items() if 2 * count <= len(cells) and _matches(_SUM_LABEL, word)
+        }
+        for row, word in words.items():
+            if word in sums or (row - 1 in found and is_closing_label(word)):
+                found[row] = word
+    foot = _foot(cells)
+    in_foot = Counter(foot.values())
     begun = False
-    for row, label in sorted(_foot(texts).items()):
-        own = counts[texts[row]] == 1 or row - 1 in found
-        begun = begun or row in found or (own and is_closing_label(label))
+    for row, label in sorted(foot.items()):
+        allowed = 1 if _GRADE.fullmatch(label.strip()) else in_foot[label]
+        begun = begun or row in found or (counts[label] <= allowed and is_closing_label(label))
         if begun:
             found[row] = label
     return found
 
 
-def ends_in_sums(columns: Sequence[Column], last: int, skipped: Sequence[int], unlabelled: bool) -> bool:
-    """Whether row `last` is the sum of those above it, in more columns than chance explains."""
-    exact, near = 0, 0
-    for column in columns:
-        if not isinstance(column, Scaled):
-            continue
-        values = (
-            column.factors[0].values if column.bits < 1000 and len(column.factors) == 1 else column.floats()
-        )
+def unlabelled_sums(
+    columns: Sequence[Column], last: int, closing: Collection[int], nameless: bool
+) -> list[int]:
+    """The row `last` if it holds sums, or the two last rows if they hold sums and means.
+
+    All the columns must add up, unless something else rules out chance: a long table, or a `nameless` row.
+    """
+    skipped = [row for row in closing if row < last]
+    count = last - len(skipped)
+    if count < _SUMMED_ROWS:
+        return []
+    sums = means = 0
+    for values in (_magnitudes(column) for column in columns if isinstance(column, Scaled)):
         with np.errstate(all="ignore"):
             total = float(values[:last].sum(dtype=np.float64)) - sum(float(values[row]) for row in skipped)
-        if not (figure := float(values[last])):
-            continue
-        exact += abs(total - figure) <= 1e-12 * abs(figure)
-        near += abs(total - figure) <= _ROUNDING * abs(figure)
-        if exact and (unlabelled or (last >= _LONG and _stands_out(values[:last], figure))):
-            return True
-    return exact == len(columns) > 0 or near == len(columns) > 1
+        before, figure = float(values[last - 1]), float(values[last])
+        exact = _close(total, figure, 1e-12)
+        if exact and (nameless or (count >= _LONG and abs(figure) > 3 * np.abs(values[:last]).max())):
+            return [last]
+        sums += exact or (len(columns) > 1 and _close(total, figure, _ROUNDING))
+        means += _close(total - before, before, _ROUNDING) and _close(before / (count - 1), figure, 0.05)
+    if sums == len(columns) > 0:
+        return [last]
+    return [last - 1, last] if means == len(columns) > 0 and count > _SUMMED_ROWS else []
 
 
-def _stands_out(values: Cells, figure: float) -> bool:
-    return abs(figure) > 3 * float(np.abs(values).max())
+def _magnitudes(column: Scaled) -> Array:
+    """Numbers in proportion to the column's."""
+    return column.factors[0].values if len(column.factors) == 1 and column.bits < 900 else column.floats()
+
+
+def _close(computed: float, printed: float, tolerance: float) -> bool:
+    return 0 < abs(printed) < math.inf and abs(computed - printed) <= tolerance * abs(printed)

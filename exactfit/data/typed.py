@@ -53,6 +53,8 @@ def _cells(text: str, options: ReadOptions) -> Any:
         text = text[1:-1].strip()
     if len(text) < _LONGEST_RANGE and (match := _RANGE.fullmatch(text)):
         return _range(match[1], match[2], match[3], options)
+    if "..." in text or "…" in text:
+        raise DataError(_("write every value out, or give a range such as 1..5 or 0..1:0.25"))
     if ";" in text:
         cells = text.removesuffix(";").split(";")
     elif re.search(r",\s|\s,(?!\d)", text):

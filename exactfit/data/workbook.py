@@ -1,0 +1,136 @@
+"""Excel workbooks, read at the 15 digits that a spreadsheet shows."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
+
+from exactfit.data.cells import Percent, is_number
+from exactfit.data.layout import Row
+from exactfit.data.options import ReadOptions
+from exactfit.data.origin import Origin, at
+from exactfit.data.shaping import grid_table
+from exactfit.data.table import Table
+from exactfit.errors import ExactFitError, LimitError, OptionError
+from exactfit.i18n import _
+
+MAX_UNPACKED_MIB = 100
+MAX_CELLS = 5_000_000
+
+_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].')  # parts of a number format that do not scale the number
+
+
+def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> Table:
+    try:
+        _check_size(content, origin)
+        book = _opened(content, data_only=True)
+        titles = _titles(book, options.sheet, origin)
+        title, rows = _first_with_numbers(content, book, titles, origin)
+    except (ExactFitError, MemoryError):
+        raise
+    except Exception:  # openpyxl has no class of its own for a damaged file
+        raise origin.error(
+            _("this is not an xlsx workbook, or it is damaged; save it as xlsx or CSV")
+        ) from None
+    notes = []
+    if len(titles) > 1:
+        notes.append(_("The sheet “{sheet}” was read; --sheet chooses another.", sheet=title))
+    if len(book.worksheets) > 1:
+        origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))
+    return grid_table(rows, options, origin, notes=tuple(notes))
+
+
+def _check_size(content: bytes, origin: Origin) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:  # it never unpacks more than a member declares
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MIB * 2**20:
+            problem = _(
+                "a workbook may unpack to at most {limit} MiB; save it as CSV", limit=MAX_UNPACKED_MIB
+            )
+            raise LimitError(at(origin.name, problem))
+
+
+def _opened(content: bytes, data_only: bool) -> Any:
+    return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
+
+
+def _titles(book: Any, wanted: str | None, origin: Origin) -> list[str]:
+    """The sheets that may be meant."""
+    titles = [sheet.title for sheet in book.worksheets]
+    if wanted is None:
+        return [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"] or titles
+    for number, title in [*((None, title) for title in titles), *enumerate(titles, 1)]:
+        if str(wanted).strip().casefold() == str(number or title).strip().casefold():
+            return [title]
+    problem = _("there is no sheet “{sheet}”; the sheets are {known}", sheet=wanted, known=", ".join(titles))
+    raise OptionError(at(origin.name, problem))
+
+
+def _first_with_numbers(
+    content: bytes, book: Any, titles: list[str], origin: Origin
+) -> tuple[str, list[Row]]:
+    read = []
+    for title in titles:
+        rows, unsaved = _rows(book[title], origin)
+        if unsaved:  # a formula that was never calculated is no empty cell
+            formulas = _rows(_opened(content, data_only=False)[title], origin)[0]
+            for row, written in zip(rows, formulas, strict=True):
+                row.cells.extend([""] * (len(written.cells) - len(row.cells)))
+                for index in unsaved.get(row.number, ()):
+                    row.cells[index : index + 1] = written.cells[index : index + 1]
+        width = max((len(row.cells) for row in rows), default=0)
+        rows = [row for row in rows if row.cells]
+        _check_cells(width * len(rows), origin)
+        read.append((title, [Row(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows]))
+        if sum(sum(map(is_number, row.cells)) > 1 for row in rows[:200]) > 1:
+            return read[-1]
+    return max(read, key=lambda sheet: len(sheet[1]))
+
+
+def _rows(sheet: Any, origin: Origin) -> tuple[list[Row], dict[int, list[int]]]:
+    """The sheet's rows, and the cells that are stored without a value."""
+    sheet.reset_dimensions()  # some programs declare a wrong size
+    rows, count = [], 0
+    unsaved: dict[int, list[int]] = {}
+    for number, stored in enumerate(sheet.iter_rows(), 1):
+        count += len(stored) or 1
+        _check_cells(count, origin)
+        if not stored:
+            continue
+        cells = ["" if cell is EMPTY_CELL else _value(cell) for cell in stored]
+        if "" in cells and (
+            blank := [
+                i
+                for i, c in enumerate(stored)
+                if c is not EMPTY_CELL and c.value is None and c.data_type == "n"
+            ]
+        ):
+            unsaved[number] = blank
+        while cells and cells[-1] == "":
+            cells.pop()
+        rows.append(Row(number, cells))
+    return rows, unsaved
+
+
+def _check_cells(count: int, origin: Origin) -> None:
+    if count > MAX_CELLS:
+        raise LimitError(
+            at(origin.name, _("a sheet may span at most {limit} cells; save it as CSV", limit=MAX_CELLS))
+        )
+
+
+def _value(cell: Any) -> Any:
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float):
+        return "" if value is None else str(value).strip()
+    if "%" in cell.number_format and "%" in _LITERAL.sub("", cell.number_format):
+        mantissa, _e, exponent = f"{value:.14e}".partition("e")
+        return Percent(f"{float(f'{mantissa}e{int(exponent) + 2}'):.15g}")
+    return value if isinstance(value, int) and abs(value) < 10**15 else float(f"{value:.15g}")
