@@ -1,7 +1,7 @@
 """Feed a reader random text. Any outcome but a result or an ExactFitError is a fault.
 
     pip install atheris
-    python scripts/fuzz.py {cells,tables,model} [SECONDS]
+    python scripts/fuzz.py {cells,tables,model} [SECONDS [CORPUS_FOLDER]]
 
 The input that shows a fault, or takes more than five seconds, is saved in the current folder.
 """
@@ -84,9 +84,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("target", choices=targets)
     parser.add_argument("seconds", type=int, nargs="?", default=600)
+    parser.add_argument("corpus", nargs="*", help="a folder that keeps the inputs for the next run")
     chosen = parser.parse_args()
     flags = [f"-max_total_time={chosen.seconds}", "-timeout=5", "-max_len=80", "-len_control=10"]
-    atheris.Setup([sys.argv[0], *flags], targets[chosen.target])
+    atheris.Setup([sys.argv[0], *flags, *chosen.corpus], targets[chosen.target])
     atheris.Fuzz()
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from exactfit.data.blocks import each_row
 from exactfit.data.cells import is_missing, is_number, is_word
 from exactfit.data.layout import Row, is_comment
 from exactfit.data.origin import Origin, at
 from exactfit.errors import DataError
 from exactfit.i18n import _
-from exactfit.progress import tracked
 
 SPACES = " "  # any run of spaces
 GAPS = "  "  # two or more, so that a cell may hold one
@@ -105,7 +105,7 @@ def _tokens(line: str, separator: str) -> list[str]:
         words = next((index for index, cell in enumerate(cells) if not is_word(cell)), 0)
         if words > 1:
             return [" ".join(cells[:words]), *cells[words:]]
-    if separator == GAPS or not re.search(r"[,(\[%]", line):
+    if separator == GAPS or not re.search(r"[,(\[%№]", line):
         return cells
     joined: list[str] = []
     for (
@@ -116,6 +116,7 @@ def _tokens(line: str, separator: str) -> list[str]:
                 (is_word(joined[-1]) and is_word(cell) and (joined[-1].endswith(",") or cell[0] in "(["))
                 and not joined[-1].endswith((")", "]"))
             )
+            or (joined[-1], cell) == ("№", "п/п")
             or (cell == "%" and not is_missing(joined[-1]))
         ):
             joined[-1] += " " + cell
@@ -133,7 +134,7 @@ def split_rows(lines: list[str], separator: str, origin: Origin) -> list[Row]:
     if skipped:
         lines[0] = ""
     if separator in _TOKEN:
-        return [Row(number, _tokens(line, separator)) for number, line in enumerate(_reported(lines), 1)]
+        return [Row(number, _tokens(line, separator)) for number, line in enumerate(each_row(lines), 1)]
     return list(_records(lines, separator, origin))
 
 
@@ -141,15 +142,8 @@ def is_rule(line: str) -> bool:
     return len(line) < _LONGEST_SAMPLED and not line.strip("-=_+|:~ \t─━═┼,;") and bool(_RULE.fullmatch(line))
 
 
-def _reported(lines: Sequence[str]) -> Iterator[str]:
-    for start in tracked(range(0, len(lines), 20_000), _("Reading the table")):
-        yield from lines[start : start + 20_000]
-
-
 def _records(lines: list[str], separator: str, origin: Origin) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for line in _reported(lines)), delimiter=separator, skipinitialspace=True
-    )
+    reader = csv.reader((line + "\n" for line in each_row(lines)), delimiter=separator, skipinitialspace=True)
     done = 0
     try:
         for cells in reader:

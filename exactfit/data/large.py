@@ -100,12 +100,11 @@ def _middle(content: bytes, start: int, end: int, separator: str, width: int) ->
     """The columns of the lines between the two ends, as text without spaces around it."""
     names = [str(index) for index in range(max(width, 1))]
     quoted = content.find(b'"', start, end) >= 0
-    table = pyarrow.csv.read_csv(
+    table = pyarrow.csv.read_csv(  # threads would save a tenth of a second, and take a third more memory
         pa.BufferReader(pa.py_buffer(content)[start : end + 1]),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=2**22),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
         pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=quoted),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        memory_pool=pa.system_memory_pool(),
     )
     if quoted and table.num_rows != content.count(b"\n", start, end + 1):
         return None

@@ -16,10 +16,17 @@ from exactfit.data.totals import is_summary_label
 from exactfit.errors import DataError
 from exactfit.i18n import _
 
+_VARIABLES = 12  # a table on its side seldom has more rows
 _COMMENT = re.compile(r"(?:#+|//|%+)\s*")
-_NOTE = re.compile(r"\*|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b(?: ?[:.—–-]| |$)", re.I)
+_NOTE = re.compile(
+    r"[*©]|(?:data )?(?:sources?|по данным|from|adapted|"
+    r"notes?|источники?|примечани[ея]|прим)\b(?: ?[:.—–-]| |$)",
+    re.I,
+)
+_CITED = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
+    r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
     r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)"
     r"\.?[23²³]?(?:/\S+)?"
 )
@@ -64,7 +71,7 @@ def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separat
     if head and is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
         header = with_units(head[-2].cells, head[-1].cells)
     else:
-        header = _names(head[-1].cells) if head else _commented_header(comments, body[0], width, symbols)
+        header = _names(head[-1].cells) if head else _loose_header(comments + rows[:start], body[0], width)
     if _is_sideways(header, body, numeric, symbols):
         return Layout(None, head[-1:] + body, width, sideways=True, notes=notes)
     if header is None and _is_header_of_figures(body, numeric, symbols):
@@ -197,16 +204,19 @@ def with_units(names: list[Any], units: list[Any]) -> list[str]:
     ]
 
 
-def _commented_header(
-    comments: list[Row], first: Row, width: int, symbols: Sequence[str]
-) -> list[str] | None:
-    """NumPy and gnuplot put the header behind a comment sign."""
-    for row in comments:
-        if row.number == first.number - 1:
-            cells = [_COMMENT.sub("", row.cells[0], count=1), *row.cells[1:]]
+def _loose_header(rows: list[Row], first: Row, width: int) -> list[str] | None:
+    """A header behind a comment sign, as NumPy writes it, or with another separator than the rows'."""
+    for row in rows:
+        if row.number != first.number - 1 or not all(isinstance(cell, str) for cell in row.cells):
+            continue
+        cells, commented = row.cells, is_comment(row.cells)
+        if commented and not re.match(r"% \S+ ", cells[0]):  # "% of GDP" is a name
+            cells = [_COMMENT.sub("", cells[0], count=1), *cells[1:]]
             cells = cells[1:] if len(cells) > width and not cells[0] else cells
-            if len(cells) == width > 1 and all(map(is_word, cells[1:])):
-                return _names(cells)
+        if _filled(cells) == 1 and _variables(words := re.split(r"[,;\s]+", max(cells))):
+            cells, commented = words, True
+        if commented and len(cells) == width > 1 and all(map(is_word, cells[1:])):
+            return cells
     return None
 
 
@@ -221,9 +231,10 @@ def _without_footer(
             break
         has_numbers = any(is_number(cell, symbols) for cell in cells)
         apart = number > body[end - 2].number + 1
+        cited = _CITED.fullmatch(" ".join(map(str, cells)).strip())
         prose = " " in first or ":" in first
-        out_of_place = cells.index(first) in numeric and ((apart and prose) or len(cells) != width)
-        if _NOTE.match(first) and (out_of_place or not has_numbers or ":" in first):
+        out_of_place = cells.index(first) in numeric and (((apart or cited) and prose) or len(cells) != width)
+        if _NOTE.match(first) and (out_of_place or not has_numbers or len(cells) != width or ":" in first):
             pass
         elif out_of_place or (
             not has_numbers and (apart or len(cells) != width or _is_remark(cells, numeric))
@@ -257,7 +268,9 @@ def _is_sideways(
     if not all(is_word(label) for label in labels[1:] or labels):
         return False
     if header is None:
-        return bool(_variables(labels)) or len(body) <= len(numeric)
+        return bool(_variables(labels)) or len(body) <= (
+            len(numeric) if len(numeric) < 3 else max(len(numeric), _VARIABLES)
+        )
     if _variables(header):
         return False
     return len(_variables(labels)) == 2 or (len(body) == 2 and len(numeric) > 3)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
+from exactfit.data.blocks import each_row
 from exactfit.data.cells import MISSING, is_missing, read_cell, shown
 from exactfit.data.floats import binary_column, decimal_column
 from exactfit.data.notation import ambiguous, doubtful_mark, evidence, folded
@@ -124,7 +125,8 @@ class ColumnReader:
         marks, notes = self._settled(present)
         numbers: list[Form] = [fmpq()] * len(cells)
         units: dict[str, int] = {}
-        for row, cell in present.items():
+        for row in each_row(list(present)):
+            cell = present[row]
             numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]))
             if unit not in units and (unit or numbers[row] != 0):
                 units[unit] = row

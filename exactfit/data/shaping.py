@@ -73,7 +73,8 @@ def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any
         spilt = any(cell != "" for cell in cells[width:]) or (guarded and any(map(is_number, cells[named:])))
         if len(cells) >= named and not spilt:
             return [*cells, *[""] * width][:width]
-        if label := next((cell for cell in cells[:2] if is_summary_label(cell)), None):
+        label = cells[0] if is_summary_label(cells[0]) else next(filter(is_closing_label, cells), None)
+        if label:
             return [label, *[""] * (width - 1)]
         raise _unequal(row, named, origin, separator)
 

@@ -16,6 +16,7 @@ from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.shaping import grid_table
 from exactfit.data.table import Table
+from exactfit.data.typed import listed_table
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 
@@ -87,6 +88,8 @@ def _text_table(content: bytes, options: ReadOptions, origin: Origin) -> Table:
 
         if (rows := markup_rows(lines, origin)) is not None:
             return grid_table(rows, options, origin)
+    if table := listed_table(lines, options, origin):
+        return table
     lines = without_preamble(lines)
     separator = find_separator(lines)
     origin = replace(origin, semicolons=separator == ";")
@@ -96,7 +99,8 @@ def _text_table(content: bytes, options: ReadOptions, origin: Origin) -> Table:
 def _encoding(content: bytes, origin: Origin) -> str:
     import chardet
 
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    examined = _HEAD if content.isascii() else len(content)  # the only letters may be in the last row
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"]
     if found is None:
         raise origin.error(_("this is not a table that can be read; save it as CSV or xlsx"))
     return found

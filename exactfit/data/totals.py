@@ -22,6 +22,7 @@ _TAIL = r"(?: ?[(:=,/].*| (?:of|for|per|по|за|на|в) .*| [xyху]\w?|\W*)"
 _SUM_LABEL = re.compile(rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*|.* (?:total|итог)|(?-i:[Σ∑])", re.I)
 _SUM_HINT = re.compile("total|sum|итог|всего|сумм|σ|∑")
 _CLOSING_LABEL = re.compile(
+    r"(?:total|average) .*|(?:sum|mean|сумма|средн(?:ее|яя|ий|ие)) (?-i:[a-zа-я]).*|"  # not "Средняя Азия"
     rf"{_SUM_LABEL.pattern}|\W*(?:{_MEAN}|summe|gesamt|insgesamt|mittelwert|somme|moyenne|suma|разом|усього)"
     rf"{_TAIL}|(?-i:[Σ∑Ʃ])(?![α-ωΑ-Ω]{{2}}).*|\w[\u0304\u0305]|ȳ",
     re.I,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from exactfit.i18n import _
 MAX_RANGE = 1_000_000
 
 _TYPED = re.compile(r"\s*(`[^`]+`|[^=/\\`]+?)\s*=(.*)", re.DOTALL)
+_LISTED = re.compile(r"\s{0,99}([^\W\d][^:=;\t]{0,60}?) *[:=]\s*([-−+\[({]?\d.*)")
 _RANGE = re.compile(
     r"([^;]*?[^.;,\s])\s*\.\.(?!\.)\s*([^;]+?)(?:\s*(?:\.\.|:|\bstep\b|\bby\b|\bшаг\b)\s*([^;]+))?"
 )
@@ -35,17 +37,35 @@ def is_typed_column(argument: str) -> bool:
 
 
 def typed_columns(arguments: Sequence[str], options: ReadOptions) -> Table:
-    headers, columns = [], []
+    listed = []
     for argument in arguments:
         if not (match := _TYPED.fullmatch(argument)):
             raise DataError(_("“{text}” is not a column such as x=1,2,3", text=shown(argument)))
-        headers.append(match[1].strip("`"))
+        listed.append((match[1].strip("`"), match[2]))
+    return _table(listed, options, Origin())
+
+
+def _table(listed: list[tuple[str, str]], options: ReadOptions, origin: Origin) -> Table:
+    columns = []
+    for name, text in listed:
         try:
-            columns.append(_cells(match[2].strip(), options))
+            columns.append(_cells(text.strip(), options))
         except ExactFitError as error:
             kind = LimitError if isinstance(error, LimitError) else DataError
-            raise kind(at(_("column {column}", column=headers[-1]), error.message)) from None
-    return Table(headers, columns, options, Origin(semicolons=any(";" in text for text in arguments)))
+            raise kind(at(origin.within(_("column {column}", column=name)), error.message)) from None
+    origin = replace(origin, semicolons=any(";" in text for _name, text in listed))
+    return Table([name for name, _text in listed], columns, options, origin)
+
+
+def listed_table(lines: list[str], options: ReadOptions, origin: Origin) -> Table | None:
+    """The table in a text whose every line is like "x: 1, 2, 3" or "x = 1; 2; 3"; None for other text."""
+    listed = []
+    for line in lines:
+        if match := _LISTED.fullmatch(line):
+            listed.append((match[1], match[2]))
+        elif line.strip() and not line.startswith("#"):
+            return None
+    return _table(listed, options, origin) if listed else None
 
 
 def _cells(text: str, options: ReadOptions) -> Any:
