@@ -5,11 +5,12 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from exactfit.data.blocks import each_row
 from exactfit.data.cells import is_missing, is_number, is_word
-from exactfit.data.layout import Row, is_comment
+from exactfit.data.margins import Row, is_comment
 from exactfit.data.origin import Origin, at
 from exactfit.errors import DataError
 from exactfit.i18n import _
@@ -50,7 +51,7 @@ def without_preamble(lines: list[str]) -> list[str]:
 
 def find_separator(lines: list[str]) -> str:
     """The separator that agrees with the header and leaves the most digits in numbers."""
-    if declared := _DECLARED.fullmatch(lines[0]):
+    if (declared := _DECLARED.fullmatch(lines[0])) and declared[1] != '"':
         return declared[1]
     sample = [line[:_LONGEST_SAMPLED] for line in lines[: 20 * _SAMPLE] if line.strip()]
     sample = [line for line in sample if not line.startswith(("# ", "//", "% "))][:_SAMPLE]
@@ -95,8 +96,11 @@ def _trimmed(cells: list[str]) -> list[str]:
 def _cut(line: str, separator: str) -> list[str]:
     if separator in _TOKEN:
         return _tokens(line, separator)
-    reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
-    return [cell.strip() for cell in next(reader, [])]
+    return [cell.strip() for cell in next(_reader([line], separator), [])]
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _tokens(line: str, separator: str) -> list[str]:
@@ -108,30 +112,28 @@ def _tokens(line: str, separator: str) -> list[str]:
     if separator == GAPS or not re.search(r"[,(\[%№]", line):
         return cells
     joined: list[str] = []
-    for (
-        cell
-    ) in cells:  # a unit stays with its name, as in "t, s" and "U (V)", and a percent sign with its number
-        if joined and (
-            (
-                (is_word(joined[-1]) and is_word(cell) and (joined[-1].endswith(",") or cell[0] in "(["))
-                and not joined[-1].endswith((")", "]"))
-            )
-            or (joined[-1], cell) == ("№", "п/п")
-            or (cell == "%" and not is_missing(joined[-1]))
-        ):
+    for cell in cells:
+        if joined and _belong_together(joined[-1], cell):
             joined[-1] += " " + cell
         else:
             joined.append(cell)
     return joined
 
 
+def _belong_together(left: str, right: str) -> bool:
+    """A name and its unit, as in "t, s" and "U (V)", or a number and its percent sign."""
+    if right == "%":
+        return not is_missing(left)
+    if not (is_word(left) and is_word(right)) or left.endswith((")", "]")):
+        return False
+    return left.endswith(",") or right[0] in "([" or (left, right) == ("№", "п/п")
+
+
 def split_rows(lines: list[str], separator: str, origin: Origin) -> list[Row]:
     """Every line that is no rule or sep= line, with its number."""
-    skipped = bool(_DECLARED.fullmatch(lines[0]))
-    lines = [
-        "" if is_rule(line) else line.replace('"', "") if line.startswith("# ") else line for line in lines
-    ]
-    if skipped:
+    lines = ["" if is_rule(line) else line for line in lines]
+    lines = [line.replace('"', "") if line.startswith("# ") else line for line in lines]  # it may be unpaired
+    if _DECLARED.fullmatch(lines[0]):
         lines[0] = ""
     if separator in _TOKEN:
         return [Row(number, _tokens(line, separator)) for number, line in enumerate(each_row(lines), 1)]
@@ -143,16 +145,12 @@ def is_rule(line: str) -> bool:
 
 
 def _records(lines: list[str], separator: str, origin: Origin) -> Iterator[Row]:
-    reader = csv.reader((line + "\n" for line in each_row(lines)), delimiter=separator, skipinitialspace=True)
+    reader = _reader((line + "\n" for line in each_row(lines)), separator)
     done = 0
     try:
         for cells in reader:
             if reader.line_num > done + 1:  # a stray quote would swallow the rows below it
-                list(
-                    csv.reader(
-                        lines[done : reader.line_num], delimiter=separator, skipinitialspace=True, strict=True
-                    )
-                )
+                list(_reader(lines[done : reader.line_num], separator, strict=True))
             yield Row(done + 1, list(map(str.strip, cells)))
             done = reader.line_num
     except csv.Error:

@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from exactfit.data.frames import python_table
-from exactfit.data.layout import Row
+from exactfit.data.margins import Row
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.reading import FLOAT_SAFE

@@ -5,36 +5,33 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from exactfit.data.cells import SPREADSHEET_ERROR, is_missing, is_number, is_word
+from exactfit.data.cells import is_missing, is_number, is_word
+from exactfit.data.margins import (
+    COMMENT,
+    Row,
+    doubtful_comments,
+    doubtful_titles,
+    is_comment,
+    notes_on_text,
+    without_footer,
+)
 from exactfit.data.names import cleaned, short_names
-from exactfit.data.origin import Origin, at
+from exactfit.data.origin import Origin
 from exactfit.data.reading import SAMPLE
 from exactfit.data.totals import is_summary_label
-from exactfit.errors import DataError
 from exactfit.i18n import _
 
 _VARIABLES = 12  # a table on its side seldom has more rows
-_COMMENT = re.compile(r"(?:#+|//|%+)\s*")
-_NOTE = re.compile(
-    r"[*©]|(?:data )?(?:sources?|по данным|from|adapted|"
-    r"notes?|источники?|примечани[ея]|прим)\b(?: ?[:.—–-]| |$)",
-    re.I,
-)
-_CITED = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
+_CAPTION = re.compile("tab|таб|вар|зад|exa|exe|prob", re.I)  # "Table 1" splits like a row of two cells
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
     r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
     r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)"
     r"\.?[23²³]?(?:/\S+)?"
 )
-
-
-class Row(NamedTuple):
-    number: int  # in the file
-    cells: list[Any]  # text is stripped, and an empty cell is ""
 
 
 @dataclass(frozen=True)
@@ -63,29 +60,21 @@ def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separat
             raise origin.error(_("the table is empty: it has no rows of data"))
         return Layout(_names(rows[0].cells), rows[1:], len(rows[0].cells))
     head, start = _head(rows[:SAMPLE], width, numeric, symbols, separator)
-    body, notes = _without_footer(rows[start:], width, numeric, symbols, origin)
-    notes = _notes_on_title(rows[: start - len(head[-1:])], width, origin) + notes
-    if head and len(head[-1].cells) != width and _is_sideways(None, body, numeric, symbols):
+    body, doubtful = without_footer(rows[start:], width, numeric, symbols)
+    doubtful += doubtful_titles(rows[: start - len(head[-1:])], width, origin)
+    notes = notes_on_text(doubtful + doubtful_comments(comments, width), origin)
+    if head and len(head[-1].cells) != width and _is_sideways(None, body, numeric):
         head = []  # a title
     header: list[str] | None
     if head and is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
         header = with_units(head[-2].cells, head[-1].cells)
     else:
         header = _names(head[-1].cells) if head else _loose_header(comments + rows[:start], body[0], width)
-    if _is_sideways(header, body, numeric, symbols):
+    if _is_sideways(header, body, numeric):
         return Layout(None, head[-1:] + body, width, sideways=True, notes=notes)
     if header is None and _is_header_of_figures(body, numeric, symbols):
         header, body = _names(body[0].cells), body[1:]
     return Layout(header, body, len(header) if header else width, notes=notes)
-
-
-def is_comment(cells: list[Any]) -> bool:
-    first = cells[0]
-    if not isinstance(first, str) or first[:1] not in ("#", "/", "%") or not _COMMENT.match(first):
-        return False
-    if len(cells) > 1 and re.fullmatch(r"#\w+", first):  # a label such as #1
-        return not any(map(is_number, cells[1:]))
-    return not SPREADSHEET_ERROR.match(first) or (first.startswith("###") and not any(map(is_number, cells)))
 
 
 def _shape(rows: list[Row], symbols: Sequence[str]) -> tuple[int, list[int]]:
@@ -125,7 +114,7 @@ def _head(
     wordy = [
         index
         for index, row in enumerate(rows[: first + 1])
-        if _could_be_header(row.cells, figures(row), width, symbols, separator)
+        if _could_be_header(row.cells, figures(row), width, separator)
     ]
     if wordy:
         full = [index for index in wordy if _filled(rows[index].cells) >= len(numeric)]
@@ -139,24 +128,22 @@ def _head(
         if index == first
         or (counts[index] and (len(row.cells) == width or not _is_prose(row.cells, separator)))
     )
-    if separator == " " and start < first and is_word(rows[start].cells[0]) and 0 in numeric and width == 2:
-        start += bool(re.match(r"(?i)tab|таб|вар|зад|exa|exe|prob", rows[start].cells[0]))  # "Table 1"
+    if " " in separator and start < first and _CAPTION.match(rows[start].cells[0]):
+        start += 1
     return [], start
 
 
-def _could_be_header(
-    cells: list[Any], figures: list[Any], width: int, symbols: Sequence[str], separator: str
-) -> bool:
-    words = sum(is_word(cell) for cell in figures)
-    if not words or any(is_number(cell) and not is_word(cell) and _has_digit(cell) for cell in figures):
+def _could_be_header(cells: list[Any], figures: list[Any], width: int, separator: str) -> bool:
+    if not any(map(is_word, figures)) or any(map(_is_figure, figures)):
         return False
     if _filled(cells) == 1 and width > 1:  # a title, unless it stands over the only column of numbers
         return len(figures) == 1 and len(cells) == width
     return len(cells) == width or not (" " in separator and width == 2 and _is_prose(cells, separator))
 
 
-def _has_digit(cell: object) -> bool:
-    return not isinstance(cell, str) or not any(map(str.isalpha, cell))
+def _is_figure(cell: object) -> bool:
+    """A number that cannot be a name, as `pi` can."""
+    return is_number(cell) and not (isinstance(cell, str) and cell.isalpha())
 
 
 def _filled(cells: list[Any]) -> int:
@@ -166,25 +153,6 @@ def _filled(cells: list[Any]) -> int:
 def _is_prose(cells: list[Any], separator: str) -> bool:
     first = next(cell for cell in cells if cell != "")
     return is_word(first) and (" " in first or (" " in separator and max(map(len, cells)) > 3))
-
-
-def _notes_on_title(rows: list[Row], width: int, origin: Origin) -> tuple[str, ...]:
-    """What stands above the header is skipped in silence only if it cannot be data."""
-    doubtful = []
-    for number, cells in rows:
-        numbers = sum(map(is_number, cells))
-        if (
-            numbers
-            and len(cells) > 1
-            and not any(map(is_word, cells))
-            and (numbers > 1 or len(cells) == width)
-        ):
-            problem = _("these numbers stand above the header; keep one table in a file")
-            raise DataError(at(origin.within(_("row {row}", row=number)), problem))
-        if numbers > 1:
-            doubtful.append(number)
-    listed = replace(origin, numbers=doubtful).rows(range(len(doubtful)))
-    return (_("Left out as text above the table: {rows}.", rows=listed),) if doubtful else ()
 
 
 def _names(cells: list[Any]) -> list[str]:
@@ -211,7 +179,7 @@ def _loose_header(rows: list[Row], first: Row, width: int) -> list[str] | None:
             continue
         cells, commented = row.cells, is_comment(row.cells)
         if commented and not re.match(r"% \S+ ", cells[0]):  # "% of GDP" is a name
-            cells = [_COMMENT.sub("", cells[0], count=1), *cells[1:]]
+            cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
             cells = cells[1:] if len(cells) > width and not cells[0] else cells
         if _filled(cells) == 1 and _variables(words := re.split(r"[,;\s]+", max(cells))):
             cells, commented = words, True
@@ -220,57 +188,20 @@ def _loose_header(rows: list[Row], first: Row, width: int) -> list[str] | None:
     return None
 
 
-def _without_footer(
-    body: list[Row], width: int, numeric: list[int], symbols: Sequence[str], origin: Origin
-) -> tuple[list[Row], tuple[str, ...]]:
-    end, doubtful = len(body), []
-    while end > 1:
-        number, cells = body[end - 1]
-        first = next(cell for cell in cells if cell != "")
-        if not is_word(first, symbols) or is_summary_label(first):
-            break
-        has_numbers = any(is_number(cell, symbols) for cell in cells)
-        apart = number > body[end - 2].number + 1
-        cited = _CITED.fullmatch(" ".join(map(str, cells)).strip())
-        prose = " " in first or ":" in first
-        out_of_place = cells.index(first) in numeric and (((apart or cited) and prose) or len(cells) != width)
-        if _NOTE.match(first) and (out_of_place or not has_numbers or len(cells) != width or ":" in first):
-            pass
-        elif out_of_place or (
-            not has_numbers and (apart or len(cells) != width or _is_remark(cells, numeric))
-        ):
-            doubtful.append(number)
-        else:
-            break
-        end -= 1
-    if not doubtful:
-        return body[:end], ()
-    rows = replace(origin, numbers=doubtful[::-1]).rows(range(len(doubtful)))
-    return body[:end], (_("Left out as text below the table: {rows}.", rows=rows),)
-
-
-def _is_remark(cells: list[Any], numeric: list[int]) -> bool:
-    first = next(cell for cell in cells if cell != "")
-    return " " in first and cells.index(first) in numeric
-
-
 def _variables(names: Sequence[Any]) -> set[str]:
     plain = {(short_names(name) or [name])[-1].lower() for name in map(cleaned, map(str, names))}
     return plain & {"x", "y"}
 
 
-def _is_sideways(
-    header: list[str] | None, body: list[Row], numeric: list[int], symbols: Sequence[str]
-) -> bool:
+def _is_sideways(header: list[str] | None, body: list[Row], numeric: list[int]) -> bool:
     if len(body) > SAMPLE or len(numeric) < 2 or numeric[0] == 0:
         return False
     labels = [row.cells[numeric[0] - 1] if len(row.cells) >= numeric[0] else "" for row in body]
     if not all(is_word(label) for label in labels[1:] or labels):
         return False
     if header is None:
-        return bool(_variables(labels)) or len(body) <= (
-            len(numeric) if len(numeric) < 3 else max(len(numeric), _VARIABLES)
-        )
+        most = max(len(numeric), _VARIABLES) if len(numeric) > 2 else 2
+        return bool(_variables(labels)) or len(body) <= most
     if _variables(header):
         return False
     return len(_variables(labels)) == 2 or (len(body) == 2 and len(numeric) > 3)

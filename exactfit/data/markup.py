@@ -6,7 +6,7 @@ import html
 import re
 import unicodedata
 
-from exactfit.data.layout import Row
+from exactfit.data.margins import Row
 from exactfit.data.origin import Origin
 from exactfit.i18n import _
 

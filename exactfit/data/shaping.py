@@ -8,7 +8,8 @@ from itertools import zip_longest
 from typing import Any
 
 from exactfit.data.cells import is_missing, is_number, is_word
-from exactfit.data.layout import Layout, Row, find_layout, is_units, with_units
+from exactfit.data.layout import Layout, find_layout, is_units, with_units
+from exactfit.data.margins import Row
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.reading import Cells

@@ -39,7 +39,9 @@ class Table:
         self.headers = tuple(filter(None, self._preferred))
         self._columns, self._options, self._origin, self._notes = columns, options, origin, notes
         self._length = self._shared_length()
-        self._closing = closing_rows(columns)
+        self._closing = {
+            row: label for row, label in closing_rows(columns).items() if label not in options.symbols
+        }
         if options.last_row == "keep" and len(self._closing) == 1:
             self._closing.pop(self._length - 1, None)
         self._read: dict[int, Numbers] = {}

@@ -12,7 +12,7 @@ import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
 from exactfit.data.cells import Percent, is_number
-from exactfit.data.layout import Row
+from exactfit.data.margins import Row
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.shaping import grid_table

@@ -233,6 +233,11 @@ def test_notes_name_what_was_left_out_or_assumed(saved):
         assert "строки 2–3" in localised(dataset.notes[-1])
 
 
+@pytest.mark.parametrize("line", ["% of all,5,6", "Note: revised,5,6", "measured by hand"])
+def test_text_that_might_be_data_is_named(saved, line):
+    assert saved(LABELLED + line).select("xy").notes == ("Left out as text, not data: row 5.",)
+
+
 def test_the_last_row(saved):
     sums = "x,y\n1,2\n2,3\n3,5\n4,4\n10,14"
     assert saved(sums, last_row="keep").select("xy").n == 5
@@ -262,6 +267,10 @@ def test_constants_in_a_file(saved):
     table = saved("x,y\n0,k\npi/2,2k+1\npi,1", symbols=("k",))
     cells = [list(map(str, column.cells())) for column in table.select("xy").columns.values()]
     assert cells == [["0", "pi/2", "pi"], ["k", "2*k + 1", "1"]]
+
+
+def test_a_symbol_is_no_label(saved):
+    assert saved("x,y\n0,1\n1,2\n2,n", symbols=("n",)).select("xy").n == 3
 
 
 def test_nist_files(reference):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactfit.data import ReadOptions, sources
+from exactfit.data import ReadOptions, files
 from exactfit.data.large import large_table
 from exactfit.data.origin import Origin
 from exactfit.errors import ExactFitError
@@ -24,7 +24,7 @@ def lines(style="{:.4f}"):
 @pytest.fixture
 def both_ways(saved, monkeypatch):
     def outcome(content, threshold):
-        monkeypatch.setattr(sources, "LARGE_BYTES", threshold)
+        monkeypatch.setattr(files, "LARGE_BYTES", threshold)
         try:
             dataset = saved(content).select("xy")
         except ExactFitError as error:
