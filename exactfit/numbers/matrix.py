@@ -26,8 +26,6 @@ class _NoForm(Exception):
 
 class Matrix:
     known: fmpq_mat | None = None
-    effort = Effort.QUICK
-    from_symbols = False
     _cached_balls: tuple[int, arb_mat] = (0, None)
 
     def __init__(
@@ -37,8 +35,9 @@ class Matrix:
         closed_form: Callable[[int, int], Form | None],
         effort: Effort = Effort.QUICK,
         from_symbols: bool = False,
+        most_bits: int = Value.most_bits,
     ) -> None:
-        self.shape, self.effort, self.from_symbols = shape, effort, from_symbols
+        self.shape, self.effort, self.from_symbols, self.most_bits = shape, effort, from_symbols, most_bits
         self._enclosure, self._closed_form = enclosure, closed_form
         self._entries: dict[tuple[int, int], Value] = {}
 
@@ -60,6 +59,7 @@ class Matrix:
             lambda i, j: entries[i * shape[1] + j].form,
             max(entry.effort for entry in entries),
             any(entry.from_symbols for entry in entries),
+            min(entry.most_bits for entry in entries),
         )
         matrix._entries = {divmod(place, shape[1]): entry for place, entry in enumerate(entries)}
         return matrix
@@ -92,7 +92,11 @@ class Matrix:
                     return None
 
             self._entries[place] = Value(
-                lambda bits: self.balls(bits)[place], closed_form, self.effort, self.from_symbols
+                lambda bits: self.balls(bits)[place],
+                closed_form,
+                self.effort,
+                self.from_symbols,
+                self.most_bits,
             )
         return self._entries[place]
 
@@ -131,6 +135,7 @@ class Matrix:
             closed_form,
             max(self.effort, other.effort, effort),
             self.from_symbols or other.from_symbols,
+            min(self.most_bits, other.most_bits),
         )
 
     @property

@@ -26,6 +26,8 @@ _MOST_SYMBOLIC_TERMS = 600
 _LONGEST_RADICAND_BITS = 600  # SymPy tries to factor what stands under a root
 _LONGEST_JOINED_LOG_BITS = 48
 _LONGEST_EXPANDED_ARGUMENT = 1500
+_LONGEST_EXPONENT = 20
+_HIGHEST_WRITTEN_ROOT = 100
 _GUESS_BITS = 384
 
 
@@ -117,9 +119,12 @@ def _generator_power(kind: str, of: sympy.Expr, steps: int, power: int) -> sympy
     exponent = sympy.Rational(power, steps)
     if kind == "log":
         return sympy.log(of) ** power
-    if kind == "root" and of.p.bit_length() > _LONGEST_RADICAND_BITS:
+    if kind == "root" and (of.p.bit_length() > _LONGEST_RADICAND_BITS or exponent.q > _HIGHEST_WRITTEN_ROOT):
         raise TooLong
-    if forms.length(of) > _LONGEST_EXPANDED_ARGUMENT:
+    # SymPy would fold the logarithms of a long exponent into one huge base.
+    if forms.length(of) > (
+        _LONGEST_EXPONENT if kind == "exp" and of.has(sympy.log) else _LONGEST_EXPANDED_ARGUMENT
+    ):
         raise TooLong
     return sympy.exp(exponent * of) if kind == "exp" else of**exponent
 

@@ -62,6 +62,7 @@ class Value:
     undecided = False  # the reason is a failed proof, not a lack of meaning
     effort = Effort.QUICK
     from_symbols = False
+    most_bits = _BIT_LIMITS[Effort.QUICK]
     _cached_ball: tuple[int, arb] = (0, None)
 
     def __init__(
@@ -70,10 +71,15 @@ class Value:
         closed_form: Callable[[], Form | None] = lambda: None,
         effort: Effort = Effort.QUICK,
         from_symbols: bool = False,
+        most_bits: int | None = None,
     ) -> None:
-        """`enclosure(bits)` runs at that working precision; its balls must shrink as `bits` grows."""
+        """`enclosure(bits)` runs at that working precision; its balls must shrink as `bits` grows.
+
+        `most_bits` is where the search for an answer stops, for enclosures that are dear.
+        """
         self._enclosure, self._closed_form = enclosure, closed_form
         self.effort, self.from_symbols = effort, from_symbols
+        self.most_bits = min(_BIT_LIMITS[effort], most_bits or _BIT_LIMITS[effort])
 
     @staticmethod
     def of(number: Operand) -> Value:
@@ -112,6 +118,7 @@ class Value:
             closed_form,
             max((part.effort for part in parts), default=Effort.QUICK),
             any(part.from_symbols for part in parts),
+            min(part.most_bits for part in parts),
         )
 
     @property
@@ -166,7 +173,7 @@ class Value:
         """Raise the precision until the ball answers; a zero or a tie needs the closed form instead."""
         if self.known is not None:
             return from_rational(self.known)
-        for step, bits in enumerate(ladder(needed, _BIT_LIMITS[self.effort])):
+        for step, bits in enumerate(ladder(needed, self.most_bits)):
             if step == 2 and self.rational is not None:
                 return from_rational(self.rational)
             ball = self.ball(bits)

@@ -108,3 +108,21 @@ def plain(expr: sympy.Basic) -> str:
 def sympy_text(expr: sympy.Basic) -> str:
     """As `plain`, with SymPy's ** and log, for programs that read JSON."""
     return _SympySpelling()._print(expr)  # type: ignore[no-any-return]
+
+
+def ordered(expr: sympy.Expr) -> sympy.Expr:
+    """An evaluated formula in a reader's order: constants close a sum, and no sum opens with a needless minus."""
+    if not (expr.is_Add or expr.is_Mul or expr.is_Pow or expr.is_Function):
+        return expr
+    parts = list(expr.args)
+    if expr.is_Add or expr.is_Mul:
+        parts.sort(key=sympy.default_sort_key)
+    if expr.is_Add:
+        parts.sort(key=lambda term: term.is_Rational)
+        first = next((term for term in parts if not signed_factors(term)[0]), parts[0])
+        parts.insert(0, parts.pop(parts.index(first)))
+    else:
+        parts.sort(
+            key=lambda factor: expr.is_Mul and (factor.is_Add, factor.is_Function, bool(factor.free_symbols))
+        )
+    return expr.func(*map(ordered, parts), evaluate=False)

@@ -1,0 +1,177 @@
+"""Deciding which names of an equation are columns, and catching the ones that were meant to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import sympy
+
+from exactfit.errors import LimitError, ModelError, OptionError
+from exactfit.i18n import _
+from exactfit.model.model import Model, not_a_column
+from exactfit.syntax import Formula, Vocabulary, parse_equation, parse_formula
+from exactfit.syntax.parser import words
+from exactfit.syntax.words import FUNCTIONS, closest, is_usual_variable, lookalike
+
+MOST_PARAMETERS = 500
+_MOST_LISTED_COLUMNS = 12
+
+
+@lru_cache(maxsize=256)
+def read_model(
+    text: str,
+    columns: tuple[str, ...] | None,
+    params: tuple[str, ...] | None = None,
+    symbols: tuple[str, ...] = (),
+) -> Model:
+    """With `columns` None there are no data: the variables are the left side's names and x, t, z."""
+    declared = (*(params or ()), *symbols)
+    typed = [
+        str(token).strip("`") for token in words(text.replace("~", " ")) if token.type in ("NAME", "QUOTED")
+    ]
+    if columns is None:
+        columns = _implied_columns(text, declared, bool(params))
+    columns = tuple(column for column in columns if column not in declared)
+    sources = {**_variables_in_another_case(typed, columns), **{column: column for column in columns}}
+    # A name that is a column but for its case is not cut up into a product.
+    whole = [name for name in typed if name not in FUNCTIONS and _but_for_case(name, columns)]
+    vocabulary = Vocabulary(lambda name: name in sources and name not in declared, (*declared, *whole))
+    left, right = parse_equation(text, vocabulary, is_model=True)
+    variables = {name: sources[name] for name in (*left.names, *right.names) if vocabulary.is_column(name)}
+    for name in left.names:
+        if name not in variables and name not in symbols:
+            variables[name] = _left_column(name, left, columns, variables.values())
+    unknown = [name for name in right.names if name not in variables and name not in symbols]
+    unused = tuple(column for column in columns if column not in variables.values())
+    for name in [name for name in unknown if name not in (params or ())]:
+        _check_script(name, right, columns)
+        matches = _but_for_case(name, unused)
+        if len(matches) == 1 and (params or _cannot_be_parameter(name, right, unknown, unused)):
+            variables[name] = matches[0]
+        elif params or text[right.names[name][0]] == "`":
+            raise _unknown_name(name, right, columns)
+    names = [name for name in unknown if name not in variables]
+    if params is None:
+        _check_terms(right, names, unused, vocabulary)
+    _check_parameters(names, params, left, right)
+    return Model(left, right, tuple(map(sympy.Symbol, params or names)), variables, unused)
+
+
+def read_expression(text: str, columns: Collection[str], symbols: Collection[str] = ()) -> Formula:
+    """A formula in the data alone, such as the weights."""
+    quoted = f"`{text}`" if text in columns and "`" not in text else text
+    formula = parse_formula(quoted, Vocabulary(columns.__contains__, symbols, constants_only=True))
+    for name in formula.names:
+        if name not in columns and name not in symbols:
+            raise _unknown_name(name, formula, tuple(columns))
+    return formula
+
+
+def _implied_columns(text: str, declared: Sequence[str], only_declared: bool) -> tuple[str, ...]:
+    left, right = parse_equation(text, Vocabulary(is_usual_variable, declared), is_model=True)
+    return (*left.names, *(name for name in right.names if only_declared or is_usual_variable(name)))
+
+
+def _but_for_case(name: str, columns: Collection[str]) -> list[str]:
+    return [column for column in columns if column.casefold() == name.casefold() and column != name]
+
+
+def _variables_in_another_case(typed: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
+    """x, y and z are never parameters, so they find X, Y and Z, even inside `ax`."""
+    return {
+        column.swapcase(): column
+        for column in columns
+        if re.fullmatch(r"[xyzXYZ](_?\d+)?|T", column) and not any(name.endswith(column) for name in typed)
+    }
+
+
+def _unknown_name(name: str, formula: Formula, columns: Sequence[str]) -> ModelError:
+    _check_script(name, formula, columns)
+    if meant := closest(name, columns):
+        return not_a_column(name, formula, meant)
+    listed = ", ".join(columns[:_MOST_LISTED_COLUMNS]) + ", …" * (len(columns) > _MOST_LISTED_COLUMNS)
+    message = _("There is no column {name}. The columns are: {columns}.", name=name, columns=listed or "—")
+    return ModelError(message, formula.source, formula.names[name])
+
+
+def _left_column(name: str, left: Formula, columns: Sequence[str], used: Collection[str]) -> str:
+    matches = _but_for_case(name, [column for column in columns if column not in used])
+    if len(matches) == 1:
+        return matches[0]
+    if used and any(other in columns for other in left.names) and not closest(name, columns):
+        message = _("The left side may hold only data, and {name} is not a column.", name=name)
+        raise ModelError(message, left.source, left.names[name])
+    raise _unknown_name(name, left, columns)
+
+
+def _check_script(name: str, formula: Formula, columns: Sequence[str]) -> None:
+    """Catch a Cyrillic х typed for a Latin x, or the reverse, also at the end of `bх`."""
+    shapes = {lookalike(column): column for column in columns}
+    for part in Vocabulary(shapes.__contains__).split(lookalike(name), before_power=False):
+        if part in shapes and shapes[part] not in name:
+            message = _(
+                "There is no column {name}: it has a letter of another alphabet that looks the same. "
+                "Did you mean {meant} ({alphabet})?",
+                name=name,
+                meant=shapes[part],
+                alphabet=_("Latin") if shapes[part].isascii() else _("not Latin"),
+            )
+            raise ModelError(message, formula.source, formula.names[name])
+
+
+def _cannot_be_parameter(name: str, right: Formula, unknown: Sequence[str], unused: Sequence[str]) -> bool:
+    """In a term that would hold no data, the one name that matches a column is that column."""
+    for term, _place in right.terms:
+        names = {symbol.name for symbol in term.free_symbols}
+        if name in names and len(names) > 1 and names <= set(unknown):
+            matching = {other for other in names if _but_for_case(other, unused)}
+            words_only = {other for other in matching if len(other) > 1 and not other[1:].isdigit()}
+            if matching == {name} or (name in words_only and words_only != names):
+                return True
+    return False
+
+
+def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vocabulary: Vocabulary) -> None:
+    parameters = set(map(sympy.Symbol, names))
+    data = {symbol for symbol in right.expr.free_symbols - parameters if symbol.name not in vocabulary.whole}
+    for term, place in right.terms:
+        held = [name for name in names if sympy.Symbol(name) in term.free_symbols]
+        if not held and term.free_symbols & data:
+            message = _(
+                "This term holds data but no parameter. If a column has taken a parameter's name, or the term "
+                "is meant as it stands, list the parameters with --params (params=...)."
+            )
+            raise ModelError(message, right.source, place)
+        if term.free_symbols <= parameters and not term.is_Symbol and (len(held) > 1 or term.is_Pow):
+            suspect = next((name for name in held if is_usual_variable(name) or closest(name, unused)), None)
+            if suspect or (unused and not data):
+                raise _unknown_name(suspect or held[-1], right, (*unused, *(symbol.name for symbol in data)))
+    for name in names:
+        lost_power = re.fullmatch(r"([^\W\d])(\w+?)([2-9])", name)
+        if lost_power and vocabulary.is_column(lost_power[2]):
+            raise not_a_column(name, right, "{}*{}^{}".format(*lost_power.groups()), quote=False)
+
+
+def _check_parameters(
+    names: Sequence[str], params: Sequence[str] | None, left: Formula, right: Formula
+) -> None:
+    for name in params or ():
+        if name not in names:
+            raise OptionError(_("The parameter {name} does not appear on the model's right side.", name=name))
+    if params and len(set(params)) < len(params):
+        raise OptionError(_("A parameter is listed twice."))
+    if not names:
+        raise ModelError(_("The model has no parameter to fit."), right.source, (0, len(right.source)))
+    if len(names) > MOST_PARAMETERS:
+        raise LimitError(_("A model may have at most {limit} parameters.", limit=MOST_PARAMETERS))
+    for indicator, comparison in {**left.comparisons, **right.comparisons}.items():
+        sides = [side for side in (comparison.left, comparison.right) if not isinstance(side, str)]
+        for name in (symbol.name for side in sides for symbol in side.free_symbols if symbol.name in names):
+            message = _(
+                "{comparison} may hold only data, and {name} is not a column.",
+                comparison=indicator.name,
+                name=name,
+            )
+            raise ModelError(message, right.source, right.names[name])
