@@ -1,0 +1,1 @@
+"""From a problem to its sums, and from the sums to the solution."""

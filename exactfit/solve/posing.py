@@ -1,0 +1,197 @@
+"""From the arguments of `fit` to a Problem."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from numbers import Number
+from typing import Any
+
+import sympy
+
+from exactfit.data import ReadOptions, Table, load, read_number
+from exactfit.errors import DataError, ModelError, OptionError
+from exactfit.i18n import _
+from exactfit.model import Model, read_model
+from exactfit.model.binding import read_expression
+from exactfit.model.families import family_columns, family_equation, names_a_family
+from exactfit.model.separate import Entangled, separate
+from exactfit.numbers.columns import to_sympy
+from exactfit.solve.interval import Bounds
+from exactfit.solve.problem import Problem
+from exactfit.syntax import Formula, Vocabulary, parse_equation
+from exactfit.syntax.printing import plain
+
+Names = str | sympy.Symbol | Iterable[str | sympy.Symbol] | None
+
+
+def name_list(names: Names) -> tuple[str, ...]:
+    """["a", "b"] or "a, b"."""
+    if isinstance(names, str):
+        return tuple(filter(None, re.split(r"[\s,;]+", names)))
+    if names is not None and not isinstance(names, Iterable | sympy.Symbol):
+        raise OptionError(_("A list of names is wanted, not {value}.", value=repr(names)))
+    return (
+        () if names is None else (str(names),) if isinstance(names, sympy.Symbol) else tuple(map(str, names))
+    )
+
+
+def _text(formula: Any) -> str:
+    """SymPy objects go through the grammar too, so that one set of rules holds."""
+    if isinstance(formula, str):
+        return formula
+    if isinstance(formula, sympy.Eq | sympy.Expr):
+        return plain(formula)
+    if isinstance(formula, Number | Decimal):
+        return plain(to_sympy(read_number(formula)))
+    raise ModelError(_("A formula is text or a SymPy expression, not {kind}.", kind=type(formula).__name__))
+
+
+def constraint_list(constraints: Any) -> tuple[str, ...]:
+    """One constraint, or several."""
+    several = isinstance(constraints, Iterable) and not isinstance(constraints, str)
+    return () if constraints is None else tuple(map(_text, constraints if several else [constraints]))
+
+
+def pose(
+    model: Any,
+    data: Any = None,
+    *,
+    weights: Any = None,
+    sigma: Any = None,
+    constraints: Any = None,
+    params: Names = None,
+    over: Mapping[Any, Sequence[object]] | None = None,
+    x: Names = None,
+    y: str | None = None,
+    symbols: Names = None,
+    **reading: Any,
+) -> Problem:
+    """`reading` holds the fields of ReadOptions. With no data and no interval the problem is a general one."""
+    declared = name_list(symbols)
+    if unknown := reading.keys() - ReadOptions.__dataclass_fields__.keys():
+        raise OptionError(_("There is no option {name}.", name=min(unknown)))
+    if data is not None and over is not None:
+        raise OptionError(_("Give data or an interval with --over, not both."))
+    data, weights = _with_column(data, weights, "w")
+    data, sigma = _with_column(data, sigma, "sigma")
+    table = None if data is None else load(data, ReadOptions(symbols=declared, **reading))
+    bounds = None if over is None else Bounds.read(over, declared)
+    columns = table.names if table is not None else (bounds.variable.name,) if bounds else None
+
+    def expression(text: Any) -> Formula | None:
+        if text is None:
+            return None
+        known = columns or tuple(re.findall(r"[^\W\d]\w*", re.sub(r"\w+\(", "(", _text(text))))
+        return read_expression(_text(text), known, declared)
+
+    weighting = {"weights": expression(weights), "sigma": expression(sigma)}
+    spent = {name for formula in weighting.values() if formula for name in formula.names}
+    equation = _model(_text(model), columns, table, spent, name_list(params) or None, declared, x, y)
+    problem = Problem(
+        equation,
+        over=bounds,
+        constraints=constraint_list(constraints),
+        symbols=declared,
+        weights=weighting["weights"],
+        sigma=weighting["sigma"],
+    )
+    return problem if table is None else problem.with_table(table)
+
+
+def _with_column(data: Any, given: Any, name: str) -> tuple[Any, Any]:
+    """Weights given as a list become one more column."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return data, given
+    if not isinstance(data, Mapping) and not hasattr(data, "columns"):
+        raise OptionError(
+            _("With data from a file, give the weights or sigma as a column's name or a formula.")
+        )
+    columns = dict(data) if isinstance(data, Mapping) else {column: data[column] for column in data.columns}
+    while name in columns:
+        name += "_"
+    return {**columns, name: given}, name
+
+
+def _model(
+    text: str,
+    columns: tuple[str, ...] | None,
+    table: Table | None,
+    spent: set[str],
+    params: tuple[str, ...] | None,
+    symbols: tuple[str, ...],
+    x: Names,
+    y: str | None,
+) -> Model:
+    if not names_a_family(text):
+        if x is not None or y is not None:
+            raise OptionError(_("--x and --y choose columns for a family; an equation names its own."))
+        return read_model(text, columns, params, symbols)
+    xs = (x,) if isinstance(x, str) else name_list(x)
+    if table is not None and not (xs and y):
+        numeric = table.numeric_headers()
+        others = [name for name in numeric if name not in spent]
+        xs, y = family_columns(others if len(others) == 2 else numeric, xs, y)
+    written = family_equation(text, xs or ("x",), y or "y")
+    return read_model(written.text, columns, written.params, symbols)
+
+
+def pose_system(matrix: Any, right: Any, unknowns: Sequence[str] | None = None, **options: Any) -> Problem:
+    """Ax = b, with a column of data for each unknown."""
+    try:
+        whole = hasattr(matrix, "ndim") and matrix.ndim == 2 and not hasattr(matrix, "columns")
+        rows = (
+            matrix
+            if whole
+            else [list(row) for row in (matrix.to_numpy() if hasattr(matrix, "columns") else _listed(matrix))]
+        )
+        side = [cell[0] if isinstance(cell, list) and len(cell) == 1 else cell for cell in _listed(right)]
+        widths = {rows.shape[1]} if whole else {len(row) for row in rows}
+    except TypeError:
+        raise DataError(_("A must be a list of rows, and b a list of numbers.")) from None
+    if len(widths) != 1 or 0 in widths:
+        raise DataError(_("A must have rows of one length, and at least one number."))
+    if len(side) != len(rows):
+        raise DataError(
+            _("A has {rows} rows, but b has {entries} entries.", rows=len(rows), entries=len(side))
+        )
+    names = unknowns or [f"x{j}" for j in range(1, widths.pop() + 1)]
+    taken = {*names, *name_list(options.get("symbols"))}
+    stem = next(
+        s for s in ("a", "A", "c", "coef") if not any(f"{s}{j + 1}" in taken for j in range(len(names)))
+    )
+    response = next(name for name in ("b", "y", "rhs", "rhs_") if name not in taken)
+    columns = {f"{stem}{j + 1}": rows[:, j] if whole else [row[j] for row in rows] for j in range(len(names))}
+    text = f"{response} = " + " + ".join(
+        f"`{name}`*{column}" for name, column in zip(names, columns, strict=True)
+    )
+    given = right if getattr(right, "ndim", 0) == 1 else side
+    return replace(pose(text, {**columns, response: given}, params=names, **options), is_system=True)
+
+
+def _listed(array: Any) -> list[Any]:
+    return list(array.tolist() if hasattr(array, "tolist") else array)
+
+
+def pose_equations(equations: Sequence[str], **options: Any) -> Problem:
+    """An overdetermined system typed as equations, such as u + 2v = 3."""
+    symbols = name_list(options.get("symbols"))
+    sides = [parse_equation(text, Vocabulary(whole=symbols)) for text in equations]
+    names = [name for pair in sides for side in pair for name in side.names if name not in symbols]
+    unknowns = [sympy.Symbol(name) for name in dict.fromkeys(names)]
+    if not unknowns:
+        raise ModelError(_("The equations have no unknown."))
+    rows = []
+    for text, (left, right) in zip(equations, sides, strict=True):
+        try:
+            groups = separate(left.expr - right.expr, set(unknowns))
+        except Entangled as entangled:
+            groups = {entangled.node: sympy.S.One}
+        if left.comparisons or right.comparisons or not groups.keys() <= {*unknowns, sympy.S.One}:
+            raise ModelError(_("This equation is not linear in its unknowns."), text, (0, len(text)))
+        rows.append([groups.get(key, sympy.S.Zero) for key in (*unknowns, sympy.S.One)])
+    return pose_system(
+        [row[:-1] for row in rows], [-row[-1] for row in rows], [each.name for each in unknowns], **options
+    )
