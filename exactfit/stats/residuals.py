@@ -1,0 +1,118 @@
+"""Statistics that need every row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sympy
+
+from exactfit.data.dataset import Dataset
+from exactfit.errors import OptionError
+from exactfit.i18n import _
+from exactfit.numbers.functions import Abs
+from exactfit.numbers.value import Value, value_of
+from exactfit.solve.observations import Observations
+from exactfit.solve.rows import Rows
+from exactfit.stats.predictions import curve
+
+if TYPE_CHECKING:
+    from exactfit.stats.statistics import Statistics
+
+
+def _with_rows(rule: Callable[..., Value]) -> Callable[..., Value]:
+    """Give `rule` the Rows after the Statistics."""
+
+    @wraps(rule)
+    def guarded(stats: Statistics, *arguments: object) -> Value:
+        if not isinstance(stats.source, Observations):
+            return Value.undefined(_("it needs a table of rows"))
+        return rule(stats, stats.source.rows, *arguments)
+
+    return guarded
+
+
+def _in_row(stats: Statistics, rows: Rows, expr: sympy.Expr, number: str) -> Value:
+    if not 1 <= int(number) <= rows.n:
+        raise OptionError(_("The observations are numbered from 1 to {last}.", last=rows.n))
+    cells = {
+        symbol: Value.of(rows.columns[symbol][int(number) - 1])
+        for symbol in expr.free_symbols & rows.columns.keys()
+    }
+    return value_of(expr, {**stats.estimate.values, **cells})
+
+
+def _unique_curve(stats: Statistics, value: Value) -> Value:
+    """Least squares fixes the fitted values even where it leaves coefficients free; other fits need not."""
+    unique = stats.estimate.method == "linear" or not stats.estimate.free.shape[1]
+    return value if unique else Value.undefined(_("the data do not determine it"))
+
+
+@_with_rows
+def fitted(stats: Statistics, rows: Rows, number: str) -> Value:
+    return _unique_curve(stats, _in_row(stats, rows, curve(stats), number))
+
+
+@_with_rows
+def observed(stats: Statistics, rows: Rows, number: str) -> Value:
+    return _in_row(stats, rows, stats.model.left.expr, number)
+
+
+@_with_rows
+def _percentages(stats: Statistics, rows: Rows, actual: sympy.Expr, predicted: sympy.Expr) -> Value:
+    for row in np.flatnonzero(~np.isin(rows.signs(actual), (-1, 1))):
+        return Value.undefined(_("{place}: the observed value is zero", place=rows.data.place(int(row))))
+    return _unique_curve(stats, stats.source.total(Abs(1 - predicted / actual), stats.estimate.values) * 100)
+
+
+def percentage_errors(stats: Statistics) -> Value:
+    return _percentages(stats, stats.model.left.expr, curve(stats))
+
+
+def mape_original(stats: Statistics) -> Value:
+    return _percentages(stats, *stats.model.as_variable(curve(stats))) / stats["n"]
+
+
+def absolute_deviations(stats: Statistics) -> Value:
+    deviation = Abs(stats.scale.response - stats.scale.predictor)
+    return stats.source.total(stats.source.weight * deviation, stats.estimate.values)
+
+
+@_with_rows
+def successive_squares(stats: Statistics, rows: Rows) -> Value:
+    """Each row is set beside the one before it. Residuals are weighted, as in statsmodels' summary."""
+    if rows.n < 2:
+        return Value.undefined(_("it needs two rows"))
+    residual = sympy.sqrt(stats.source.weight) * (stats.scale.response - stats.scale.predictor)
+    earlier = {symbol: sympy.Dummy() for symbol in rows.columns}
+    pairs = Rows(Dataset(rows.n - 1, {}))
+    pairs.columns = {
+        **rows.take(slice(1, None)).columns,
+        **{earlier[symbol]: column for symbol, column in rows.take(slice(0, -1)).columns.items()},
+    }
+    return Observations(pairs).total((residual - residual.xreplace(earlier)) ** 2, stats.estimate.values)
+
+
+def _original(stats: Statistics) -> tuple[sympy.Expr, sympy.Expr, sympy.Expr] | None:
+    """y, its fitted value and the weights on its scale; None if that is the scale that was fitted."""
+    actual, predicted = stats.model.as_variable(curve(stats))
+    sigma = stats.estimate.problem.sigma
+    weight = stats.source.weight if sigma is None else 1 / sigma.expr**2
+    return None if actual == stats.scale.response else (actual, predicted, weight)
+
+
+def rss_original(stats: Statistics) -> Value:
+    if (original := _original(stats)) is None or stats["rss"].is_zero():
+        return stats["rss"]
+    actual, predicted, weight = original
+    return stats.source.total(weight * (actual - predicted) ** 2, stats.estimate.values)
+
+
+def tss_original(stats: Statistics) -> Value:
+    if (original := _original(stats)) is None:
+        return stats["tss_centered"]
+    actual, _predicted, weight = original
+    count, first, second = (stats.source.total(weight * actual**power) for power in range(3))
+    return second - first**2 / count
