@@ -1,0 +1,46 @@
+"""What the cross-check found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from exactfit.i18n import localised
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`ok` is None where a path cannot judge the fit, as floating point never can."""
+
+    name: str
+    ok: bool | None
+    text: str
+    digits: int | None = None  # how many agree with the exact coefficients, at the worst of them
+
+
+@dataclass(frozen=True)
+class Check:
+    proofs: tuple[Finding, ...]  # exact tests of the solution
+    high_precision: Finding | None = None
+    floats: tuple[Finding, ...] = ()
+    condition: str | None = None  # of the design matrix; a floating-point estimate
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.proofs, *([self.high_precision] if self.high_precision else []), *self.floats]
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.ok for finding in self.proofs) and all(
+            each.ok is not False for each in self.findings
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        findings = {
+            each.name: {"ok": each.ok, "text": str(localised(each.text)), "digits": each.digits}
+            for each in self.findings
+        }
+        return {"ok": self.ok, **findings, "condition_number_float": self.condition}
+
+    def __repr__(self) -> str:
+        return "\n".join(localised(finding.text) for finding in self.findings)
