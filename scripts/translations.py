@@ -2,12 +2,13 @@
 
     python scripts/translations.py [PACKAGE...]
 
-Each package has its own catalogue; the modules at the top share `api`. Run this, fill in the
-empty `msgstr` lines that it counts, and run it again.
+Each package, such as `solve` or `render.latex`, has its own catalogue. Run this, fill in the empty
+`msgstr` lines that it counts, and run it again.
 """
 
 import io
 import sys
+from functools import cache
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -20,22 +21,28 @@ FOLDER = SOURCE / "locale" / "ru" / "LC_MESSAGES"
 
 
 def domains():
-    return sorted({"api", *(path.parent.name for path in SOURCE.glob("*/__init__.py"))})
+    folders = (path.parent.relative_to(SOURCE) for path in SOURCE.rglob("__init__.py"))
+    return sorted(".".join(folder.parts) or "exactfit" for folder in folders)
+
+
+@cache
+def stored():
+    return {path.stem: read_po(io.BytesIO(path.read_bytes())) for path in FOLDER.glob("*.po")}
 
 
 def current_catalogue(domain):
-    """Exactly the messages that the package has now, with the translations stored so far."""
-    path = FOLDER / f"{domain}.po"
-    stored = read_po(io.BytesIO(path.read_bytes())) if path.exists() else Catalog(locale="ru")
+    """Exactly the messages that the package has now. One that another package has translated is reused."""
+    own = stored().get(domain, Catalog(locale="ru"))
     catalogue = Catalog(
         locale="ru", project="exactfit", header_comment="# Russian messages of exactfit.", fuzzy=False
     )
-    catalogue.creation_date = catalogue.revision_date = stored.creation_date
-    files = [*(SOURCE / domain).rglob("*.py"), *(SOURCE.glob("*.py") if domain == "api" else ())]
-    for file in sorted(files):
-        for _line, message, _comments, _context in extract_from_file("python", file):
-            known = stored.get(message)
-            catalogue.add(message, known.string if known else None).flags.discard("python-format")
+    catalogue.creation_date = catalogue.revision_date = own.creation_date
+    folder = SOURCE if domain == "exactfit" else SOURCE.joinpath(*domain.split("."))
+    for file in sorted(folder.glob("*.py")):
+        for _line, text, _comments, _context in extract_from_file("python", file):
+            found = (each.get(text) for each in (own, *stored().values()))
+            known = next((message.string for message in found if message and any(message.string)), None)
+            catalogue.add(text, known).flags.discard("python-format")
     return catalogue
 
 

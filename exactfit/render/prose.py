@@ -40,7 +40,7 @@ def _runs(content: Any, style: Style) -> Iterator[str | Box]:
             key: item if isinstance(item, int | float) else f"{_MARK}{key}{_MARK}"
             for key, item in content.fields.items()
         }
-        for index, part in enumerate(Message(content.template, content.plural, marked).split(_MARK)):
+        for index, part in enumerate(str(Message(content.template, content.plural, marked)).split(_MARK)):
             yield from _runs(content.fields[part] if index % 2 else part, style)
     elif isinstance(content, Value | int):
         yield layout(shown(content), style)

@@ -1,0 +1,3 @@
+from exactfit.cli import run
+
+run()

@@ -1,0 +1,113 @@
+"""fit, lstsq and their kin."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from exactfit.api.result import Fit
+from exactfit.api.speaking import speaking
+from exactfit.solve.chunks import ChunkSums
+from exactfit.solve.methods import estimate
+from exactfit.solve.posing import Names, constraint_list, pose, pose_equations, pose_system
+from exactfit.stats.statistics import Statistics, read_alpha
+
+
+def fit(
+    model: Any,
+    data: Any = None,
+    *,
+    weights: Any = None,
+    sigma: Any = None,
+    constraints: Any = None,
+    params: Names = None,
+    over: Mapping[Any, Sequence[object]] | None = None,
+    x: Names = None,
+    y: str | None = None,
+    symbols: Names = None,
+    alpha: object = "0.05",
+    direct: bool = False,
+    start: Mapping[str, object] | None = None,
+    loss: Literal["squares", "absolute"] = "squares",
+    lang: str | None = None,
+    **reading: Any,
+) -> Fit:
+    """Fit `model` (an equation as text or SymPy, or a family's name) to `data`, or `over` an interval.
+
+    `data` is a path, a mapping of columns, or a pandas or polars frame. `reading` takes `encoding`, `sheet`,
+    `decimal`, `last_row` and `floats`. Bad input raises an ExactFitError. See docs/fitting.md.
+    """
+    with speaking(lang):
+        level = read_alpha(alpha)
+        problem = pose(
+            model,
+            data,
+            weights=weights,
+            sigma=sigma,
+            constraints=constraints,
+            params=params,
+            over=over,
+            x=x,
+            y=y,
+            symbols=symbols,
+            **reading,
+        )
+        inputs = [data] if isinstance(data, str | os.PathLike) else []
+        return Fit(Statistics(estimate(problem, direct=direct, start=start, loss=loss), level), lang, inputs)
+
+
+def lstsq(
+    A: Any, b: Any, *, alpha: object = "0.05", loss: str = "squares", lang: str | None = None, **options: Any
+) -> Fit:
+    """The least-squares solution of Ax = b, with parameters x1, x2, …; `options` are those of `fit`."""
+    with speaking(lang):
+        return Fit(Statistics(estimate(pose_system(A, b, **options), loss=loss), read_alpha(alpha)), lang)
+
+
+def solve_equations(
+    equations: Sequence[str],
+    *,
+    alpha: object = "0.05",
+    loss: str = "squares",
+    lang: str | None = None,
+    **options: Any,
+) -> Fit:
+    """`lstsq` of a system typed as equations, such as ["u + v = 1", "u - v = 2", "u + 2v = 3"]."""
+    with speaking(lang):
+        return Fit(
+            Statistics(estimate(pose_equations(equations, **options), loss=loss), read_alpha(alpha)), lang
+        )
+
+
+@dataclass(frozen=True)
+class PartialSums:
+    """The sums of some rows. They add with + or `sum`, and pickle."""
+
+    _sums: ChunkSums
+
+    @property
+    def n(self) -> int:
+        return self._sums.n
+
+    def __add__(self, other: PartialSums) -> PartialSums:
+        return PartialSums(self._sums + other._sums) if isinstance(other, PartialSums) else NotImplemented
+
+    def __radd__(self, other: int) -> PartialSums:
+        return self if other == 0 else NotImplemented
+
+    def solve(self, *, constraints: Any = None, alpha: object = "0.05", lang: str | None = None) -> Fit:
+        """The fit of all those rows, with every statistic that needs no rows."""
+        with speaking(lang):
+            return Fit(
+                Statistics(self._sums.regression(constraint_list(constraints)), read_alpha(alpha)), lang
+            )
+
+    def __repr__(self) -> str:
+        return f"PartialSums({self._sums.recipe.model!r}, n={self.n})"
+
+
+def sums(model: Any, chunk: Any, **options: Any) -> PartialSums:
+    """The sums of one chunk of a table; `options` are those of `fit` that describe the model and the data."""
+    return PartialSums(ChunkSums.of(pose(model, chunk, **options)))

@@ -1,0 +1,54 @@
+"""exactfit solve."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from exactfit.api.fitting import solve_equations
+from exactfit.api.result import Fit
+from exactfit.cli.fit import add_report, report
+from exactfit.cli.output import digits_of, emit
+from exactfit.i18n import _
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "equations", metavar="EQUATION", nargs="+", help=_('such as "u+v=1" "u-v=2" "u+2v=3"')
+    )
+    parser.add_argument("--weights", metavar="1,2,1", help=_("one weight for each equation"))
+    parser.add_argument(
+        "--constraint",
+        action="append",
+        metavar="EQUATION",
+        help=_("an equation that must hold exactly; repeatable"),
+    )
+    parser.add_argument("--symbols", metavar="NAMES", help=_("letters that the data may hold"))
+    parser.add_argument(
+        "--loss",
+        choices=("squares", "absolute"),
+        default="squares",
+        help=_("what is summed: squares or absolute deviations"),
+    )
+    parser.add_argument(
+        "--derive", nargs="?", const="matrix", metavar="METHOD", help=_("write the worked solution")
+    )
+    add_report(parser)
+
+
+def _solved(arguments: Namespace) -> Fit:
+    weights = arguments.weights and arguments.weights.split(";" if ";" in arguments.weights else ",")
+    return solve_equations(
+        arguments.equations,
+        weights=weights,
+        constraints=arguments.constraint,
+        symbols=arguments.symbols,
+        loss=arguments.loss,
+    )
+
+
+def run(arguments: Namespace) -> int:
+    if not arguments.derive:
+        return report(arguments, _solved)
+    digits, fit = digits_of(arguments), _solved(arguments)
+    emit(arguments, lambda: fit.derive(method=arguments.derive, **digits), default_format="latex")
+    return int(not fit.check().ok)

@@ -1,0 +1,85 @@
+"""The fitted equation, with enough digits to reproduce the fitted values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import sympy
+from flint import arb
+
+from exactfit.explain import formulas as f
+from exactfit.explain.display import DIGITS, decimals, exact_form
+from exactfit.explain.steps import Chain, chain
+from exactfit.model import LinearForm
+from exactfit.numbers.precision import FIRST_BITS, working
+from exactfit.numbers.value import MOST_DIGITS, Value, value_of
+from exactfit.stats import Statistics
+
+_SLACK_DIGITS = 1  # at 6 digits, the fitted values keep 5 digits of the response's spread
+_BITS = 2 * FIRST_BITS
+
+
+def equation_digits(stats: Statistics, digits: int = DIGITS) -> int:
+    """Terms that nearly cancel, as in a parabola over the years, need more digits than the result shows."""
+    estimate, scale = stats.estimate, stats.scale
+    values = {sympy.Symbol(name): value for name, value in estimate.params.items()}
+    spread = next(
+        (stats[name] for name in ("tss_centered", "tss_uncentered") if stats[name].is_zero() is False), None
+    )
+    if spread is None or not all(value.defined and not value.from_symbols for value in values.values()):
+        return digits
+    with working(_BITS):
+        reach = arb(0)  # how far the fitted values move when every parameter changes by its own size
+        for coefficient, slope in zip(scale.coefficients, scale.gradient, strict=True):
+            if isinstance(scale, LinearForm):
+                squares = estimate.sums[slope, slope]
+            else:
+                squares = stats.source.total(stats.source.weight * slope**2, estimate.values)
+            definition = scale.definitions[coefficient]
+            for name in definition.free_symbols & values.keys():
+                change = (
+                    values[name] if definition == name else value_of(name * definition.diff(name), values)
+                )
+                reach += abs(change.ball(_BITS)) * squares.ball(_BITS).abs_upper().sqrt()
+        lost = float(((reach.abs_upper() / spread.ball(_BITS).sqrt()).log() / arb.const_log10()).mid())
+    extra = math.ceil(lost + math.log10(5) - _SLACK_DIGITS) if math.isfinite(lost) else 0
+    return min(MOST_DIGITS, digits + max(0, extra - 1))
+
+
+def _with_numbers(stats: Statistics, numbers: Mapping[str, f.Formula]) -> Chain:
+    right = f.replaced(
+        stats.model.right.typed, {sympy.Symbol(name): number for name, number in numbers.items()}
+    )
+    if right.is_Add:  # a term whose coefficient is exactly zero is left out
+        right = f.total(*(term for term in right.args if 0 not in sympy.Mul.make_args(term)))
+    relation = "≈" if right.has(f.Rounded) else "="
+    return Chain((stats.model.left.typed, right), (relation,))
+
+
+def exact_equation(stats: Statistics, params: Mapping[str, Value] | None = None) -> Chain | None:
+    """With fractions or closed forms, if they are all short."""
+    numbers = {name: exact_form(value) for name, value in (params or stats.estimate.params).items()}
+    return None if any(number is None for number in numbers.values()) else _with_numbers(stats, numbers)
+
+
+def decimal_equation(stats: Statistics, digits: int = DIGITS) -> Chain | None:
+    """None if a parameter has no value."""
+    params = stats.estimate.params
+    if not all(value.defined for value in params.values()):
+        return None
+    enough = equation_digits(stats, digits)
+    return _with_numbers(stats, {name: decimals(value, enough) for name, value in params.items()})
+
+
+def model_equation(stats: Statistics) -> Chain:
+    return chain(stats.model.left.typed, stats.model.right.typed)
+
+
+def linear_right_side(form: LinearForm) -> f.Formula:
+    """The predictor with its terms in the user's order: A + b·ln x."""
+    terms = [
+        coefficient if term == 1 else f.product(coefficient, term)
+        for coefficient, term in zip(form.coefficients, form.shown_terms, strict=True)
+    ]
+    return f.total(*terms, *([f.ordered(form.offset)] if form.offset != 0 else []))

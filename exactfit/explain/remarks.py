@@ -1,0 +1,183 @@
+"""Sentences that every output of a fit repeats: what was minimised, what was assumed, what follows."""
+
+from __future__ import annotations
+
+import sympy
+
+from exactfit.check import Check
+from exactfit.explain import formulas as f
+from exactfit.explain.dependence import dependencies
+from exactfit.explain.display import decimals
+from exactfit.explain.equation import linear_right_side
+from exactfit.explain.steps import chain
+from exactfit.i18n import Message, _, joined
+from exactfit.model import LinearForm
+from exactfit.numbers.value import Value
+from exactfit.solve.regression import Regression
+from exactfit.stats import Statistics
+from exactfit.stats.selection import (
+    ACCEPTABLE_ERROR,
+    GOOD_ERROR,
+    affords_residuals,
+    argument,
+    error_grade,
+    exceeds_table_value,
+    has_original_scale,
+)
+
+
+def scale_remarks(stats: Statistics) -> list[Message]:
+    """The substitution that makes the model linear, and which sum was minimised."""
+    scale, remarks = stats.scale, []
+    left = f.ordered(scale.response) if scale.transformed else stats.model.left.typed
+    if isinstance(scale, LinearForm) and scale.change != "none":
+        renamed = [
+            chain(name, f.ordered(meaning)) for name, meaning in scale.definitions.items() if name != meaning
+        ]
+        line = chain(left, linear_right_side(scale))
+        remarks.append(
+            _("Fitted as {line}, where {renamed}.", line=line, renamed=joined(renamed))
+            if renamed
+            else _("Fitted as {line}.", line=line)
+        )
+    if has_original_scale(stats) and stats.estimate.method != "absolute":
+        y = stats.model.as_variable(scale.back)[0]
+        fitted = f.replaced(left, {y: f.hat(y)}) if left.has(y) else f.hat(left)
+        minimised, plain = (
+            f.sigma(f.power(f.difference(*pair), 2)) for pair in ((left, fitted), (y, f.hat(y)))
+        )
+        remarks.append(
+            _(
+                "Minimised: {minimised}, not {plain}. RSS, R² and the tests are on that scale.",
+                minimised=minimised,
+                plain=plain,
+            )
+        )
+    return remarks
+
+
+def weight_remarks(stats: Statistics) -> list[Message]:
+    problem, remarks = stats.estimate.problem, []
+    weight = problem.weights.typed if problem.weights else f.ordered(stats.source.weight)
+    if problem.sigma:
+        remarks.append(
+            _(
+                "Weights: {weight}, from the standard deviation {sigma}. Standard errors are scaled by the residuals.",
+                weight=weight,
+                sigma=problem.sigma.typed,
+            )
+        )
+    elif problem.weights:
+        remarks.append(
+            _("Weights: {weight}. They multiply the residuals' squares.", weight=weight)
+            if stats.estimate.method != "absolute"
+            else _("Weights: {weight}.", weight=weight)
+        )
+    if isinstance(stats.estimate, Regression) and stats.estimate.constraints:
+        remarks.append(
+            _(
+                "Subject to: {constraints}.",
+                constraints="; ".join(each.text for each in stats.estimate.constraints),
+            )
+        )
+    return remarks
+
+
+def convention_remarks(stats: Statistics) -> list[Message]:
+    estimate, remarks = stats.estimate, []
+    if not estimate.has_constant:
+        remarks.append(
+            _("The model has no constant, so R² is uncentred: it measures the response from zero.")
+        )
+    if not estimate.contains_null_model:
+        remarks.append(_("R² is 1 − RSS/TSS; here RSS + ESS need not be TSS."))
+    return remarks
+
+
+def symbol_remarks(stats: Statistics) -> list[Message]:
+    """With symbols in the data, the rank is that of their general values."""
+    estimate = stats.estimate
+    if not isinstance(estimate, Regression) or not estimate.solution.reduced_gram.from_symbols:
+        return []
+    determinant = estimate.solution.reduced_gram.determinant()
+    if not determinant.symbolic:
+        return []
+    return [_("This holds where {condition}.", condition=chain(determinant, "≠", 0))]
+
+
+def all_remarks(stats: Statistics) -> list[str]:
+    """Everything that a reader of the numbers alone would miss."""
+    estimate = stats.estimate
+    rank = dependencies(estimate) if isinstance(estimate, Regression) and estimate.free.shape[1] else []
+    return [
+        *estimate.notes,
+        *scale_remarks(stats),
+        *weight_remarks(stats),
+        *rank,
+        *symbol_remarks(stats),
+        *convention_remarks(stats),
+    ]
+
+
+def level(stats: Statistics, confidence: bool = False) -> f.Formula:
+    """5 %, or 95 % for the confidence level."""
+    return f.Percent(decimals(Value.of(100 * (1 - stats.alpha if confidence else stats.alpha))))
+
+
+def conclusions(stats: Statistics) -> list[Message]:
+    sentences = []
+    verdicts = {
+        name: exceeds_table_value(stats, f"t({argument(name)})", "t_crit") for name in stats.estimate.params
+    }
+    equation = exceeds_table_value(stats, "f", "f_crit")
+    if equation is not None:
+        sentences.append(
+            _("At the {level} level the equation is significant.", level=level(stats))
+            if equation
+            else _("At the {level} level the equation is not significant.", level=level(stats))
+        )
+    definitions = dict(zip(verdicts, stats.scale.definitions.values(), strict=True))
+    significant, others = (
+        [f.ordered(definitions[name]) for name in verdicts if verdicts[name] is wanted]
+        for wanted in (True, False)
+    )
+    if significant:
+        sentences.append(_("Significant coefficients: {names}.", names=joined(significant)))
+    if others:
+        sentences.append(_("Not significant: {names}.", names=joined(others)))
+    if affords_residuals(stats) and (grade := error_grade(stats)) is not None:
+        sentences.append(error_conclusion(grade))
+    return sentences
+
+
+def error_conclusion(grade: int) -> Message:
+    good, acceptable = (f.Percent(sympy.Integer(limit)) for limit in (GOOD_ERROR, ACCEPTABLE_ERROR))
+    return (
+        _("The mean approximation error is good (up to {limit}).", limit=good),
+        _("The mean approximation error is acceptable (up to {limit}).", limit=acceptable),
+        _("The mean approximation error is too large (above {limit}).", limit=acceptable),
+    )[grade]
+
+
+def check_remarks(check: Check) -> list[Message]:
+    """The cross-check in two lines; a failure is given in full."""
+    judged = [finding for finding in check.findings if finding not in check.floats]
+    if not check.ok:
+        return [
+            _(
+                "Check FAILED. {findings}",
+                findings=joined((each.text for each in judged if each.ok is False), " "),
+            )
+        ]
+    lines = [_("Check passed. {findings}", findings=joined((each.text for each in judged), " "))]
+    if check.floats:
+        findings = joined((finding.text for finding in check.floats), "; ")
+        condition = f.Rounded(check.condition) if check.condition else "?"
+        lines.append(
+            _(
+                "In floating point (condition number about {condition}): {findings}.",
+                condition=condition,
+                findings=findings,
+            )
+        )
+    return lines

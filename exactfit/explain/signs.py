@@ -1,0 +1,68 @@
+"""How a statistic is written in a formula."""
+
+from __future__ import annotations
+
+import sympy
+
+from exactfit.errors import ExactFitError
+from exactfit.explain import formulas as f
+from exactfit.explain.display import DIGITS, decimals, forms
+from exactfit.explain.steps import Chain, chain
+from exactfit.stats import Statistics
+from exactfit.syntax import Vocabulary, parse_formula
+
+
+def coefficient_sign(stats: Statistics, name: str) -> f.Formula:
+    """The linear coefficient behind a parameter, in the user's names: b, or ln a."""
+    return f.ordered(stats.scale.definitions[stats.scale.coefficients[stats.places[name]]])
+
+
+def _data_formula(stats: Statistics, text: str) -> f.Formula:
+    problem = stats.estimate.problem
+    columns = {*stats.model.variables, *(problem.table.names if problem.table else ())}
+    try:
+        formula = parse_formula(text, Vocabulary(columns.__contains__, constants_only=True))
+    except ExactFitError:
+        return f.words(text)
+    repeated = len(set(formula.typed.args)) < len(formula.typed.args)  # x·x reads better as x²
+    return f.ordered(formula.expr) if repeated else formula.typed
+
+
+def sign_of(stats: Statistics, name: str) -> f.Formula:
+    """R², se(b), Σxy, ŷ(x=6) and so on."""
+    entry, arguments = stats.find(name)
+    letter, index, power = entry.sign
+    if "parameter" in entry.takes:
+        parts = [coefficient_sign(stats, part) for part in arguments]
+        if entry.key in ("param", "ci_low", "ci_high", "delta"):
+            parts = [sympy.Symbol(part) for part in arguments]
+    elif "formula" in entry.takes:
+        parts = [_data_formula(stats, part) for part in arguments]
+    else:
+        parts = [f.words("=".join(arguments).replace("`", ""))] if arguments else []
+    if not letter:
+        return parts[0]
+    if entry.key in ("sum", "mean"):
+        return f.sigma(parts[0]) if entry.key == "sum" else f.bar(parts[0])
+    response = stats.model.left.typed
+    special = {
+        "ŷ": f.hat(response),
+        "Ā": f.bar(sympy.Symbol("A")),
+        "R̄": f.bar(sympy.Symbol("R")),
+        "ΣA": f.sigma(sympy.Symbol("A")),
+    }
+    sign = special.get(letter, sympy.Symbol(letter))
+    if entry.takes == "index" or entry.key in ("delta", "sxy", "corr"):
+        return f.sub(sign, *parts) if parts else sign
+    sign = f.sub(sign, index) if index else sign
+    sign = f.power(sign, power) if power != 1 else sign
+    return f.call(sign, *parts) if parts else sign
+
+
+def stated(stats: Statistics, name: str, digits: int = DIGITS, exact: bool = True) -> Chain:
+    """R² = 517/525 ≈ 0.984762; without `exact`, only the decimals."""
+    definition = stats.definition(name)
+    members = forms(definition.value, digits) if exact else [decimals(definition.value, digits)]
+    if definition.statistic.percent and definition.value.defined:
+        members = [f.Percent(member) for member in members]
+    return chain(sign_of(stats, name), *members)

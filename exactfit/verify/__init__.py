@@ -1,0 +1,1 @@
+"""Printed answers: their verdicts, and where the wrong ones came from."""
