@@ -12,6 +12,13 @@ from exactfit.solve.domain import operations_in
 from exactfit.syntax.domains import requirement
 
 
+def turning_arguments(formula: sympy.Expr, symbol: sympy.Symbol) -> list[sympy.Expr]:
+    """The parts of `formula` at whose zeros it has a pole, a turning point or the edge of its domain."""
+    parts = [needed.expr for node in operations_in([formula]) if (needed := requirement(node))]
+    parts += [power.base for power in formula.atoms(sympy.Pow) if power.exp.is_even]
+    return [part for part in parts if part.has(symbol)]
+
+
 def mapped_limit(
     formula: sympy.Expr,
     symbol: sympy.Symbol,
@@ -28,17 +35,9 @@ def mapped_limit(
     ends = [{**values, symbol: centre - margin}, {**values, symbol: centre + margin}]
     if not ends[0][symbol].defined:
         return ends[0][symbol]
-    for operation in operations_in([formula]):
-        needed = requirement(operation)
-        watched = (
-            needed.expr if needed else operation.base if operation.is_Pow and operation.exp.is_even else None
-        )
-        if watched is not None and watched.has(symbol):
-            first, second = (value_of(watched, end).sign() for end in ends)
-            if not first or first != second or (needed and first not in needed.signs):
-                return Value.undefined(
-                    _("the interval on the fitted scale holds a point where the way back breaks")
-                )
+    signs = [{value_of(part, end).sign() for end in ends} for part in turning_arguments(formula, symbol)]
     first, second = (value_of(formula, end) for end in ends)
+    if not (first.defined and second.defined and all(pair in ({1}, {-1}) for pair in signs)):
+        return Value.undefined(_("the interval on the fitted scale holds a point where the way back breaks"))
     rising = value_of(formula.diff(symbol), ends[0]).sign() != -1
     return second if (side > 0) == rising else first

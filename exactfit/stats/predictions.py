@@ -88,15 +88,19 @@ def leverage(stats: Statistics, text: str) -> Value:
     return _at(stats, text, quadratic)
 
 
+def new_weight_formula(stats: Statistics) -> sympy.Expr:
+    """The weights' formula, with the fitted value in the place of y."""
+    variable, predicted = stats.model.as_variable(curve(stats))
+    return stats.source.weight.xreplace({variable: predicted})
+
+
 def new_weight(stats: Statistics, text: str) -> Value:
     """From the weights' formula where the point gives its columns; else 1, as statsmodels and R assume."""
 
     def weight(point: Values) -> Value:
-        variable, predicted = stats.model.as_variable(curve(stats))
-        values = {variable: determined(stats, predicted, point), **point}
-        symbols = set(map(sympy.Symbol, stats.estimate.problem.symbols))
-        if stats.source.weight.free_symbols <= {*values, *symbols}:
-            return value_of(stats.source.weight, values)
+        formula, symbols = new_weight_formula(stats), map(sympy.Symbol, stats.estimate.problem.symbols)
+        if formula.free_symbols <= {*point, *symbols, *stats.scale.coefficients}:
+            return determined(stats, formula, point)
         if stats.estimate.problem.sigma is None:
             return Value.of(1)
         return Value.undefined(

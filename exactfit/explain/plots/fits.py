@@ -1,0 +1,158 @@
+"""The fit among its data, and its residuals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import cast
+
+import sympy
+from flint import fmpq
+
+from exactfit.data.dataset import Dataset
+from exactfit.explain.equation import model_equation
+from exactfit.explain.plots.coordinates import balls_of, is_drawn, rounded, thinned, unit_for
+from exactfit.explain.plots.curves import Frame, Trace
+from exactfit.explain.steps import Content, Coordinate, Plot, Series
+from exactfit.i18n import _
+from exactfit.numbers.columns import column_of, to_form
+from exactfit.numbers.precision import FIRST_BITS
+from exactfit.solve.interval import Bounds, Interval
+from exactfit.solve.observations import Observations
+from exactfit.solve.points import label_names
+from exactfit.solve.rows import Rows
+from exactfit.stats import Statistics
+from exactfit.stats.predictions import curve
+
+_SEEN_OF_INFINITE = fmpq(1, 6)  # the share of an infinite interval that is cut off, as Bounds.at counts
+
+
+def has_numbers(stats: Statistics) -> bool:
+    """Neither the data nor the answer holds a declared symbol."""
+    source = stats.source
+    if any(value.from_symbols for value in stats.estimate.particular):
+        return False
+    used = {name for formula in stats.estimate.problem.formulas for name in formula.names}
+    if isinstance(source, Interval) and (source.bounds.low.free_symbols or source.bounds.high.free_symbols):
+        return False
+    symbolic_cells = isinstance(source, Observations) and source.rows.symbolic
+    return not symbolic_cells and not used & set(stats.estimate.problem.symbols)
+
+
+def sole_variable(stats: Statistics) -> sympy.Symbol | None:
+    """The one column of numbers that the fitted curve is a function of."""
+    names = stats.model.regressors
+    if len(names) != 1 or label_names(stats.model) or stats.estimate.problem.is_system:
+        return None
+    (x,) = map(sympy.Symbol, names)
+    others = curve(stats).free_symbols - {x, *stats.scale.coefficients, *stats.model.right.comparisons}
+    return None if others else x
+
+
+def shown_rows(stats: Statistics) -> Rows:
+    rows = cast(Observations, stats.source).rows
+    values = {symbol: float(value.ball(FIRST_BITS)) for symbol, value in stats.estimate.values.items()}
+    left = stats.model.left.expr
+    return thinned(
+        rows, rows.floats([sole_variable(stats) or curve(stats), left, left - curve(stats)], values)
+    )
+
+
+def points_label(stats: Statistics, rows: Rows, label: Content) -> Content:
+    if rows.n == stats.source.n:
+        return label
+    return _("{label}: {shown} of {count} rows", label=label, shown=rows.n, count=stats.source.n)
+
+
+def frame_around(variable: sympy.Symbol, xs: Sequence[Coordinate], unit: fmpq | None) -> Frame:
+    low, high = Fraction(min(xs)), Fraction(max(xs))
+    margin = 0 if low < high else abs(low) / 10 or 1
+    return Frame(variable, low - margin, high + margin, unit)
+
+
+def _interval_frame(stats: Statistics, bounds: Bounds, height: sympy.Expr) -> Frame:
+    ends = [
+        bounds.at(share) if end.is_infinite else end
+        for end, share in ((bounds.low, _SEEN_OF_INFINITE), (bounds.high, 1 - _SEEN_OF_INFINITE))
+    ]
+    rows = Rows(Dataset(2, {bounds.variable.name: column_of(list(map(to_form, ends)))}))
+    (xs,) = rounded(balls_of(rows, [bounds.variable]))
+    samples = cast(Interval, stats.source).samples.take(slice(16, -16, 3))
+    return frame_around(bounds.variable, xs, unit_for(balls_of(samples, [height], stats.estimate)))
+
+
+def _fitted_curves(stats: Statistics, frame: Frame, bands: bool) -> list[Series]:
+    estimate, trace = stats.estimate, Trace(stats, frame, curve(stats))
+    labels = {
+        "linear": _("fitted curve"),
+        "direct": _("direct fit"),
+        "absolute": _("least absolute deviations"),
+    }
+    label = _("one of the best curves") if trace.undetermined().any() else labels[estimate.method]
+    series = [trace.series(label)]
+    if (other := getattr(estimate, "counterpart", None)) is not None:
+        beside = Statistics(other)
+        name = _("linearised fit") if other.scale.transformed else _("least squares")
+        series.append(Trace(beside, frame, curve(beside)).series(name))
+    return series + (trace.bands() if bands else [])
+
+
+def fit_plot(stats: Statistics, bands: bool = False) -> Plot | None:
+    """The curve with the data; observed against fitted values for several variables; None for symbols."""
+    if not has_numbers(stats):
+        return None
+    left, caption = stats.model.left, model_equation(stats)
+    if isinstance(stats.source, Interval):
+        frame = _interval_frame(stats, stats.source.bounds, left.expr)
+        fitted, *beside = _fitted_curves(stats, frame, bands=False)
+        function = Trace(stats, frame, left.expr).series(left.typed)
+        approximation = Series("curve", fitted.x, fitted.y, _("approximation"))
+        return Plot([function, approximation, *beside], frame.variable, "", caption)
+    if not isinstance(stats.source, Observations):
+        return None
+    rows, x = shown_rows(stats), sole_variable(stats)
+    heights, label = balls_of(rows, [left.expr]), points_label(stats, rows, _("data"))
+    if x is None:
+        observed, fitted_values = rounded(balls_of(rows, [left.expr, curve(stats)], stats.estimate))
+        drawn = list(filter(is_drawn, observed + fitted_values))
+        diagonal = Series("guide", *[[min(drawn), max(drawn)]] * 2, _("observed = fitted"))  # type: ignore[call-overload]
+        series = [Series("points", fitted_values, observed, label), diagonal]
+        return Plot(series, *_observed_labels(stats), caption=_caption(stats))
+    unit = unit_for(heights)
+    (xs,), (ys,) = rounded(balls_of(rows, [x])), rounded(heights, unit)
+    series = [Series("points", xs, ys, label), *_fitted_curves(stats, frame_around(x, xs, unit), bands)]
+    return Plot(series, x, left.typed, caption)
+
+
+def _observed_labels(stats: Statistics) -> tuple[Content, Content]:
+    if stats.estimate.problem.is_system:
+        return _("projection"), _("right side")
+    left = stats.model.left.typed
+    return _("fitted {name}", name=left), _("observed {name}", name=left)
+
+
+def _caption(stats: Statistics) -> Content:
+    return "" if stats.estimate.problem.is_system else model_equation(stats)
+
+
+def residual_plot(stats: Statistics) -> Plot | None:
+    """Observed less fitted, against the one variable or else against the fitted value."""
+    if not has_numbers(stats):
+        return None
+    residual, across = stats.model.left.expr - curve(stats), sole_variable(stats)
+    if isinstance(stats.source, Interval):
+        frame = _interval_frame(stats, stats.source.bounds, residual)
+        series, across = Trace(stats, frame, residual).series(), frame.variable
+    elif isinstance(stats.source, Observations):
+        rows = shown_rows(stats)
+        (xs,), (ys,) = (
+            rounded(balls_of(rows, [expr], stats.estimate)) for expr in (across or curve(stats), residual)
+        )
+        series = Series(
+            "points", xs, ys, points_label(stats, rows, _("residuals")) if rows.n != stats.source.n else ""
+        )
+    else:
+        return None
+    drawn = list(filter(is_drawn, series.x)) or [0]
+    zero = Series("guide", [min(drawn), max(drawn)], [0, 0])
+    return Plot([series, zero], across or _observed_labels(stats)[0], _("residual"), _caption(stats))
