@@ -15,7 +15,7 @@ from exactfit.model.separate import Entangled, isolate, separate
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.value import Value, value_of
 from exactfit.solve.points import point_rows, read_point, split_arguments
-from exactfit.syntax import Vocabulary, parse_equation
+from exactfit.syntax import Formula, Vocabulary, parse_equation
 from exactfit.syntax.printing import plain
 
 
@@ -30,19 +30,14 @@ class Constraint:
 
 def read_constraint(text: str, model: Model, form: LinearForm, symbols: Sequence[str] = ()) -> Constraint:
     """`a + b = 1`, or a point on the curve: `y(2) = 5`, `(2, 5)` or `x=2, y=5`."""
-    point = _as_point(text, model)
+    point = as_point(text, model)
     if point is not None:
         names = list(model.variables)
         rows = point_rows(model, read_point(point, names, model, symbols), [*form.terms, form.target])
         return Constraint(
             text.strip(), [rows.value(term, 0) for term in form.terms], rows.value(form.target, 0)
         )
-    names = [parameter.name for parameter in model.parameters]
-    left, right = parse_equation(text, Vocabulary(whole=[*names, *symbols], constants_only=True))
-    for side in (left, right):
-        for name in (name for name in side.names if name not in names and name not in symbols):
-            message = _("{name} is not a parameter. A point is written as y(2) = 5.", name=name)
-            raise ModelError(message, text, side.names[name])
+    left, right = parameter_equation(text, model, symbols)
     groups = _linear_groups(left.expr - right.expr, form)
     if groups is None:
         unknowns = ", ".join(plain(definition) for definition in form.definitions.values())
@@ -55,7 +50,18 @@ def read_constraint(text: str, model: Model, form: LinearForm, symbols: Sequence
     return Constraint(f"{plain(left.typed)} = {plain(right.typed)}", row, -constant)
 
 
-def _as_point(text: str, model: Model) -> str | None:
+def parameter_equation(text: str, model: Model, symbols: Sequence[str] = ()) -> tuple[Formula, Formula]:
+    """The two sides of an equation in the parameters."""
+    names = [parameter.name for parameter in model.parameters]
+    left, right = parse_equation(text, Vocabulary(whole=[*names, *symbols], constants_only=True))
+    for side in (left, right):
+        for name in (name for name in side.names if name not in names and name not in symbols):
+            message = _("{name} is not a parameter. A point is written as y(2) = 5.", name=name)
+            raise ModelError(message, text, side.names[name])
+    return left, right
+
+
+def as_point(text: str, model: Model) -> str | None:
     """The point as `x=2; y=5`, if the constraint names one."""
     response = next((name for name in model.left.names if name not in model.regressors), None)
     call = re.fullmatch(r"\s*(`[^`]+`|\w+)\s*\((.*)\)\s*=([^=]+)", text)
