@@ -11,6 +11,7 @@ import sympy
 
 from exactfit.i18n import _
 from exactfit.model import Scale
+from exactfit.numbers.functions import Abs
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.value import Value, total, value_of
 from exactfit.solve.problem import Problem
@@ -57,6 +58,12 @@ class Estimate(ABC):
         return self.source.total(
             self.source.weight * (self.scale.predictor - symbol) ** 2, {**self.values, symbol: level}
         )
+
+    @property
+    def sad(self) -> Value:
+        """Σ w·|response − fitted|."""
+        deviation = Abs(self.scale.response - self.scale.predictor)
+        return self.source.total(self.source.weight * deviation, self.values)
 
     @property
     def notes(self) -> tuple[str, ...]:

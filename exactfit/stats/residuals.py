@@ -76,8 +76,7 @@ def mape_original(stats: Statistics) -> Value:
 
 
 def absolute_deviations(stats: Statistics) -> Value:
-    deviation = Abs(stats.scale.response - stats.scale.predictor)
-    return stats.source.total(stats.source.weight * deviation, stats.estimate.values)
+    return stats.estimate.sad
 
 
 @_with_rows
