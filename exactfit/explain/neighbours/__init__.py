@@ -1,0 +1,28 @@
+"""What there is to say about a direct fit, and about one by absolute deviations."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactfit.explain.neighbours import absolute, direct
+from exactfit.explain.steps import Block
+from exactfit.solve.absolute import AbsoluteFit
+from exactfit.solve.direct import DirectFit
+from exactfit.stats import Statistics
+
+
+def summary_blocks(stats: Statistics, digits: int) -> list[Block]:
+    fit = stats.estimate
+    if isinstance(fit, AbsoluteFit):
+        return [*absolute.optimal_set(fit, digits), *absolute.comparison(stats, fit, digits)]
+    assert isinstance(fit, DirectFit)
+    outcome = direct.comparison(stats, fit, digits) if fit.minimum else direct.last_iterate(fit, digits)
+    return [direct.starting_point(fit, digits), *outcome]
+
+
+def amended_record(stats: Statistics, record: dict[str, Any], digits: int) -> dict[str, Any]:
+    fit = stats.estimate
+    if isinstance(fit, AbsoluteFit):
+        return {**record, "absolute": absolute.record(fit, digits)}
+    assert isinstance(fit, DirectFit)
+    return {**record, "direct": direct.record(fit, digits)}

@@ -1,0 +1,126 @@
+"""The exact simplex method for the least Σ|target − design·point|, where the design has full column rank.
+
+A vertex is a point at which as many rows as there are unknowns, the basis, have no residual. Where more
+rows have none, the method could stall or cycle. So the target is moved by an infinitely small multiple of
+a seeded random vector, which gives every other residual a sign and leaves the certificate valid.
+"""
+
+from __future__ import annotations
+
+import heapq
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from exactfit.i18n import _
+from exactfit.numbers.columns import nearest_float
+from exactfit.progress import tracked
+
+_REWEIGHTINGS = 60
+
+
+@dataclass(frozen=True)
+class Vertex:
+    """|dual| ≤ 1, designᵀ·dual = 0 and dual·target = total, so no point has a smaller sum."""
+
+    basis: list[int]
+    point: list[fmpq]
+    dual: list[fmpq]
+    total: fmpq
+
+
+def column(entries: Sequence[fmpq | int]) -> fmpq_mat:
+    return fmpq_mat(len(entries), 1, list(entries))
+
+
+def pivot_columns(matrix: fmpq_mat) -> list[int]:
+    """The first columns that are independent."""
+    echelon, rank = matrix.rref()
+    return [next(j for j, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
+
+
+class Programme:
+    def __init__(self, design: fmpq_mat, target: Sequence[fmpq]) -> None:
+        self.design, self.rows, self.target = design, design.tolist(), list(target)
+        self.size = design.ncols()
+        generator = random.Random(0)
+        self.nudges = [fmpq(generator.getrandbits(60)) for _row in self.target]
+
+    def solve(self) -> Vertex:
+        if not self.size:
+            return Vertex([], [], [fmpq(_sign(y)) for y in self.target], sum(map(abs, self.target), fmpq(0)))
+        return self.descend(self._first_basis())
+
+    def descend(self, start: Sequence[int], tilt: Sequence[fmpq] | None = None) -> Vertex:
+        """The optimum, from this basis. Among several optima, the one with the least tilt·point."""
+        basis, lean = list(start), fmpq_mat(1, self.size, list(tilt or [0] * self.size))
+        while True:
+            inverse = fmpq_mat([self.rows[row] for row in basis]).inv()
+            point, residuals = self._through(basis, inverse, self.target)
+            nudged = self._through(basis, inverse, self.nudges)[1]
+            signs = [_sign(r or nudge) for r, nudge in zip(residuals, nudged, strict=True)]
+            duals = (-fmpq_mat(1, len(signs), signs) * self.design * inverse).entries()
+            leans = (lean * inverse).entries()
+            excess, leaving = max(
+                ((abs(dual) - 1, _sign(dual) * leans[k]), k) for k, dual in enumerate(duals)
+            )
+            if excess <= (0, 0):
+                dual = list(map(fmpq, signs))
+                for row, multiplier in zip(basis, duals, strict=True):
+                    dual[row] = multiplier
+                return Vertex(basis, point, dual, sum(map(abs, residuals), fmpq(0)))
+            edge = column([-_sign(duals[leaving]) * inverse[j, leaving] for j in range(self.size)])
+            rates = (self.design * edge).entries()
+            crossings = [
+                (residuals[row] / rate, nudged[row] / rate, row)
+                for row, rate in enumerate(rates)
+                if signs[row] * rate > 0
+            ]
+            basis[leaving] = _lowest_on_edge(crossings, rates, excess[0])
+
+    def _through(
+        self, basis: list[int], inverse: fmpq_mat, target: list[fmpq]
+    ) -> tuple[list[fmpq], list[fmpq]]:
+        """The point that meets `target` in the basis rows, and every row's residual."""
+        point = inverse * column([target[row] for row in basis])
+        return point.entries(), (column(target) - self.design * point).entries()
+
+    def _first_basis(self) -> list[int]:
+        """Independent rows that lie nearest to a floating-point estimate. A poor one only costs time."""
+        order, count = np.argsort(self._rough_distances(), kind="stable").tolist(), self.size
+        while True:
+            chosen = pivot_columns(fmpq_mat([self.rows[row] for row in order[:count]]).transpose())
+            if len(chosen) == self.size:
+                return [order[place] for place in chosen]
+            count *= 4
+
+    def _rough_distances(self) -> list[float]:
+        """By iteratively reweighted least squares."""
+        table = np.array(
+            [list(map(nearest_float, [*row, y])) for row, y in zip(self.rows, self.target, strict=True)]
+        )
+        table = np.nan_to_num(table)
+        table /= np.maximum(abs(table).max(axis=0), np.finfo(float).tiny)
+        design, target, distances = table[:, :-1], table[:, -1], np.ones(len(table))
+        for _pass in tracked(range(_REWEIGHTINGS), _("Looking for the vertex")):
+            roots = np.maximum(distances, 1e-12) ** -0.5
+            point = np.linalg.lstsq(design * roots[:, None], target * roots)[0]
+            distances = abs(target - design @ point)
+        return list(distances)
+
+
+def _sign(number: fmpq) -> int:
+    return (number > 0) - (number < 0)  # type: ignore[no-any-return]
+
+
+def _lowest_on_edge(crossings: list[tuple[fmpq, fmpq, int]], rates: list[fmpq], fall: fmpq) -> int:
+    """The row at which the sum stops falling: each residual that changes its sign slows the fall."""
+    heapq.heapify(crossings)
+    while True:
+        row = heapq.heappop(crossings)[2]
+        fall -= 2 * abs(rates[row])
+        if fall <= 0:
+            return row

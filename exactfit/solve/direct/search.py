@@ -1,0 +1,124 @@
+"""A seeded search for starting values. Parameters that enter linearly are solved for at each trial."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from exactfit.i18n import _
+from exactfit.numbers.columns import Array
+from exactfit.progress import tracked
+from exactfit.solve.direct.objective import Objective
+
+_MOST_ROWS = 300
+_TRIALS = 2000
+_ROUNDS = ((160, 8), (40, 20), (16, 50))  # how many trials go on, and for how many steps
+_SETTLING_STEPS = 200
+_MOST_STARTS = 4
+_SAME_COST = 1e-6
+
+
+def linear_places(objective: Objective, fixed: Mapping[int, float] = {}) -> list[int]:
+    """Unknowns in which, taken together, the curve is linear."""
+    bends = {pair for piece in objective.pieces for pair in piece.bends}
+    places: list[int] = []
+    for k in range(len(objective.unknowns)):
+        if k not in fixed and not any((j, k) in bends for j in (*places, k)):
+            places.append(k)
+    return places
+
+
+def search(objective: Objective, fixed: Mapping[int, float]) -> list[Array]:
+    """Starting points, the most promising first. The `fixed` unknowns keep their values."""
+    objective = objective.thinned(_MOST_ROWS)
+    linear = linear_places(objective, fixed)
+    points = _trials(objective)
+    for place, value in fixed.items():
+        points[:, place] = value
+    moving = [place for place in range(points.shape[1]) if place not in fixed]
+    points, costs = _projected(objective, points, linear)
+    for kept, steps in tracked(_ROUNDS, _("Looking for starting values")):
+        points, costs = _improved(objective, points[np.argsort(costs)[:kept]], linear, moving, steps)
+    others = [place for place in moving if place not in linear]
+    starts: list[Array] = []
+    while len(starts) < _MOST_STARTS and np.isfinite(least := costs.min()):
+        equal = costs <= least * (1 + _SAME_COST) + 1e-28
+        # Of minima that a symmetry makes equal, people expect positive widths and the lowest frequency.
+        starts.append(min(points[equal], key=lambda point: _oddness(point, others)))
+        costs = np.where(equal, np.inf, costs)
+    return starts
+
+
+def settled(objective: Objective, start: Array) -> Array:
+    """Where `start` leads if the linear parameters are solved for at every step."""
+    part, everything = objective.thinned(_MOST_ROWS), list(range(len(start)))
+    return _improved(part, start[None], linear_places(part), everything, _SETTLING_STEPS)[0][0]  # type: ignore[no-any-return]
+
+
+def _oddness(point: Array, nonlinear: list[int]) -> tuple[float, ...]:
+    size = float(f"{abs(point[nonlinear]).sum():.3g}")
+    return (point[nonlinear] < 0).sum(), size, (point < 0).sum(), *point[nonlinear]
+
+
+def _trials(objective: Objective) -> Array:
+    """A parameter may be a pure number, a place or a width on an axis, or a rate along it."""
+    random, shape = np.random.default_rng(0), (_TRIALS, len(objective.unknowns))
+    rows = objective.source.rows
+    axes = rows.floats(sorted(objective.curve.free_symbols & rows.columns.keys(), key=str)) or [np.ones(1)]
+    height = abs(objective.observed).max() or 1.0
+
+    def decades(low: float, high: float) -> Array:
+        return 10 ** random.uniform(low, high, shape) * random.choice([1, 1, 1, -1], shape)
+
+    kinds = [decades(-1, 1), decades(-4, 4), height * decades(-1, 1), decades(-1, 1) / height]
+    shares = [3.0, 1.0, 0.5, 0.25]
+    for axis in axes:
+        reach = abs(axis).max() or 1.0
+        width = np.ptp(axis) or reach
+        place = random.uniform(axis.min(), axis.max(), shape)
+        powers = decades(-1, 2) / reach ** random.choice([1, 2, 3], shape)
+        kinds += [place, width * decades(-2, 0.5), decades(-1, 1.7) / width, powers]
+        shares += [share / len(axes) for share in (2, 2, 3, 1)]
+    chosen = random.choice(len(kinds), shape, p=np.divide(shares, sum(shares)))
+    return np.take_along_axis(np.array(kinds), chosen[None], 0)[0]  # type: ignore[no-any-return]
+
+
+def _steps(jacobians: Array, residuals: Array, damping: Array | float) -> Array:
+    """One damped Gauss–Newton step for each trial, on columns of equal length."""
+    jacobians = np.nan_to_num(jacobians, nan=0, posinf=0, neginf=0)
+    sizes = abs(jacobians).max(axis=1, keepdims=True)
+    sizes[sizes == 0] = 1
+    scaled = jacobians / sizes
+    gram = scaled.mT @ scaled
+    diagonal = np.arange(gram.shape[-1])
+    gram[:, diagonal, diagonal] += np.maximum(gram[:, diagonal, diagonal], 1) * (damping + 1e-13)
+    right = scaled.mT @ np.nan_to_num(residuals, nan=0, posinf=0, neginf=0)[..., None]
+    return -np.linalg.solve(gram, right)[..., 0] / sizes[:, 0]  # type: ignore[no-any-return]
+
+
+def _projected(objective: Objective, points: Array, linear: list[int]) -> tuple[Array, Array]:
+    """The points with their best linear parameters, and their costs."""
+    points = points.copy()
+    if linear:
+        points[:, linear] = 0
+        points[:, linear] = _steps(objective.jacobian(points, linear), objective.residuals(points), 0)
+    return points, objective.cost(points)
+
+
+def _improved(
+    objective: Objective, points: Array, linear: list[int], moving: list[int], steps: int
+) -> tuple[Array, Array]:
+    """The Levenberg–Marquardt method with variable projection, on all the trials at once."""
+    points, costs = _projected(objective, points, linear)
+    damping, damped = np.full(len(points), 1e-2), np.isin(moving, linear, invert=True)
+    for _step in range(steps if damped.any() else 0):
+        tried = points.copy()
+        tried[:, moving] += _steps(
+            objective.jacobian(points, moving), objective.residuals(points), damping[:, None] * damped
+        )
+        tried, new_costs = _projected(objective, tried, linear)
+        better = new_costs < costs
+        points[better], costs[better] = tried[better], new_costs[better]
+        damping = np.clip(damping * np.where(better, 0.2, 8), 1e-14, 1e14)
+    return points, costs
