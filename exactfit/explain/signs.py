@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
+
 import sympy
 
 from exactfit.errors import ExactFitError
 from exactfit.explain import formulas as f
 from exactfit.explain.display import DIGITS, decimals, forms
 from exactfit.explain.steps import Chain, chain
+from exactfit.solve.problem import Problem
 from exactfit.stats import Statistics
 from exactfit.syntax import Vocabulary, parse_formula
+
+_SPARE_LETTERS = {"n": ("N", "m"), "k": ("m", "K"), "s": ("S",), "r": ("rho",), "F": ("Phi",)}
+
+
+def unused_symbol(problem: Problem, *names: str) -> sympy.Symbol:
+    """The first of `names` that the problem does not use itself, or else that with primes."""
+    linear = problem.model.linear
+    used = {name for formula in problem.formulas for name in formula.names} | {*problem.symbols}
+    used |= {symbol.name for symbol in (linear.coefficients if linear else ())}
+    taken = used | {name.rstrip("0123456789_") for name in used if not problem.is_system}
+    primed = (names[0] + "'" * count for count in itertools.count(1))
+    return sympy.Symbol(next(name for name in itertools.chain(names, primed) if name not in taken))
 
 
 def coefficient_sign(stats: Statistics, name: str) -> f.Formula:
@@ -52,7 +67,9 @@ def sign_of(stats: Statistics, name: str) -> f.Formula:
         "ΣA": f.sigma(sympy.Symbol("A")),
     }
     sign = special.get(letter, sympy.Symbol(letter))
-    if entry.takes == "index" or entry.key in ("delta", "sxy", "corr"):
+    if letter in _SPARE_LETTERS and not index and not parts:
+        sign = unused_symbol(stats.estimate.problem, letter, *_SPARE_LETTERS[letter])
+    if entry.takes == "index" or entry.key in ("delta", "sxy", "corr", "unit_cov"):
         return f.sub(sign, *parts) if parts else sign
     sign = f.sub(sign, index) if index else sign
     sign = f.power(sign, power) if power != 1 else sign

@@ -1,0 +1,116 @@
+"""How the numbers inside the steps are written: exactly while that reads well, else in decimals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import sympy
+
+from exactfit.explain import formulas as f
+from exactfit.explain.display import decimals, exact_form
+from exactfit.explain.steps import Chain, chain
+from exactfit.numbers.digits import terminating
+from exactfit.numbers.matrix import Matrix
+from exactfit.numbers.value import Value
+from exactfit.syntax.nodes import Numeral
+
+_LONGEST_DECIMAL = 22  # characters
+_LONGEST_AMONG_ROUNDED = 12
+_FRACTION, _FRACTION_AMONG_DECIMALS, _CLOSED_FORM = 13, 5, 26  # in the units of `exact_form`
+
+
+@dataclass(frozen=True)
+class Figures:
+    digits: int
+    decimal_data: bool = True  # then 0.5 is written, and not 1/2
+    closed_forms: bool = False  # irrational numbers are simple enough here to be written out
+
+    def with_roots(self) -> Figures:
+        """For lengths of vectors, which are worth writing as roots where the data are whole numbers."""
+        return replace(self, closed_forms=self.closed_forms and not self.decimal_data)
+
+    def alike(self, values: Iterable[Value]) -> list[f.Formula]:
+        """Numbers that stand together, as in one system: all exact if they can be."""
+        values = list(values)
+        exact = []
+        for value in values:
+            if (form := self._exact(value)) is None:
+                return [self.decimal(value) for value in values]
+            exact.append(form)
+        return exact
+
+    def one(self, value: Value) -> f.Formula:
+        return self.alike([value])[0]
+
+    def decimal(self, value: Value, places: int | None = None) -> f.Formula:
+        ending = _ending(value, _LONGEST_DECIMAL)
+        if ending is not None and (ending.is_Integer or len(ending.name) <= _LONGEST_AMONG_ROUNDED):
+            return ending
+        return decimals(value, self.digits, places)
+
+    def _exact(self, value: Value) -> f.Formula | None:
+        if value.from_symbols or not value.defined:
+            return exact_form(value)
+        ending = _ending(value, _LONGEST_DECIMAL)
+        if ending is not None and (self.decimal_data or ending.is_Integer):
+            return ending
+        if value.known is not None:
+            short = exact_form(value, _FRACTION_AMONG_DECIMALS if self.decimal_data else _FRACTION)
+            return ending if short is None else short
+        return exact_form(value, _CLOSED_FORM) if self.closed_forms else None
+
+    def grid(self, rows: Sequence[Sequence[Value | None]]) -> list[list[f.Formula]]:
+        """None stands for entries that are left out."""
+        numbers = iter(self.alike(value for row in rows for value in row if value is not None))
+        return [[f.DOTS if value is None else next(numbers) for value in row] for row in rows]
+
+    def part(
+        self, matrix: Matrix, rows: Sequence[int | None], columns: Sequence[int | None]
+    ) -> list[list[f.Formula]]:
+        return self.grid([[None if i is None or j is None else matrix[i, j] for j in columns] for i in rows])
+
+    def column(self, values: Sequence[Value]) -> list[f.Formula]:
+        """A column of a table: decimals that end stay decimals, and rounded ones line up at the point."""
+        endings = [_ending(value, _LONGEST_DECIMAL) for value in values]
+        if None not in endings:
+            return endings
+        numbers = self.alike(values)
+        sizes = [Decimal(number.name).adjusted() for number in numbers if type(number) is f.Rounded]
+        if not sizes or max(sizes) - min(sizes) >= self.digits - 1:
+            return numbers
+        places = max(0, self.digits - 1 - max(sizes), 2 - min(sizes))
+        return [decimals(value, self.digits, places) for value in values]
+
+    def worked(self, *steps: f.Formula, result: Value) -> Chain:
+        """name = formula = numbers = result, with the exact result only where the numbers were exact."""
+        exact = None if any(step.has(f.Rounded) for step in steps) else self._exact(result)
+        if exact is None:
+            return chain(*steps, self.decimal(result))
+        return chain(*steps, exact, *([] if isinstance(exact, Numeral) else [self.decimal(result)]))
+
+
+def _ending(value: Value, longest: int) -> f.Formula | None:
+    """The value as a whole number or a decimal that ends, if it is plainly one."""
+    known = value.known
+    if known is None or known.height_bits() > 4 * longest:
+        return None
+    if known.q == 1:
+        return sympy.Integer(int(known.p))
+    text = terminating(known)
+    return Numeral(text) if text and len(text) <= longest else None
+
+
+def combination(pairs: Iterable[tuple[f.Formula, f.Formula]]) -> f.Formula:
+    """Σ number·name, without the terms that are zero."""
+    terms = [
+        number if name == 1 or number is f.DOTS else f.product(number, name)
+        for number, name in pairs
+        if number != 0
+    ]
+    return f.total(*terms)
+
+
+def rounds(formulas: Iterable[f.Formula]) -> bool:
+    return any(formula.has(f.Rounded) for formula in formulas)
