@@ -15,6 +15,7 @@ from sympy import Add, Expr, Mul, Pow, Symbol
 
 from exactfit.i18n import Message
 from exactfit.syntax.nodes import Numeral
+from exactfit.syntax.printing import ordered as ordered
 
 Formula: TypeAlias = Expr
 Term: TypeAlias = "Formula | int"
@@ -205,20 +206,3 @@ def replaced(formula: Formula, values: Mapping[Formula, Term]) -> Formula:
 def substituted(formula: Formula, values: Mapping[Formula, Term]) -> Formula:
     """The "numbers put in" step: a + b·x with 3, −1 and 2 is 3 + (−1)·2."""
     return replaced(formula, {key: _given(value) for key, value in values.items()})
-
-
-def ordered(formula: Formula) -> Formula:
-    """An expression that SymPy computed, arranged as a book would: x² − 2x + 1, 2√187/35."""
-    if formula.is_Add:
-        terms = formula.as_ordered_terms()
-        lead = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
-        return total(*map(ordered, sorted(terms, key=lambda term: len(terms) == 2 and term != lead)))
-    if formula.is_Mul:
-        coefficient, rest = formula.as_coeff_Mul()
-        factors = sorted(
-            rest.as_ordered_factors(), key=lambda factor: bool(factor.is_Function or factor.is_Add)
-        )
-        if coefficient.is_Rational and coefficient.q != 1 and is_number(rest):
-            return Mul(coefficient.p, *map(ordered, factors), power(coefficient.q, -1), evaluate=False)
-        return Mul(*([] if coefficient == 1 else [coefficient]), *map(ordered, factors), evaluate=False)
-    return _rebuilt(formula, [ordered(part) for part in formula.args]) if formula.args else formula

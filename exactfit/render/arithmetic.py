@@ -16,8 +16,12 @@ from exactfit.syntax.nodes import Numeral
 Style = Literal["display", "inline", "plain"]  # fractions stacked; with a slash; and names as they were typed
 
 
-def _has_sum_sign(items: tuple[Box, ...]) -> bool:
-    return b.SUM in map(b.nucleus, items)
+def _swallows(items: tuple[Box, ...], following: Box) -> bool:
+    """Whether the next factor would seem to stand under this one's Σ or function, as in ln 3·t."""
+    if b.nucleus(following) == b.SUM:
+        return False
+    open_call = len(items) > 2 and items[-2] == b.SPACE and b.is_function(items[-3])
+    return b.SUM in map(b.nucleus, items) or (open_call and not b.is_function(following))
 
 
 def _unsigned(box: Box) -> Box:
@@ -94,9 +98,7 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
         for place, (factor, box) in enumerate(zip(factors, boxes, strict=True)):
             items, last = b.items_of(box), place == len(boxes) - 1
             bare_sign = b.is_signed(box) and (place > 0 or isinstance(factor, f.Given))
-            swallows = (
-                not last and _has_sum_sign(items) and not _has_sum_sign(b.items_of(boxes[place + 1])[:1])
-            )
+            swallows = not last and _swallows(items, b.items_of(boxes[place + 1])[0])
             if b.is_sum(box) or bare_sign or swallows or (b.SLASH in items and not last):
                 box = Fenced(box)
             joined += [self.times(joined[-1], box, factor), box] if joined else [box]

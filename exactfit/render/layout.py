@@ -133,7 +133,7 @@ class _Layout(ArithmeticPrinter):
 
     def _print_Function(self, function: f.Formula) -> Box:
         name, argument = names.function(type(function).__name__), self.listed(function.args)
-        simple = isinstance(argument, Word | Number) or (
+        simple = isinstance(argument, Word | Number | b.Accent) or (
             isinstance(argument, Script) and argument.high is None
         )
         return row(name, b.SPACE, argument) if simple else row(name, Fenced(argument))
@@ -142,7 +142,13 @@ class _Layout(ArithmeticPrinter):
 
     def operator(self, sign: Sign, term: Box, *limits: Any) -> Box:
         head = Script(sign, *map(self.small, limits)) if limits else sign
-        return row(head, b.SPACE, Fenced(term) if b.is_sum(term) or b.is_signed(term) else term)
+        # On one line of text, nothing else shows where a product under Σ ends.
+        runs_on = (
+            self.style == "plain"
+            and sign == b.SUM
+            and (b.has_sign(term, "product") or b.SLASH in b.items_of(term))
+        )
+        return row(head, b.SPACE, Fenced(term) if b.is_sum(term) or b.is_signed(term) or runs_on else term)
 
     def _print_Sum(self, total: f.Formula) -> Box:
         box = self.box(total.function)

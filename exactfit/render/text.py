@@ -204,7 +204,9 @@ def formula(box: Box) -> str:
             pairs = zip(items, (None, *items), strict=False)
             return "".join(formula(item) for item, before in pairs if (before, item) != (b.SUM, b.SPACE))
         case b.Script(base, low, high):
-            return formula(base) + _script(low, "_", _LOWERED) + _script(high, "^", _RAISED)
+            below, above = _script(low, "_", _LOWERED), _script(high, "^", _RAISED)
+            spelt_out = below.startswith("_") and not above.startswith("^")  # R²_adj
+            return formula(base) + (above + below if spelt_out else below + above)
         case b.Root(body):
             return "√" + _grouped(body)
         case b.Accent(body, mark):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
@@ -33,6 +35,16 @@ def signed_factors(expr: sympy.Expr) -> tuple[bool, list[sympy.Expr], list[sympy
 class PlainPrinter(StrPrinter):  # type: ignore[misc]
     power_sign = "^"
     logarithm = "ln"
+
+    def __init__(self, *settings: Any) -> None:
+        super().__init__(*settings)
+        self._printed: dict[int, tuple[Any, str]] = {}
+
+    def _print(self, expr: Any, **options: Any) -> str:
+        """A long closed form repeats its sums many times."""
+        if id(expr) not in self._printed:
+            self._printed[id(expr)] = expr, super()._print(expr, **options)
+        return self._printed[id(expr)][1]
 
     def _operand(self, expr: sympy.Expr) -> str:
         """Text that can stand on either side of a power sign."""
@@ -111,18 +123,34 @@ def sympy_text(expr: sympy.Basic) -> str:
 
 
 def ordered(expr: sympy.Expr) -> sympy.Expr:
-    """An evaluated formula in a reader's order: constants close a sum, and no sum opens with a needless minus."""
-    if not (expr.is_Add or expr.is_Mul or expr.is_Pow or expr.is_Function):
-        return expr
-    parts = list(expr.args)
-    if expr.is_Add or expr.is_Mul:
-        parts.sort(key=sympy.default_sort_key)
+    """An evaluated formula as a book arranges it: x² − 2x + 1, 1 − x, 2√187/35, y·ln x."""
     if expr.is_Add:
-        parts.sort(key=lambda term: term.is_Rational)
-        first = next((term for term in parts if not signed_factors(term)[0]), parts[0])
-        parts.insert(0, parts.pop(parts.index(first)))
-    else:
-        parts.sort(
-            key=lambda factor: expr.is_Mul and (factor.is_Add, factor.is_Function, bool(factor.free_symbols))
+        terms = expr.as_ordered_terms()
+        lead = next((term for term in terms if not signed_factors(term)[0]), terms[0])
+        return sympy.Add(*map(ordered, sorted(terms, key=lambda term: term is not lead)), evaluate=False)
+    if expr.is_Mul:
+        return _ordered_product(expr)
+    if expr.is_Pow or expr.is_Function:
+        return expr.func(*map(ordered, expr.args), evaluate=False)
+    return expr
+
+
+def _ordered_product(expr: sympy.Expr) -> sympy.Expr:
+    coefficient, rest = expr.as_coeff_Mul()
+    factors = []
+    for factor in sorted(rest.as_ordered_factors(), key=_factor_rank):
+        base, exponent = factor.as_base_exp()
+        if base.is_Add and exponent in (1, -1) and all(signed_factors(term)[0] for term in base.args):
+            coefficient, factor = -coefficient, (-base) ** exponent
+        factors.append(ordered(factor))
+    if coefficient.is_Rational and coefficient.q != 1 and not rest.free_symbols:
+        return sympy.Mul(
+            coefficient.p, sympy.Pow(coefficient.q, -1, evaluate=False), *factors, evaluate=False
         )
-    return expr.func(*map(ordered, parts), evaluate=False)
+    return sympy.Mul(*([] if coefficient == 1 else [coefficient]), *factors, evaluate=False)
+
+
+def _factor_rank(factor: sympy.Expr) -> tuple[bool, bool, bool]:
+    """Numbers, names, sums in brackets, and last the functions, whose arguments could seem to run on."""
+    base = factor.base if factor.is_Pow else factor
+    return bool(base.is_Function), bool(base.is_Add), bool(factor.free_symbols)
