@@ -57,6 +57,11 @@ def _point(stats: Statistics, text: str, exprs: list[sympy.Expr]) -> Values | Va
     return {symbol: Value.of(column[0]) for symbol, column in rows.columns.items()}
 
 
+def point_values(stats: Statistics, text: str) -> Values | Value:
+    """What the names stand for at a point such as x=6, or why the model has no value there."""
+    return _point(stats, text, [])
+
+
 def _at(stats: Statistics, text: str, use: Callable[[Values], Value]) -> Value:
     point = _point(stats, text, [stats.scale.predictor])
     return point if isinstance(point, Value) else use(point)
