@@ -59,7 +59,7 @@ def scale_remarks(stats: Statistics) -> list[Message]:
 def weight_remarks(stats: Statistics) -> list[Message]:
     problem, remarks = stats.estimate.problem, []
     weight = problem.weights.typed if problem.weights else f.ordered(stats.source.weight)
-    if problem.sigma:
+    if problem.sigma and stats.estimate.method != "absolute":
         remarks.append(
             _(
                 "Weights: {weight}, from the standard deviation {sigma}. Standard errors are scaled by the residuals.",
@@ -67,7 +67,7 @@ def weight_remarks(stats: Statistics) -> list[Message]:
                 sigma=problem.sigma.typed,
             )
         )
-    elif problem.weights:
+    elif problem.weights or problem.sigma:
         remarks.append(
             _("Weights: {weight}. They multiply the residuals' squares.", weight=weight)
             if stats.estimate.method != "absolute"
