@@ -62,6 +62,10 @@ def measure(case, start):
     return worst, matching_digits(fit.stat("rss"), case.rss), seconds
 
 
+def matched(digits):
+    return f"{sum(each >= 10 for each in digits)} of {len(digits)}"
+
+
 def main(names):
     files = sorted(Path(os.environ["EXACTFIT_REFERENCE"], "nist", "nonlinear").glob("*.dat"))
     started, unaided = [], []
@@ -76,15 +80,12 @@ def main(names):
             f"{path.stem:10}" + "".join(f"{digits:11.1f} {seconds:4.1f} s" for digits, seconds in cells),
             flush=True,
         )
-    print(
-        f"From NIST's starts: {sum(run[0] >= 10 for run in started)} of {len(started)} proved to 10 digits or more;"
-        f" fewest digits {min(run[0] for run in started):.1f}; slowest {max(run[2] for run in started):.1f} s."
-    )
-    print(
-        f"With no start: {sum(run[1] >= 10 for run in unaided)} of {len(unaided)} reach the certified RSS,"
-        f" {sum(run[0] >= 10 for run in unaided)} with NIST's own order and signs of the parameters;"
-        f" slowest {max(run[2] for run in unaided):.1f} s."
-    )
+    digits, _rss, seconds = zip(*started, strict=True)
+    print(f"From NIST's starts: {matched(digits)} proved, with every parameter right to 10 digits.")
+    print(f"  Fewest digits: {min(digits):.1f}. Slowest: {max(seconds):.1f} s.")
+    digits, rss, seconds = zip(*unaided, strict=True)
+    print(f"With no start: {matched(rss)} proved, with the certified RSS. Slowest: {max(seconds):.1f} s.")
+    print(f"  {matched(digits)} also have NIST's own order and signs of the parameters.")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def certificate_findings(fit: AbsoluteFit) -> tuple[Finding, ...]:
     rules = [[entry.rational for entry in each.row] for each in fit.constraints]
 
     def residuals(point: list[fmpq]) -> Array:
-        return targets - sum(term * entry for term, entry in zip(terms, point, strict=True))  # type: ignore[no-any-return]
+        return targets - sum(term * entry for term, entry in zip(terms, point, strict=True))
 
     def attains(point: list[fmpq]) -> bool:
         allowed = all(

@@ -32,7 +32,7 @@ def differences_finding(fit: DirectFit, minimum: Minimum) -> Finding:
 
 
 class _Differences:
-    """Residuals are in the objective's `unit`, and each unknown in the change that moves them by about one."""
+    """Residuals are in the objective's `unit`, and each unknown in the change that moves them by one."""
 
     def __init__(self, fit: DirectFit, minimum: Minimum) -> None:
         mp = self.mp = context(minimum.bits // 2)

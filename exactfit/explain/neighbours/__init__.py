@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactfit.check import Check
 from exactfit.explain.neighbours import absolute, direct
-from exactfit.explain.steps import Block
+from exactfit.explain.steps import Block, Content, Step
 from exactfit.solve.absolute import AbsoluteFit
 from exactfit.solve.direct import DirectFit
 from exactfit.stats import Statistics
@@ -26,3 +27,12 @@ def amended_record(stats: Statistics, record: dict[str, Any], digits: int) -> di
         return {**record, "absolute": absolute.record(fit, digits)}
     assert isinstance(fit, DirectFit)
     return {**record, "direct": direct.record(fit, digits)}
+
+
+def derivation(stats: Statistics, check: Check, detail: str, digits: int) -> tuple[Content, list[Step]]:
+    """The title and the steps of the worked solution."""
+    from exactfit.explain.neighbours.absolute_steps import AbsoluteSheet
+    from exactfit.explain.neighbours.direct_steps import DirectSheet
+
+    sheet = (AbsoluteSheet if stats.estimate.method == "absolute" else DirectSheet)(stats, detail, digits)
+    return sheet.title, sheet.steps(check)

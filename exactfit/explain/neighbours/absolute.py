@@ -52,17 +52,22 @@ def _point(entries: list[Any], digits: int) -> str:
 
 def _corners(fit: AbsoluteFit, digits: int) -> list[Block]:
     names, points = joined(fit.scale.coefficients, "; "), [_point(each, digits) for each in fit.corners]
+    if len(fit.particular) == 1:
+        (low,), (high,) = fit.corners
+        limits = chain(shown(low, digits), "≤", fit.scale.coefficients[0], "≤", shown(high, digits))
+        return [Paragraph(_("Every value with {limits} is optimal.", limits=limits))]
     if not fit.all_corners_known:
-        limits = [
+        ranges = [
             chain(shown(low, digits), "≤", symbol, "≤", shown(high, digits))
             if low < high
             else chain(symbol, shown(low, digits))
             for symbol, (low, high) in _ranges(fit).items()
         ]
         text = _(
-            "The optimal points form a convex set, over which the parameters range as follows (not independently):"
+            "The optimal points form a convex set, over which the parameters range as follows (not "
+            "independently):"
         )
-        return [Paragraph(text), Chains(limits)] if limits else []
+        return [Paragraph(text), Chains(ranges)] if ranges else []
     if len(points) == 2:
         text = _(
             "Every point ({names}) of the segment from {first} to {second} is optimal.",

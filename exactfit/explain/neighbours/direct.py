@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
-import math
-from decimal import Decimal
 from typing import Any
 
 import sympy
+from flint import arb
 
 from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals
 from exactfit.explain.records import value_record
-from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Table, chain
 from exactfit.i18n import _, joined, localised
+from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.value import Value
 from exactfit.solve.direct import DirectFit
 from exactfit.stats import Statistics
 
+RSS = sympy.Symbol("RSS")
 _FLOAT_DIGITS = 15
 
 
-def floating(number: float, digits: int, unit: float = 1.0) -> f.Formula:
-    """number·unit², for text that is labelled as floating-point."""
-    if not math.isfinite(number):
+def floating(number: arb, digits: int) -> f.Formula:
+    """For text that is labelled as floating-point."""
+    if not number.is_finite():
         return sympy.oo
-    return f.Rounded(
-        Value.of(sympy.Rational(*(Decimal(number) * Decimal(unit) ** 2).as_integer_ratio())).decimal(
-            min(digits, _FLOAT_DIGITS)
-        )
-    )
+    return f.Rounded(Value(lambda bits: number.mid()).decimal(min(digits, _FLOAT_DIGITS)))
+
+
+def iterate_row(fit: DirectFit, place: int, digits: int) -> list[f.Formula]:
+    """The unknowns at one iterate, and then the sum of squares."""
+    descent = fit.attempt.descent
+    with working(FIRST_BITS):
+        squares = arb(descent.costs[place]) * arb(fit.objective.unit) ** 2
+    return [floating(number, digits) for number in (*descent.points[place], squares)]
 
 
 def starting_point(fit: DirectFit, digits: int) -> Paragraph:
@@ -51,13 +55,11 @@ def starting_point(fit: DirectFit, digits: int) -> Paragraph:
 
 
 def last_iterate(fit: DirectFit, digits: int) -> list[Block]:
-    descent = fit.attempt.descent
-    numbers = [
-        chain(unknown, floating(float(entry), digits))
-        for unknown, entry in zip(fit.objective.unknowns, descent.points[-1], strict=True)
+    pairs = zip([*fit.objective.unknowns, RSS], iterate_row(fit, -1, digits), strict=True)
+    return [
+        Paragraph(_("The last iterate, in floating point and NOT PROVED:")),
+        Chains([chain(*pair) for pair in pairs]),
     ]
-    squares = chain(sympy.Symbol("RSS"), floating(descent.costs[-1], digits, fit.objective.unit))
-    return [Paragraph(_("The last iterate, in floating point and NOT PROVED:")), Chains([*numbers, squares])]
 
 
 def _linearised(fit: DirectFit) -> Statistics | None:
@@ -70,8 +72,7 @@ def _squares_of(fit: DirectFit, linearised: Statistics) -> Value:
     """The sum that the direct fit minimises, at the linearised fit's parameters."""
     if linearised["rss"].is_zero():
         return Value.of(0)
-    values = {sympy.Symbol(name): value for name, value in linearised.estimate.params.items()}
-    return fit.source.total(fit.source.weight * (fit.scale.response - fit.scale.predictor) ** 2, values)
+    return fit.squares_at({sympy.Symbol(name): value for name, value in linearised.estimate.params.items()})
 
 
 def comparison(stats: Statistics, fit: DirectFit, digits: int) -> list[Block]:
@@ -81,7 +82,7 @@ def comparison(stats: Statistics, fit: DirectFit, digits: int) -> list[Block]:
         [sympy.Symbol(name), decimals(value, digits), decimals(other.estimate.params[name], digits)]
         for name, value in fit.params.items()
     ]
-    squares = _("{rss} on the scale of {y}", rss=sign_of(stats, "rss"), y=stats.model.left.typed)
+    squares = _("{rss} on the scale of {y}", rss=RSS, y=stats.model.left.typed)
     rows.append([squares, decimals(fit.rss, digits), decimals(_squares_of(fit, other), digits)])
     return [Table(["", _("direct"), _("through {response}", response=f.ordered(other.scale.response))], rows)]
 
@@ -98,9 +99,10 @@ def record(fit: DirectFit, digits: int) -> dict[str, Any]:
     }
     if fit.minimum is None:
         found["reason"] = str(localised(attempt.failure))
+        *numbers, squares = (getattr(each, "name", "inf") for each in iterate_row(fit, -1, digits))
         found["last_iterate_float_not_proved"] = {
-            "params": dict(zip(names, map(repr, attempt.descent.points[-1].tolist()), strict=True)),
-            "rss": floating(attempt.descent.costs[-1], digits, fit.objective.unit).name,
+            "params": dict(zip(names, numbers, strict=True)),
+            "rss": squares,
         }
     if other := _linearised(fit):
         found["linearised"] = {

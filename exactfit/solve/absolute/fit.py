@@ -30,6 +30,8 @@ from exactfit.syntax.printing import ordered, plain
 def fit_absolute(problem: Problem) -> AbsoluteFit:
     if problem.over is not None or problem.data is None:
         raise OptionError(_("Absolute deviations need a table of data; they do not go with --over."))
+    if problem.symbols:
+        raise OptionError(_("Absolute deviations need numbers; they do not go with --symbols."))
     form = problem.model.linear
     if form is None or form.change != "none":
         raise ModelError(
@@ -85,8 +87,7 @@ class AbsoluteFit(Estimate):
 
     def _optimal_vertices(self, programme: Programme, axes: fmpq_mat) -> list[Vertex]:
         found = extreme_vertices(programme, programme.solve(), axes.tolist())
-        found.sort(key=lambda vertex: self._coefficients_at(vertex, axes))
-        return polygon(programme, found[0], found[-1]) if programme.size == 2 and len(found) > 1 else found
+        return polygon(programme, found[0], found[1]) if programme.size == 2 and len(found) > 1 else found
 
     @property
     def unique(self) -> bool:

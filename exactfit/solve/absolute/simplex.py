@@ -54,20 +54,21 @@ class Programme:
             return Vertex([], [], [fmpq(_sign(y)) for y in self.target], sum(map(abs, self.target), fmpq(0)))
         return self.descend(self._first_basis())
 
-    def descend(self, start: Sequence[int], tilt: Sequence[fmpq] | None = None) -> Vertex:
-        """The optimum, from this basis. Among several optima, the one with the least tilt·point."""
-        basis, lean = list(start), fmpq_mat(1, self.size, list(tilt or [0] * self.size))
+    def descend(self, start: Sequence[int], tilts: Sequence[list[fmpq]] = ()) -> Vertex:
+        """The optimum, from this basis. Ties go to the least tilt·point, for each tilt in turn."""
+        basis, lean = list(start), fmpq_mat(len(tilts), self.size, [x for tilt in tilts for x in tilt])
         while True:
             inverse = fmpq_mat([self.rows[row] for row in basis]).inv()
             point, residuals = self._through(basis, inverse, self.target)
             nudged = self._through(basis, inverse, self.nudges)[1]
             signs = [_sign(r or nudge) for r, nudge in zip(residuals, nudged, strict=True)]
             duals = (-fmpq_mat(1, len(signs), signs) * self.design * inverse).entries()
-            leans = (lean * inverse).entries()
+            leans = (lean * inverse).transpose().tolist()
+            # How fast the sum, and then each tilt, falls along the edge that frees each basis row.
             excess, leaving = max(
-                ((abs(dual) - 1, _sign(dual) * leans[k]), k) for k, dual in enumerate(duals)
+                ([abs(dual) - 1, *(_sign(dual) * x for x in leans[k])], k) for k, dual in enumerate(duals)
             )
-            if excess <= (0, 0):
+            if excess <= [0] * len(excess):
                 dual = list(map(fmpq, signs))
                 for row, multiplier in zip(basis, duals, strict=True):
                     dual[row] = multiplier

@@ -5,84 +5,126 @@ A guess counts only if it lies in the proved box and is proved stationary: the b
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
+from typing import NamedTuple
 
 import sympy
 from flint import arb, fmpq
 
 from exactfit.errors import ExactFitError
+from exactfit.numbers import forms
+from exactfit.numbers.columns import Form, to_sympy
 from exactfit.numbers.precision import working
-from exactfit.numbers.value import Value, total
-from exactfit.solve.direct.proof import Minimum
-from exactfit.solve.observations import Observations
+from exactfit.numbers.simplify import proves_zero
+from exactfit.numbers.value import Value
+from exactfit.solve.direct.objective import Objective
+from exactfit.solve.direct.proof import Minimum, Unproved, prove
 from exactfit.solve.regression import Regression
 
 _LARGEST_DENOMINATOR = 10**12
 _LARGEST_EXPONENT = 10_000  # an exact power past this is too long to be worth building
+_MOST_SUMMED_ROWS = 200
+
+Guesses = dict[sympy.Symbol, Form]
 
 
-def exact_point(minimum: Minimum, linearised: Regression | None) -> tuple[list[Value], Value | None] | None:
-    """The unknowns exactly, and the sum of squares if that came with them."""
-    names = [unknown.name for unknown in minimum.objective.unknowns]
+class Exact(NamedTuple):
+    """The unknowns that have a closed form, and the sum of squares if it came with them."""
+
+    values: dict[sympy.Symbol, Value]
+    rss: Value | None = None
+
+
+def exact_part(minimum: Minimum, linearised: Regression | None) -> Exact:
+    objective = minimum.objective
     if linearised is not None and (not linearised.scale.transformed or linearised.rss.is_zero()):
-        point = [linearised.params[name] for name in names]
-        if _in_box(point, minimum):
-            return point, Value.of(0) if linearised.scale.transformed else linearised.rss
-    point = [Value.of(_simple_fraction(ball)) for ball in minimum.balls(minimum.bits // 2)]
-    if not _in_box(point, minimum) or not _has_modest_powers(minimum, point):
+        point = {unknown: linearised.params[unknown.name] for unknown in objective.unknowns}
+        if all(
+            x.defined and ball.contains(x.ball(2 * minimum.bits))
+            for x, ball in zip(point.values(), minimum.box, strict=True)
+        ):
+            plain = {name: x if x.rational is None else Value.of(x.rational) for name, x in point.items()}
+            return Exact(plain, Value.of(0) if linearised.scale.transformed else linearised.rss)
+    with working(minimum.bits):
+        found = zip(objective.unknowns, map(_guess, minimum.box), strict=True)
+        guesses = {unknown: guess for unknown, guess in found if guess is not None}
+    values = {unknown: Value.of(guess) for unknown, guess in guesses.items()}
+    with suppress(ExactFitError, ZeroDivisionError, Unproved):
+        if guesses and _has_modest_powers(objective, guesses):
+            if len(guesses) == len(objective.unknowns) and _fits_exactly(objective, guesses):
+                return Exact(values, Value.of(0))
+            if _is_stationary(objective, guesses) and _rest_is_stationary(minimum, guesses):
+                return Exact(values)
+    return Exact({})
+
+
+def _guess(ball: arb) -> Form | None:
+    """A simple fraction in the ball, or the logarithm of one."""
+    if (fraction := _fraction(ball)) is not None:
+        return fraction
+    fraction = _fraction(ball.exp()) if abs(ball) < 25 else None
+    return sympy.log(to_sympy(fraction)) if fraction and ball.contains(arb(fraction).log()) else None
+
+
+def _fraction(ball: arb) -> fmpq | None:
+    if ball.contains(0):
+        return fmpq(0)
+    if not 1e-300 < abs(float(ball)) < 1e300:
         return None
-    try:
-        if _fits_exactly(minimum, point):
-            return point, Value.of(0)
-        return (point, None) if _is_stationary(minimum, point) else None
-    except (ExactFitError, ZeroDivisionError):
-        return None
-
-
-def _in_box(point: list[Value], minimum: Minimum) -> bool:
-    return all(
-        value.defined and ball.contains(value.ball(2 * minimum.bits))
-        for value, ball in zip(point, minimum.box, strict=True)
-    )
-
-
-def _simple_fraction(ball: arb) -> Fraction:
-    if ball.contains(0) or not 1e-300 < abs(float(ball)) < 1e300:
-        return Fraction(0)
-    decimal = Fraction(f"{float(ball):.12g}")
-    with working(2 * ball.bits() + 64):
-        if ball.contains(arb(fmpq(decimal.numerator, decimal.denominator))):
-            return decimal
     middle = ball.mid().fmpq()
-    return Fraction(int(middle.p), int(middle.q)).limit_denominator(_LARGEST_DENOMINATOR)
+    nearest = Fraction(int(middle.p), int(middle.q)).limit_denominator(_LARGEST_DENOMINATOR)
+    candidates = (
+        fmpq(each.numerator, each.denominator) for each in (Fraction(f"{float(ball):.12g}"), nearest)
+    )
+    return next((each for each in candidates if ball.contains(arb(each))), None)
 
 
-def _has_modest_powers(minimum: Minimum, point: list[Value]) -> bool:
-    objective = minimum.objective
-    values = dict(zip(objective.unknowns, map(float, point), strict=True))
-    exponents = objective.source.rows.floats([each.exp for each in objective.curve.atoms(sympy.Pow)], values)
-    return all(abs(column).max() <= _LARGEST_EXPONENT for column in exponents)
-
-
-def _fits_exactly(minimum: Minimum, point: list[Value]) -> bool:
-    objective = minimum.objective
-    values = {unknown: value.known for unknown, value in zip(objective.unknowns, point, strict=True)}
+def _has_modest_powers(objective: Objective, guesses: Guesses) -> bool:
+    """e^(x·ln 2) is 2^x, so there a logarithm counts as 1."""
+    values = {name: float(Value.of(x)) if isinstance(x, fmpq) else 1.0 for name, x in guesses.items()}
+    exponents = [each.exp for each in objective.curve.atoms(sympy.Pow, sympy.exp)]
+    fixed = [each for each in exponents if each.free_symbols & set(objective.unknowns) <= guesses.keys()]
     return all(
-        Value.of(residual).is_zero()
-        for piece in objective.pieces
-        for residual in piece.rows.forms(piece.curve - objective.response, values)
+        abs(column).max() <= _LARGEST_EXPONENT for column in objective.source.rows.floats(fixed, values)
     )
 
 
-def _is_stationary(minimum: Minimum, point: list[Value]) -> bool:
-    objective = minimum.objective
-    values = dict(zip(objective.unknowns, point, strict=True))
+def _fits_exactly(objective: Objective, guesses: Guesses) -> bool:
     return all(
-        total(
-            Observations(piece.rows).total(
-                objective.source.weight * (piece.curve - objective.response) * piece.slopes[place], values
-            )
+        proves_zero(residual)
+        for piece in objective.pieces
+        for residual in piece.rows.forms(piece.curve - objective.response, guesses)
+    )
+
+
+def _is_stationary(objective: Objective, guesses: Guesses) -> bool:
+    """The derivatives by the guessed unknowns vanish whatever the others are, as a symmetry can make them."""
+    if objective.source.n > _MOST_SUMMED_ROWS:
+        return False
+
+    def derivative(place: int) -> Form:
+        return forms.add(
+            term
             for piece in objective.pieces
-        ).is_zero()
-        for place in range(len(point))
+            for term in piece.rows.forms(
+                objective.source.weight * (piece.curve - objective.response) * piece.slopes[place], guesses
+            )
+        )
+
+    return all(Value.of(derivative(objective.unknowns.index(name))).is_zero() for name in guesses)
+
+
+def _rest_is_stationary(minimum: Minimum, guesses: Guesses) -> bool:
+    """With the guesses put in, the other unknowns still have a stationary point in the box."""
+    objective = minimum.objective
+    others = {
+        name: ball for name, ball in zip(objective.unknowns, minimum.box, strict=True) if name not in guesses
+    }
+    if not others:
+        return True
+    curve = objective.curve.xreplace({name: to_sympy(guess) for name, guess in guesses.items()})
+    rest = prove(Objective(objective.source, objective.response, curve, tuple(others)), list(others.values()))
+    return all(
+        outer.contains(inner) for outer, inner in zip(others.values(), rest.balls(rest.bits), strict=True)
     )

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import islice, product
 
 import numpy as np
 import sympy
 from flint import arb_mat
 
-from exactfit.errors import DataError, ExactFitError, ModelError, OptionError
+from exactfit.errors import DataError, ExactFitError, OptionError
 from exactfit.i18n import _
 from exactfit.model import Scale
 from exactfit.model.scale import FITTED
@@ -18,11 +18,11 @@ from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.precision import working
 from exactfit.numbers.value import Effort, Value, value_of
 from exactfit.solve.direct import proof
-from exactfit.solve.direct.exactness import exact_point
-from exactfit.solve.direct.iteration import Descent, descents
+from exactfit.solve.direct.attempts import best_attempt
+from exactfit.solve.direct.exactness import exact_part
 from exactfit.solve.direct.objective import Objective
 from exactfit.solve.direct.search import linear_places
-from exactfit.solve.direct.starts import Start, read_start, starts
+from exactfit.solve.direct.starts import read_start
 from exactfit.solve.direct.substitution import eliminated
 from exactfit.solve.estimate import Estimate
 from exactfit.solve.observations import Observations
@@ -31,6 +31,13 @@ from exactfit.solve.regression import Regression
 from exactfit.solve.sums import Sums
 
 _MOST_ROWS_FOR_LONG_SEARCH = 1000  # for the digits of a number that may be zero
+_MOST_LEVELS = 32
+_UNPROVED = Value.undefined(_("no minimum was proved"), undecided=True)
+_LOCAL = _(
+    "The sum of squares is minimised directly. The minimum is proved, but it is local: "
+    "other starting values may lead to another."
+)
+_APPROXIMATE = _("Standard errors come from the Jacobian, so tests and intervals are approximate inference.")
 
 
 def fit_direct(problem: Problem, start: Mapping[str, object] | None = None) -> Estimate:
@@ -53,16 +60,6 @@ class _AlreadyLinear(Regression):
         return (*super().notes, note)
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """One descent, and either the minimum that it led to or why none was proved."""
-
-    start: Start
-    descent: Descent
-    minimum: proof.Minimum | None
-    failure: str | None = None
-
-
 class DirectFit(Estimate):
     method = "direct"
     source: Observations
@@ -76,26 +73,34 @@ class DirectFit(Estimate):
         basis = tuple(dict.fromkeys((sympy.S.One, model.left.expr)))
         self.source, self.sums = source, Sums(basis, source.sums(basis), source)
         self.eliminated = eliminated(problem)
-        unknowns = tuple(parameter for parameter in model.parameters if parameter not in self.eliminated)
-        self.rank, self.estimated, self.free = len(same), len(unknowns), Matrix.of([[]] * len(same))
-        if source.n < len(unknowns):
-            raise DataError(
-                _(
-                    "--direct needs as many rows as parameters: {count}, not {rows}.",
-                    count=len(unknowns),
-                    rows=source.n,
-                )
-            )
+        self.rank, self.free = len(same), Matrix.of([[]] * len(same))
+        self.estimated = len(same) - len(self.eliminated)
         with np.errstate(all="ignore"):
-            curve, *operations = (
-                each.xreplace(self.eliminated) for each in (model.right.expr, *model.right.operations)
-            )
-            self.objective = Objective(source, model.left.expr, curve, unknowns, operations)
-            self.attempt = self._best_attempt(starts(self.objective, given, self.counterpart))
-        self.minimum = self.attempt.minimum
-        self.unknowns, rss = self._solution()
+            self.objective = self._objective()
+            self.attempt = best_attempt(self.objective, given, self.counterpart)
+            self.minimum = self.attempt.minimum
+            self.unknowns, rss = self._solution()
         self.particular = [value_of(self.eliminated.get(each, each), self.unknowns) for each in same]
-        self.rss = rss or source.total(source.weight * (model.left.expr - model.right.expr) ** 2, self.values)
+        self.rss = rss or self.squares_at(self.values)
+
+    def _objective(self) -> Objective:
+        if self.source.n < self.estimated:
+            message = _(
+                "--direct needs at least as many rows as parameters: {count}, not {rows}.",
+                count=self.estimated,
+                rows=self.source.n,
+            )
+            raise DataError(message)
+        right = self.problem.model.right
+        curve, *operations = (each.xreplace(self.eliminated) for each in (right.expr, *right.operations))
+        unknowns = tuple(each for each in self.scale.coefficients if each not in self.eliminated)
+        return Objective(self.source, self.scale.response, curve, unknowns, operations)
+
+    def squares_at(self, values: Mapping[sympy.Symbol, Value]) -> Value:
+        """The sum that is minimised, at any values of the parameters."""
+        return self.source.total(
+            self.source.weight * (self.scale.response - self.scale.predictor) ** 2, values
+        )
 
     @cached_property
     def counterpart(self) -> Regression | None:
@@ -105,73 +110,33 @@ class DirectFit(Estimate):
         except ExactFitError:
             return None
 
-    def _best_attempt(self, points: Iterable[Start]) -> Attempt:
-        attempts = []
-        for start in points:
-            attempts.append(latest := self._from(start))
-            # A linearised start can put a pole among the data, and the minimum beside it is then a poor one.
-            poor = start.origin == "linearised" and latest.descent.costs[-1] > self.objective.spread / 2
-            if latest.minimum and not poor:
-                break
-        if attempts:
-            return min(attempts, key=lambda each: (not each.minimum, float(f"{each.descent.costs[-1]:.8g}")))
-        if all(unknown.name in self.given for unknown in self.objective.unknowns):
-            raise OptionError(
-                _("At the starting values the model has no finite value in some row. Try others.")
-            )
-        raise ModelError(
-            _(
-                "No starting values were found at which the model has a finite value in every row. "
-                "Look for a logarithm or a power of a negative number, or give --start."
-            )
-        )
-
-    def _from(self, start: Start) -> Attempt:
-        failed = []
-        for descent in descents(self.objective, start.floats):
-            try:
-                return Attempt(start, descent, proof.prove(self.objective, descent.points[-1].tolist()))
-            except proof.Unproved as unproved:
-                reason = unproved.reason if descent.converged else proof.NO_CONVERGENCE
-                failed.append(Attempt(start, descent, None, reason))
-        return min(failed, key=lambda each: each.descent.costs[-1])
-
     def _solution(self) -> tuple[dict[sympy.Expr, Value], Value | None]:
         """The unknowns, and the sum of squares where it is known without summing."""
         unknowns, minimum = self.objective.unknowns, self.minimum
         if minimum is None:
-            reason = _("no minimum was proved: {reason}", reason=self.attempt.failure)
-            missing = Value.undefined(reason, undecided=True)
-            return dict.fromkeys(unknowns, missing), missing
-        if exact := exact_point(minimum, self.counterpart):
-            return dict(zip(unknowns, exact[0], strict=True)), exact[1]
-        point = Matrix(
-            (len(unknowns), 1),
-            lambda bits: arb_mat([[x] for x in minimum.balls(bits)]),
-            _no_form,
-            self._effort,
-        )
+            return dict.fromkeys(unknowns, _UNPROVED), _UNPROVED
+        exact = exact_part(minimum, self.counterpart)
+        point = self.enclosed((len(unknowns), 1), lambda bits: arb_mat([[x] for x in minimum.balls(bits)]))
         with working(minimum.bits):
             # Jᵀ·W·residuals = 0 with a square and regular J leaves no residual.
             regular = all(pivot > 0 for pivot in proof.elimination_pivots(minimum.over_box.gram))
-        interpolates = regular and self.source.n == len(unknowns)
-        return dict(zip(unknowns, point.entries(), strict=True)), Value.of(0) if interpolates else None
+        rss = Value.of(0) if regular and self.source.n == len(unknowns) else exact.rss
+        return {**dict(zip(unknowns, point.entries(), strict=True)), **exact.values}, rss
 
-    @property
-    def _effort(self) -> Effort:
-        return Effort.SLOW if self.source.n <= _MOST_ROWS_FOR_LONG_SEARCH else Effort.VAST
+    def enclosed(self, shape: tuple[int, int], enclosure: Callable[[int], arb_mat]) -> Matrix:
+        """A matrix with no closed form, whose every enclosure costs a pass over the rows."""
+        effort = Effort.SLOW if self.source.n <= _MOST_ROWS_FOR_LONG_SEARCH else Effort.VAST
+        return Matrix(shape, enclosure, lambda row, column: None, effort)
 
     @cached_property
     def unit_covariance(self) -> Matrix:
         """(JᵀWJ)⁻¹, carried through the constraints to the parameters that they fix."""
         unknowns, minimum = self.objective.unknowns, self.minimum
         if minimum is None:
-            return Matrix.of([self.particular] * len(self.particular))
-        inverse = Matrix(
+            return Matrix.of([[_UNPROVED] * self.rank] * self.rank)
+        inverse = self.enclosed(
             (len(unknowns), len(unknowns)),
             lambda bits: proof.inverse(self.objective.enclose(minimum.balls(bits), curvature=False).gram),
-            _no_form,
-            self._effort,
         )
         if not self.eliminated:
             return inverse
@@ -186,26 +151,16 @@ class DirectFit(Estimate):
     @cached_property
     def contains_null_model(self) -> bool:
         """With the other parameters at 0 or 1, one of them is a free level: a·x^b at b = 0."""
-        objective = self.objective
-        linear = [objective.unknowns[place] for place in linear_places(objective)]
-        levels = (
-            (
-                kept,
-                objective.curve.xreplace(
-                    {
-                        each: sympy.S.Zero if each in linear else rest
-                        for each in objective.unknowns
-                        if each != kept
-                    }
-                ),
-            )
-            for kept in objective.unknowns
-            for rest in (sympy.S.Zero, sympy.S.One)
-        )
-        return any(
-            level.free_symbols == {kept} and level.is_finite is not False and not level.has(sympy.zoo)
-            for kept, level in levels
-        )
+        curve, unknowns = self.objective.curve, self.objective.unknowns
+        linear = [unknowns[place] for place in linear_places(self.objective)]
+        for kept in linear or unknowns:
+            others = [each for each in unknowns if each != kept and each not in linear]
+            zeros = {each: sympy.S.Zero for each in linear if each != kept}
+            for numbers in islice(product((sympy.S.Zero, sympy.S.One), repeat=len(others)), _MOST_LEVELS):
+                level = curve.xreplace({**zeros, **dict(zip(others, numbers, strict=True))})
+                if level.free_symbols == {kept} and not level.has(sympy.zoo):
+                    return True
+        return False
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -217,16 +172,7 @@ class DirectFit(Estimate):
                 *notes,
                 _("NOT PROVED: {reason}. Other values for --start may help.", reason=self.attempt.failure),
             )
-        return (
-            *notes,
-            _(
-                "The sum of squares is minimised directly. The minimum is proved, but it is local: other starting values may lead to another."
-            ),
-            _(
-                "Standard errors come from the Jacobian, so they, the tests and the intervals are approximate inference."
-            ),
-        )
-
-
-def _no_form(row: int, column: int) -> None:
-    return None
+        notes.append(_LOCAL)
+        if self.attempt.undercut:
+            notes.append(_("A lower sum was seen in floating point, where no minimum could be proved."))
+        return (*notes, _APPROXIMATE)

@@ -11,6 +11,8 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat
 
+from exactfit.errors import LimitError
+from exactfit.i18n import _
 from exactfit.numbers.columns import Array, to_sympy
 from exactfit.numbers.evaluate import FLOATS, evaluate
 from exactfit.numbers.functions import Abs
@@ -27,6 +29,7 @@ class Piece:
     """Rows that share one formula for the curve. It holds where every one of `positives` is above zero."""
 
     rows: Rows
+    members: list[int]  # their places in the whole table
     curve: sympy.Expr
     positives: tuple[sympy.Expr, ...]
     unknowns: Unknowns
@@ -87,6 +90,11 @@ class Objective:
         # Residuals are measured in this unit, so that their squares neither overflow nor vanish.
         self.unit = float(abs(roots * self.observed).max()) or 1.0
         self._factors = roots / self.unit
+        cells = (column for piece in self.pieces for column in piece.columns.values())
+        if not all(np.isfinite(column).all() for column in (self.unit, self._factors, *cells)):
+            raise LimitError(
+                _("--direct iterates in floating point, so the data and weights must be below 1e308.")
+            )
 
     def thinned(self, most: int) -> Objective:
         """The same on at most so many rows, drawn with a fixed seed."""
@@ -155,6 +163,7 @@ def _pieces(
     """x^b is smooth in b at x = 0, though x^b·ln x has no value there. Such rows get their cells put in."""
     inner = [each for each in operations_in([curve, *operations]) if each.has(*unknowns)]
     fragile = [each.base for each in inner if each.is_Pow and not each.exp.is_Integer]
+    fragile += [each.args[0] for each in inner if isinstance(each, Abs)]
     trial = {unknown: 0.7391 + 0.1137 * place for place, unknown in enumerate(unknowns)}
     cells: dict[int, dict[sympy.Expr, sympy.Expr]] = {}
     for base, floats in zip(fragile, rows.floats(fragile, trial), strict=True):
@@ -168,6 +177,7 @@ def _pieces(
         positives = (_without_zero_powers(_positive(each, dict(key))) for each in inner)
         yield Piece(
             rows if len(members) == rows.n else rows.take(np.array(members)),
+            members,
             _without_zero_powers(curve.xreplace(dict(key))),
             tuple(dict.fromkeys(each for each in positives if each.has(*unknowns))),
             unknowns,

@@ -75,9 +75,9 @@ def elimination_pivots(matrix: arb_mat) -> list[arb]:
     return pivots
 
 
-def prove(objective: Objective, point: Sequence[float]) -> Minimum:
+def prove(objective: Objective, point: Sequence[arb]) -> Minimum:
     """The local minimum next to `point`. Raises Unproved."""
-    centre = [arb(entry) for entry in point]
+    centre = [entry.mid() for entry in point]
     for bits in _PROOF_BITS:
         with working(bits):
             centre, radii, approximate_inverse, gradient = _polished(objective, centre, bits)

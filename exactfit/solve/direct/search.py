@@ -11,7 +11,8 @@ from exactfit.numbers.columns import Array
 from exactfit.progress import tracked
 from exactfit.solve.direct.objective import Objective
 
-_MOST_ROWS = 300
+_MOST_ROWS, _FEW_ROWS = 300, 40
+_REDRAWS = 2
 _TRIALS = 2000
 _ROUNDS = ((160, 8), (40, 20), (16, 50))  # how many trials go on, and for how many steps
 _SETTLING_STEPS = 200
@@ -33,14 +34,23 @@ def search(objective: Objective, fixed: Mapping[int, float]) -> list[Array]:
     """Starting points, the most promising first. The `fixed` unknowns keep their values."""
     objective = objective.thinned(_MOST_ROWS)
     linear = linear_places(objective, fixed)
-    points = _trials(objective)
-    for place, value in fixed.items():
-        points[:, place] = value
-    moving = [place for place in range(points.shape[1]) if place not in fixed]
-    points, costs = _projected(objective, points, linear)
-    for kept, steps in tracked(_ROUNDS, _("Looking for starting values")):
-        points, costs = _improved(objective, points[np.argsort(costs)[:kept]], linear, moving, steps)
+    moving = [place for place in range(len(objective.unknowns)) if place not in fixed]
     others = [place for place in moving if place not in linear]
+    random = np.random.default_rng(0)
+
+    def drawn() -> Array:
+        trials = _trials(objective, random)
+        trials[:, list(fixed)] = list(fixed.values())
+        return trials
+
+    points, costs = _narrowed(objective, drawn(), linear, moving)
+    for _round in tracked(range(_REDRAWS if len(others) > 2 else 0), _("Looking for starting values")):
+        # With several peaks or waves, the best point so far often has all but one of them right.
+        trials = drawn()[: _ROUNDS[0][0]]
+        redrawn = random.random(trials.shape) < 2 / len(others)
+        trials = np.where(redrawn, trials, points[costs.argmin()])
+        more, their_costs = _narrowed(objective, trials, linear, moving)
+        points, costs = np.concatenate([points, more]), np.concatenate([costs, their_costs])
     starts: list[Array] = []
     while len(starts) < _MOST_STARTS and np.isfinite(least := costs.min()):
         equal = costs <= least * (1 + _SAME_COST) + 1e-28
@@ -50,10 +60,24 @@ def search(objective: Objective, fixed: Mapping[int, float]) -> list[Array]:
     return starts
 
 
+def _narrowed(
+    objective: Objective, trials: Array, linear: list[int], moving: list[int]
+) -> tuple[Array, Array]:
+    """Ever fewer of the trials, improved for ever longer."""
+    points, costs = _projected(objective, trials, linear)
+    plenty = 4 if objective.source.n <= _FEW_ROWS else 1
+    for kept, steps in _ROUNDS:
+        points, costs = _improved(
+            objective, points[np.argsort(costs)[: kept * plenty]], linear, moving, steps
+        )
+    return points, costs
+
+
 def settled(objective: Objective, start: Array) -> Array:
     """Where `start` leads if the linear parameters are solved for at every step."""
     part, everything = objective.thinned(_MOST_ROWS), list(range(len(start)))
-    return _improved(part, start[None], linear_places(part), everything, _SETTLING_STEPS)[0][0]  # type: ignore[no-any-return]
+    points, _costs = _improved(part, start[None], linear_places(part), everything, _SETTLING_STEPS)
+    return points.ravel()
 
 
 def _oddness(point: Array, nonlinear: list[int]) -> tuple[float, ...]:
@@ -61,10 +85,9 @@ def _oddness(point: Array, nonlinear: list[int]) -> tuple[float, ...]:
     return (point[nonlinear] < 0).sum(), size, (point < 0).sum(), *point[nonlinear]
 
 
-def _trials(objective: Objective) -> Array:
+def _trials(objective: Objective, random: np.random.Generator) -> Array:
     """A parameter may be a pure number, a place or a width on an axis, or a rate along it."""
-    random, shape = np.random.default_rng(0), (_TRIALS, len(objective.unknowns))
-    rows = objective.source.rows
+    rows, shape = objective.source.rows, (_TRIALS, len(objective.unknowns))
     axes = rows.floats(sorted(objective.curve.free_symbols & rows.columns.keys(), key=str)) or [np.ones(1)]
     height = abs(objective.observed).max() or 1.0
 

@@ -15,6 +15,7 @@ from exactfit.errors import ExactFitError, OptionError
 from exactfit.i18n import _
 from exactfit.model import Model
 from exactfit.numbers.columns import Array
+from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.solve.direct.objective import Objective
 from exactfit.solve.direct.search import search
@@ -38,7 +39,7 @@ class Start:
 def read_start(start: Mapping[str, object] | None, model: Model) -> dict[str, Value]:
     names = [parameter.name for parameter in model.parameters]
     if start is not None and not isinstance(start, Mapping):
-        raise OptionError(_("start maps the names of parameters to numbers, such as a: 1."))
+        raise OptionError(_("start must map the names of parameters to numbers."))
     values = {}
     for key, cell in (start or {}).items():
         name = str(key).strip("`")
@@ -64,27 +65,28 @@ def read_start(start: Mapping[str, object] | None, model: Model) -> dict[str, Va
     return values
 
 
-def starts(
+def known_start(
     objective: Objective, given: Mapping[str, Value], linearised: Regression | None
-) -> Iterator[Start]:
-    """Points at which the model has a value, in the order in which to try them."""
+) -> Start | None:
+    """The user's values, completed from the linearised fit; None unless the model has a value there."""
+    values = {**(linearised.params if linearised else {}), **given}
     names = [unknown.name for unknown in objective.unknowns]
-    fixed = {place: float(given[name]) for place, name in enumerate(names) if name in given}
+    if not all(name in values and values[name].defined for name in names):
+        return None
+    point = np.array([float(values[name].ball(FIRST_BITS)) for name in names])
+    return _start(objective, given, point, "given" if given.keys() >= set(names) else "linearised")
 
-    def completed(points: list[Array], origin: Origin) -> Iterator[Start]:
-        for point in points:
-            if np.isfinite(objective.cost(point)):
-                short = zip(names, _shortened(objective, point), strict=True)
-                yield Start([given.get(name) or Value.of(read_number(x)) for name, x in short], origin)
 
-    if len(fixed) == len(names):
-        yield from completed([np.array(list(fixed.values()))], "given")
-        return
-    if linearised is not None:
-        with suppress(ExactFitError):  # a parameter that the linearised fit leaves undefined
-            point = np.array([float(given.get(name) or linearised.params[name]) for name in names])
-            yield from completed([point] * bool(np.isfinite(point).all()), "linearised")
-    yield from completed([point for point in search(objective, fixed) if np.isfinite(point).all()], "search")
+def searched_starts(objective: Objective, given: Mapping[str, Value]) -> Iterator[Start]:
+    fixed = {j: float(given[each.name]) for j, each in enumerate(objective.unknowns) if each.name in given}
+    yield from filter(None, (_start(objective, given, point, "search") for point in search(objective, fixed)))
+
+
+def _start(objective: Objective, given: Mapping[str, Value], point: Array, origin: Origin) -> Start | None:
+    if not np.isfinite([*point, objective.cost(point)]).all():
+        return None
+    short = zip(objective.unknowns, _shortened(objective, point), strict=True)
+    return Start([given.get(each.name) or Value.of(read_number(x)) for each, x in short], origin)
 
 
 def _shortened(objective: Objective, point: Array) -> list[float]:

@@ -26,7 +26,7 @@ def eliminated(problem: Problem) -> dict[sympy.Symbol, sympy.Expr]:
             continue
         if not held:
             raise ModelError(_("The constraint {constraint} cannot hold.", constraint=text))
-        # Only a parameter that enters linearly has one solution, so no branch is lost.
+        # For a parameter that enters otherwise, there may be several solutions to choose from.
         name = next((each for each in held if not difference.diff(each).has(each)), None)
         if name is None or (formula := isolate(difference, sympy.S.Zero, name)) is None:
             message = _("With --direct, a constraint must be linear in at least one parameter.")
