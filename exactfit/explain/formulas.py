@@ -131,6 +131,11 @@ def call(name: Formula | str, *arguments: Term) -> Formula:
     return Label("call", Symbol(name) if isinstance(name, str) else name, *arguments)
 
 
+def setting(name: Formula, value: Formula) -> Formula:
+    """x = 6, as an argument in `call`."""
+    return Label("setting", name, value)
+
+
 def sigma(term: Term, limits: bool = False) -> Formula:
     """Σ term over the rows; with `limits`, from i = 1 to n."""
     return Label("sum", term, *((INDEX, 1, COUNT) if limits else ()))

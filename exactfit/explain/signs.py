@@ -5,16 +5,20 @@ from __future__ import annotations
 import itertools
 
 import sympy
+from sympy.printing.pretty.pretty_symbology import greek_unicode
 
+from exactfit.data import read_number
 from exactfit.errors import ExactFitError
 from exactfit.explain import formulas as f
-from exactfit.explain.display import DIGITS, decimals, forms
+from exactfit.explain.display import DIGITS, decimals, forms, shown
 from exactfit.explain.steps import Chain, chain
+from exactfit.solve.points import split_arguments
 from exactfit.solve.problem import Problem
 from exactfit.stats import Statistics
 from exactfit.syntax import Vocabulary, parse_formula
 
-_SPARE_LETTERS = {"n": ("N", "m"), "k": ("m", "K"), "s": ("S",), "r": ("rho",), "F": ("Phi",)}
+_TYPED_DIGITS = 15
+_SPARE_LETTERS = {"n": ("N", "m"), "k": ("m", "K"), "s": ("S",), "r": ("ρ",), "F": ("Φ",)}
 
 
 def unused_symbol(problem: Problem, *names: str) -> sympy.Symbol:
@@ -22,7 +26,8 @@ def unused_symbol(problem: Problem, *names: str) -> sympy.Symbol:
     linear = problem.model.linear
     used = {name for formula in problem.formulas for name in formula.names} | {*problem.symbols}
     used |= {symbol.name for symbol in (linear.coefficients if linear else ())}
-    taken = used | {name.rstrip("0123456789_") for name in used if not problem.is_system}
+    used |= {name.rstrip("0123456789_") for name in used if not problem.is_system}
+    taken = {greek_unicode.get(name, name) for name in used}
     primed = (names[0] + "'" * count for count in itertools.count(1))
     return sympy.Symbol(next(name for name in itertools.chain(names, primed) if name not in taken))
 
@@ -43,18 +48,34 @@ def _data_formula(stats: Statistics, text: str) -> f.Formula:
     return f.ordered(formula.expr) if repeated else formula.typed
 
 
+def _setting(stats: Statistics, text: str) -> f.Formula:
+    """x=6, or a number alone."""
+    name, _equals, number = text.rpartition("=")
+    try:
+        value = shown(read_number(number.strip(), symbols=stats.estimate.problem.symbols), _TYPED_DIGITS)
+    except ExactFitError:
+        return f.words(text.replace("`", ""))
+    return f.setting(sympy.Symbol(name.strip(" `")), value) if name else value
+
+
 def sign_of(stats: Statistics, name: str) -> f.Formula:
     """R², se(b), Σxy, ŷ(x=6) and so on."""
     entry, arguments = stats.find(name)
     letter, index, power = entry.sign
-    if "parameter" in entry.takes:
+    if entry.takes == "variable":
+        parts = [sympy.Symbol(arguments[0])]
+    elif "parameter" in entry.takes:
         parts = [coefficient_sign(stats, part) for part in arguments]
         if entry.key in ("param", "ci_low", "ci_high", "delta"):
             parts = [sympy.Symbol(part) for part in arguments]
+        elif entry.key == "unit_cov":
+            parts = [stats.scale.coefficients[stats.places[part]] for part in arguments]
     elif "formula" in entry.takes:
         parts = [_data_formula(stats, part) for part in arguments]
+    elif entry.takes == "point":
+        parts = [_setting(stats, part) for part in split_arguments(arguments[0])]
     else:
-        parts = [f.words("=".join(arguments).replace("`", ""))] if arguments else []
+        parts = [_setting(stats, "=".join(arguments))] if arguments else []
     if not letter:
         return parts[0]
     if entry.key in ("sum", "mean"):
@@ -64,7 +85,7 @@ def sign_of(stats: Statistics, name: str) -> f.Formula:
         "ŷ": f.hat(response),
         "Ā": f.bar(sympy.Symbol("A")),
         "R̄": f.bar(sympy.Symbol("R")),
-        "ΣA": f.sigma(sympy.Symbol("A")),
+        "ΣA": f.sigma(f.sub("A", unused_symbol(stats.estimate.problem, "i", "j", "l"))),
     }
     sign = special.get(letter, sympy.Symbol(letter))
     if letter in _SPARE_LETTERS and not index and not parts:

@@ -80,6 +80,8 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
             first = factors[0]
             if first.is_Mul and (len(factors) == 1 or not any(factor.is_Pow for factor in first.args)):
                 factors[:1] = first.args
+            elif first.is_Mul and (inner := self.sign_and_factors(first))[0]:
+                negative, factors[0] = not negative, sympy.Mul(*inner[1], evaluate=False)
             elif first.is_Rational and first < 0:
                 negative, factors[0] = not negative, -first
             elif isinstance(first, Numeral | f.Rounded) and first.name.startswith("-"):

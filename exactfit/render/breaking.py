@@ -84,11 +84,7 @@ def opened(box: Box, width: Measure, room: float) -> Iterator[Box]:
             continue
         if isinstance(item, b.Over) and b.has_sign(row(*items[index + 1 : index + 2]), "product"):
             inner = b.Fenced(inner)
-        yield from (
-            inner.items
-            if isinstance(item, b.Grid) and isinstance(inner, b.Row)
-            else opened(inner, width, room)
-        )
+        yield from b.items_of(inner) if isinstance(b.nucleus(item), b.Grid) else opened(inner, width, room)
 
 
 def _pieces(box: Box, width: Measure, room: float) -> Box | None:

@@ -112,6 +112,8 @@ class _Layout(ArithmeticPrinter):
             return self.subscripted(first, [self.small(index) for index in rest])
         if label.form == "call":
             return row(first, Fenced(self.listed(rest)))
+        if label.form == "setting":
+            return row(first, Sign("="), self.box(rest[0]))
         if label.form == "sum":
             return self.operator(b.SUM, first, *((Chain(rest[:2], ("=",)), rest[2]) if rest else ()))
         return first

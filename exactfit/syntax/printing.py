@@ -54,7 +54,7 @@ class PlainPrinter(StrPrinter):  # type: ignore[misc]
         return text if simple and not text.startswith("-") else f"({text})"
 
     def _factor(self, expr: sympy.Expr) -> str:
-        return self._print(expr) if expr.is_Pow and not signed_factors(expr)[2] else self._operand(expr)  # type: ignore[no-any-return]
+        return self._print(expr) if expr.is_Pow and not signed_factors(expr)[2] else self._operand(expr)
 
     def _print_Add(self, expr: sympy.Expr) -> str:
         terms = [self._print(term) for term in expr.args]
@@ -114,18 +114,20 @@ class _SympySpelling(PlainPrinter):
 
 
 def plain(expr: sympy.Basic) -> str:
-    return PlainPrinter()._print(expr)  # type: ignore[no-any-return]
+    return PlainPrinter()._print(expr)
 
 
 def sympy_text(expr: sympy.Basic) -> str:
     """As `plain`, with SymPy's ** and log, for programs that read JSON."""
-    return _SympySpelling()._print(expr)  # type: ignore[no-any-return]
+    return _SympySpelling()._print(expr)
 
 
 def ordered(expr: sympy.Expr) -> sympy.Expr:
     """An evaluated formula as a book arranges it: x² − 2x + 1, 1 − x, 2√187/35, y·ln x."""
     if expr.is_Add:
         terms = expr.as_ordered_terms()
+        if expr.is_number:  # SymPy sorts these by size; a book, by the power of π
+            terms.sort(key=lambda term: (term.is_Rational, -_power_of_pi(term)))
         lead = next((term for term in terms if not signed_factors(term)[0]), terms[0])
         return sympy.Add(*map(ordered, sorted(terms, key=lambda term: term is not lead)), evaluate=False)
     if expr.is_Mul:
@@ -133,6 +135,11 @@ def ordered(expr: sympy.Expr) -> sympy.Expr:
     if expr.is_Pow or expr.is_Function:
         return expr.func(*map(ordered, expr.args), evaluate=False)
     return expr
+
+
+def _power_of_pi(term: sympy.Expr) -> int:
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(term))
+    return next((int(exponent) for base, exponent in powers if base is sympy.pi and exponent.is_Integer), 0)
 
 
 def _ordered_product(expr: sympy.Expr) -> sympy.Expr:

@@ -6,6 +6,7 @@ from exactfit.check import Check
 from exactfit.explain import dependence, remarks
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation import cramer
+from exactfit.explain.derivation.figures import combination
 from exactfit.explain.derivation.matrices import Letters, column, shown_rows
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, Notation
 from exactfit.explain.derivation.work import Work
@@ -34,7 +35,9 @@ def answer_step(work: Work) -> Step:
             if work.problem.over
             else _("The least value of the sum of squares is")
         ),
-        _stated(work, RSS, fit.rss),
+        _stated(
+            work, RSS, fit.rss, room=_LINE if fit.rss.known is not None or work.figures.closed_forms else 0
+        ),
     ]
     if remarks.has_original_scale(stats):
         blocks.append(Paragraph(remarks.scale_remarks(stats)[-1]))
@@ -45,10 +48,9 @@ def answer_step(work: Work) -> Step:
     return Step("answer", _("Answer"), blocks)
 
 
-def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
-    """Exactly, if that fits a line, and in decimals."""
-    wanted = value.known is not None or work.figures.closed_forms or name != RSS
-    exact = exact_form(value, _LINE) if wanted else None
+def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula, room: int = _LINE) -> Chain:
+    """Exactly, if that fits the room, and in decimals."""
+    exact = exact_form(value, room) if room else None
     rounded = decimals(value, work.digits)
     needless = exact is None or (not rounded.has(f.Rounded) and len(str(exact)) > len(str(rounded)) + 2)
     return chain(name, *steps, *([] if needless else [exact]), rounded)
@@ -105,7 +107,7 @@ def _mapped_back(work: Work) -> list[Block]:
                     )
                 )
             ]
-        chains.append(_stated(work, name, value, f.ordered(formula)))
+        chains.append(_stated(work, name, value, work.notation.tidy(formula), room=_LINE // 3))
     return [Paragraph(_("Going back to the parameters of the model,")), Chains(chains)] if chains else []
 
 
@@ -121,7 +123,24 @@ def _family(work: Work) -> list[Block]:
         Chains(dependence.family(fit, work.digits)),
         Paragraph(_("The solution of least norm is")),
         Chains(dependence.minimum_norm(fit, work.digits)),
+        *([] if work.problem.is_system else _common_curve(work)),
     ]
+
+
+def _common_curve(work: Work) -> list[Block]:
+    notation = work.notation
+    terms = (term.shown for term in notation.terms)
+    curve = combination(zip(work.figures.alike(work.fit.particular), terms, strict=True))
+    if notation.form.offset != 0:
+        curve = f.total(curve, notation.tidy(notation.form.offset))
+    sentence = _("On these data every solution gives the same fitted values, those of")
+    return [Paragraph(sentence), _fitted(work, notation.response.shown, [curve])]
+
+
+def _fitted(work: Work, left: f.Formula, sides: list[f.Formula]) -> Chain:
+    return (
+        chain(f.hat(left), *sides) if left.is_Symbol and not work.problem.over else chain(left, "≈", *sides)
+    )
 
 
 def _equation(work: Work) -> list[Block]:
@@ -133,10 +152,7 @@ def _equation(work: Work) -> list[Block]:
     )
     left = decimal.members[0]
     sides = [equation.members[1] for equation in (exact, decimal) if equation]
-    if work.problem.over or not left.is_Symbol:
-        fitted = chain(left, "≈", *sides)
-    else:
-        fitted = chain(f.hat(left), *sides)
+    fitted = _fitted(work, left, sides)
     return [
         Paragraph(_("The best approximation is") if work.problem.over else _("The fitted equation is")),
         fitted,

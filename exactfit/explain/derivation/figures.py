@@ -25,6 +25,7 @@ _FRACTION, _FRACTION_AMONG_DECIMALS, _CLOSED_FORM = 13, 5, 26  # in the units of
 class Figures:
     digits: int
     decimal_data: bool = True  # then 0.5 is written, and not 1/2
+    guard: int = 0  # further digits for the numbers that later steps compute with
     closed_forms: bool = False  # irrational numbers are simple enough here to be written out
 
     def with_roots(self) -> Figures:
@@ -44,11 +45,11 @@ class Figures:
     def one(self, value: Value) -> f.Formula:
         return self.alike([value])[0]
 
-    def decimal(self, value: Value, places: int | None = None) -> f.Formula:
+    def decimal(self, value: Value) -> f.Formula:
         ending = _ending(value, _LONGEST_DECIMAL)
         if ending is not None and (ending.is_Integer or len(ending.name) <= _LONGEST_AMONG_ROUNDED):
             return ending
-        return decimals(value, self.digits, places)
+        return decimals(value, self.digits + self.guard)
 
     def _exact(self, value: Value) -> f.Formula | None:
         if value.from_symbols or not value.defined:
@@ -78,17 +79,19 @@ class Figures:
             return endings
         numbers = self.alike(values)
         sizes = [Decimal(number.name).adjusted() for number in numbers if type(number) is f.Rounded]
-        if not sizes or max(sizes) - min(sizes) >= self.digits - 1:
+        digits = self.digits + self.guard
+        if not sizes or max(sizes) - min(sizes) >= digits - 1:
             return numbers
-        places = max(0, self.digits - 1 - max(sizes), 2 - min(sizes))
-        return [decimals(value, self.digits, places) for value in values]
+        places = max(0, digits - 1 - max(sizes), 2 - min(sizes))
+        return [decimals(value, digits, places) for value in values]
 
     def worked(self, *steps: f.Formula, result: Value) -> Chain:
         """name = formula = numbers = result, with the exact result only where the numbers were exact."""
-        exact = None if any(step.has(f.Rounded) for step in steps) else self._exact(result)
+        steps = tuple(step for step in steps if not isinstance(step, f.Given))  # that is the result itself
+        exact = None if rounds(steps) else self._exact(result)
         if exact is None:
             return chain(*steps, self.decimal(result))
-        return chain(*steps, exact, *([] if isinstance(exact, Numeral) else [self.decimal(result)]))
+        return chain(*steps, exact, *([] if isinstance(exact, Numeral) else [decimals(result, self.digits)]))
 
 
 def _ending(value: Value, longest: int) -> f.Formula | None:

@@ -122,7 +122,7 @@ def _solution(notation: Notation, multipliers: Multipliers, method: str) -> list
 
 def _mapped_back(notation: Notation) -> list[Block]:
     chains = [
-        chain(name, f.ordered(formula))
+        chain(name, notation.tidy(formula))
         for name, formula in notation.form.parameters.items()
         if name != formula
     ]

@@ -32,8 +32,8 @@ class Letters:
     def of(notation: Notation) -> Letters:
         system = notation.problem.is_system
         return Letters(
-            notation.symbol("A", "X", "Phi"),
-            notation.symbol("x", "z", "theta") if system else notation.symbol("beta", "theta", "gamma"),
+            notation.symbol("A", "X", "Φ"),
+            notation.symbol("x", "z", "θ") if system else notation.symbol("β", "θ", "γ"),
             notation.target.size if system else notation.symbol("Y", "Z", "B"),
             notation.symbol("W", "P") if notation.weighted else ONE,
         )

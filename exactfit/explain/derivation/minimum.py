@@ -41,7 +41,7 @@ def minimum_step(work: Work) -> Step:
 
     blocks: list[Block] = [
         Paragraph(_("The Hessian, the matrix of second derivatives of {rss}, is constant:", rss=RSS)),
-        chain(work.notation.symbol("H", "Gamma"), *letters, f.Matrix(*hessian)),
+        chain(work.notation.symbol("H", "Γ"), *letters, f.Matrix(*hessian)),
         Paragraph(_("Its leading principal minors are")),
         Chains([chain(f.DOTS) if place is None else minor(place + 1) for place in shown]),
         Paragraph(_conclusion(work)),

@@ -22,11 +22,11 @@ class Multipliers:
         self.constraints = [constraints[place] for place in independent]
         self.needless = [each for each in constraints if each not in self.constraints]
         self.rows = [figures.alike([*each.row, each.value]) for each in self.constraints]
-        letter = notation.symbol("lambda", "mu", "nu")
+        letter = notation.symbol("λ", "μ", "ν")
         self.names = (
             [letter] if len(self.rows) == 1 else [f.sub(letter, j + 1) for j in range(len(self.rows))]
         )
-        self.function = notation.symbol("L", "Lambda", "Phi") if self.rows else RSS
+        self.function = notation.symbol("L", "Λ", "Φ") if self.rows else RSS
 
     def _side(self, row: Sequence[f.Formula]) -> f.Formula:
         return combination(zip(row[:-1], self.notation.unknowns, strict=True))

@@ -63,8 +63,7 @@ class Term:
         negative, above, below = signed_factors(typed)
         if not negative:
             return Term(expr, False, typed)
-        top = times(*above)
-        return Term(expr, True, f.quotient(top, times(*below)) if below else top)
+        return Term(expr, True, _fraction(above, below))
 
     @property
     def shown(self) -> f.Formula:
@@ -88,20 +87,35 @@ class Notation:
         self.problem, self.general = problem, general
         self.form = form = problem.model.require_linear()
         self.unknowns: list[f.Formula] = list(form.coefficients)
-        self.terms = [Term.of(*pair) for pair in zip(form.terms, form.shown_terms, strict=True)]
-        self.response = Term.of(form.response, None if form.transformed else problem.model.left.typed)
+        typed = form.shown_terms if form.change == "none" else map(self.tidy, form.terms)
+        self.terms = [Term.of(*pair) for pair in zip(form.terms, typed, strict=True)]
+        self.response = Term.of(
+            form.response, self.tidy(form.response) if form.transformed else problem.model.left.typed
+        )
         self.target = self.response
         if form.offset != 0:
-            self.target = Term(form.target, False, f.total(self.response.shown, *_opposite(form.offset)))
+            opposite = (self.tidy(-term) for term in form.offset.as_ordered_terms())
+            self.target = Term(form.target, False, f.total(self.response.shown, *opposite))
         self.index, self.count = self.symbol("i", "j", "l"), self.symbol("n", "N", "m")
         weight = problem.weight(form)
         self.weighted = weight != 1
         self.weight_formula = problem.weights.typed if problem.weights else f.ordered(weight)
         named = self.weighted and not weight.is_Symbol and problem.over is None
-        self.weight = Term(weight, False, self.symbol("w", "p", "omega") if named else self.weight_formula)
+        self.weight = Term(weight, False, self.symbol("w", "p", "ω") if named else self.weight_formula)
 
     def symbol(self, *names: str) -> sympy.Symbol:
         return unused_symbol(self.problem, *names)
+
+    def tidy(self, expr: sympy.Expr) -> f.Formula:
+        """A computed formula in a book's order, with the model's decimals as typed: 1/8.314, not 500/4157."""
+        typed = {}
+        for numeral in self.problem.model.right.typed.atoms(Numeral):
+            number = sympy.Rational(numeral.name)
+            pairs = [(number, numeral), *([(1 / number, 1 / numeral)] if number else [])]
+            typed |= {
+                sign * key: sign * item for key, item in pairs for sign in (1, -1) if not key.is_Integer
+            }
+        return f.ordered(expr.xreplace(typed))
 
     @cached_property
     def variables(self) -> set[f.Formula]:
@@ -151,7 +165,7 @@ class Notation:
 
     @property
     def predictor(self) -> f.Formula:
-        return f.total(*self.parts(), *([f.ordered(self.form.offset)] if self.form.offset != 0 else []))
+        return f.total(*self.parts(), *([self.tidy(self.form.offset)] if self.form.offset != 0 else []))
 
     @cached_property
     def residual(self) -> f.Formula:
@@ -186,12 +200,11 @@ def _multiple(unknown: f.Formula, size: f.Formula) -> f.Formula:
     """b·x, but b/x and 2·b."""
     _negative, above, below = signed_factors(size)
     numbers = [factor for factor in above if factor.is_Integer or isinstance(factor, Numeral)]
-    top = times(*numbers, unknown, *(factor for factor in above if factor not in numbers))
-    return f.quotient(top, times(*below)) if below else top
+    return _fraction([*numbers, unknown, *(factor for factor in above if factor not in numbers)], below)
 
 
-def _opposite(expr: sympy.Expr) -> list[f.Formula]:
-    return [f.ordered(-term) for term in expr.as_ordered_terms()]
+def _fraction(above: Sequence[f.Formula], below: Sequence[f.Formula]) -> f.Formula:
+    return sympy.Mul(*above, *(f.power(factor, -1) for factor in below), evaluate=False)
 
 
 GAP = chain(f.DOTS)  # stands for equations that are left out

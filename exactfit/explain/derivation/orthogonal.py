@@ -14,6 +14,8 @@ from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.value import Value, total
 
+_ONE_LINE = 60  # characters; a longer vector stands upright
+
 
 class GramSchmidt:
     """Row j of the eliminated normal equations holds the products of u_j with every column and the right side."""
@@ -22,8 +24,8 @@ class GramSchmidt:
         self.work, self.letters = work, Letters.of(work.notation)
         self.products = eliminated(work)[-1].rows
         symbol, size = work.notation.symbol, range(work.size)
-        self.given = [f.sub(symbol("v", "g", "varphi"), j + 1) for j in size]
-        self.made = [f.sub(symbol("u", "h", "psi"), j + 1) for j in size]
+        self.given = [f.sub(symbol("v", "g", "φ"), j + 1) for j in size]
+        self.made = [f.sub(symbol("u", "h", "ψ"), j + 1) for j in size]
         self.shares: list[list[Value]] = []  # u_j as a combination of the terms
         for j in size:
             self.shares.append(
@@ -54,7 +56,8 @@ class GramSchmidt:
     def written(self, j: int) -> f.Formula:
         figures = self.work.figures
         if self.work.rows:
-            return f.Transposed(f.Matrix(*figures.grid([self.entries(j)])))
+            (numbers,) = figures.grid([self.entries(j)])
+            return f.Transposed(f.Matrix(numbers)) if len(str(numbers)) <= _ONE_LINE else column(numbers)
         terms = (term.shown for term in self.work.notation.terms)
         return combination(reversed(list(zip(figures.alike(self.shares[j]), terms, strict=True))))
 
@@ -79,7 +82,7 @@ def orthogonal_steps(work: Work) -> list[Step]:
     process = GramSchmidt(work)
     if work.rows:
         opening = _(
-            "Call the columns of {design} {columns}. From each, subtract its projections on the vectors already found:",
+            "Let {columns} be the columns of {design}. From each, subtract its projections on the vectors already found:",
             design=process.letters.design,
             columns=joined(process.given),
         )
@@ -161,11 +164,11 @@ def _by_projection(process: GramSchmidt) -> list[Block]:
             )
         ),
         *quotients,
-        Paragraph(_("Collecting like terms in")),
+        Paragraph(_("Hence")),
         chain(
             work.notation.predictor if work.notation.form.offset == 0 else f.total(*work.notation.parts()),
             combination(zip(work.figures.alike(shares), process.made, strict=True)),
         ),
-        Paragraph(_("we find")),
+        Paragraph(_("Collecting like terms gives")),
         Chains(work.results()),
     ]

@@ -162,7 +162,7 @@ def linearity(notation: Notation) -> list[Block]:
                 )
             )
         ]
-    meanings = {name: f.ordered(meaning) for name, meaning in form.definitions.items() if name != meaning}
+    meanings = {name: notation.tidy(meaning) for name, meaning in form.definitions.items() if name != meaning}
     blocks: list[Block] = [
         Paragraph(_CHANGES[form.change]),
         chain(notation.response.shown, f.replaced(notation.predictor, meanings)),

@@ -34,7 +34,7 @@ class Work:
         self.problem = fit.problem
         self.notation = Notation(fit.problem)
         self.rows: Rows | None = fit.source.rows if isinstance(fit.source, Observations) else None
-        self.figures = Figures(digits + self._guard_digits(), self._decimal_data(), self._simple_sums())
+        self.figures = Figures(digits, self._decimal_data(), self._guard_digits(), self._simple_sums())
         self.multipliers = Multipliers(self.notation, fit.constraints, self.figures)
         self.unknowns = [*self.notation.unknowns, *self.multipliers.names]
         self.size = len(self.unknowns)
@@ -50,10 +50,7 @@ class Work:
 
     def _decimal_data(self) -> bool:
         columns = self.rows.columns.values() if self.rows else ()
-        return any(
-            isinstance(column, Scaled) and column.denominator % 2 * (column.denominator % 5) == 0
-            for column in columns
-        )
+        return any(isinstance(column, Scaled) and math.gcd(column.denominator, 10) > 1 for column in columns)
 
     def _simple_sums(self) -> bool:
         """Roots and π are worth writing out; sums of logarithms of the data are not."""

@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import sympy
+
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.equation import equation_digits
 from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Chain, Chains, Paragraph
 from exactfit.i18n import _
@@ -25,6 +31,23 @@ class Worksheet:
     def number(self, name: str) -> f.Formula:
         return self.figures.one(self.stats[name])
 
+    def decimal(self, name: str) -> f.Formula:
+        return self.figures.decimal(self.stats[name])
+
+    def between(self, low: str, middle: f.Formula, high: str) -> Chain:
+        return Chain((self.decimal(low), middle, self.decimal(high)), ("≤", "≤"))
+
+    @cached_property
+    def precise(self) -> Figures:
+        """With the digits that the fitted equation needs, where its terms nearly cancel."""
+        return Figures(equation_digits(self.stats, self.figures.digits))
+
+    def parameters(self) -> dict[f.Formula, f.Formula]:
+        return {
+            sympy.Symbol(name): self.precise.decimal(value)
+            for name, value in self.stats.estimate.params.items()
+        }
+
     def mark(self, *names: str) -> None:
         """The reader has these already."""
         self._stated.update(map(self.sign, names))
@@ -41,21 +64,33 @@ class Worksheet:
         definition = self.stats.definition(name)
         if definition.formula is None or definition.formula in definition.ingredients:
             return self.stated(name)
-        parts = definition.ingredients.items()
-        return self.stated(
-            name,
-            f.replaced(definition.formula, {symbol: self.sign(part) for symbol, part in parts}),
-            f.substituted(definition.formula, {symbol: self.number(part) for symbol, part in parts}),
-        )
+        values = {self.sign(part): self.stats[part] for part in definition.ingredients.values()}
+        signs = {symbol: self.sign(part) for symbol, part in definition.ingredients.items()}
+        formula = _with_squares(f.replaced(definition.formula, signs))
+        numbers = dict(zip(values, self.figures.alike(values.values()), strict=True))
+        return self.stated(name, formula, f.substituted(formula, numbers))
 
     def needs(self, *names: str) -> list[Chain]:
         """Those of `names` that are not yet stated, each after its own ingredients."""
         chains = []
-        for name in names:
-            definition = self.stats.definition(name)
-            if definition.statistic.key not in _KNOWN and self.sign(name) not in self._stated:
-                chains += [*self.needs(*definition.ingredients.values()), self.chain(name)]
+        for name in self._unstated(names):
+            chains += [*self.needs(*self.stats.definition(name).ingredients.values()), self.chain(name)]
         return chains
+
+    def sources(self, *names: str) -> list[str]:
+        """Among these and all their ingredients, what has no formula and is not yet stated."""
+        found = []
+        for name in self._unstated(names):
+            definition = self.stats.definition(name)
+            found += [name] if definition.formula is None else self.sources(*definition.ingredients.values())
+        return list({self.sign(part): part for part in found}.values())
+
+    def _unstated(self, names: Iterable[str]) -> Iterator[str]:
+        return (
+            name
+            for name in names
+            if self.stats.find(name)[0].key not in _KNOWN and self.sign(name) not in self._stated
+        )
 
     def worked(self, *names: str) -> list[Block]:
         blocks: list[Block] = []
@@ -63,9 +98,13 @@ class Worksheet:
             if not self.stats[name].defined:
                 blocks.append(self.missing(name))
                 continue
-            first = self.needs(*self.stats.definition(name).ingredients.values())
-            blocks += [*([Chains(first)] if first else []), self.chain(name)]
+            blocks += [*self.prepared(*self.stats.definition(name).ingredients.values()), self.chain(name)]
         return blocks
+
+    def prepared(self, *names: str) -> list[Block]:
+        """As `needs`, with the plain numbers first, side by side."""
+        given = self.needs(*self.sources(*names))
+        return [*([Chains(given)] if given else []), *self.needs(*names)]
 
     def missing(self, name: str) -> Paragraph:
         value = self.stats[name]
@@ -79,3 +118,14 @@ class Worksheet:
         if not self.stats[names[0]].defined:
             return [self.missing(names[0])]
         return [Paragraph(sentence), *self.worked(*names)]
+
+
+def _with_squares(formula: f.Formula) -> f.Formula:
+    """(Σx)² for Σx·Σx."""
+    products = (node for node in sympy.preorder_traversal(formula) if node.is_Mul)
+    squares = {
+        node: f.product(f.power(node.args[0], 2), *node.args[2:])
+        for node in products
+        if node.args[0] == node.args[1]
+    }
+    return f.replaced(formula, squares)

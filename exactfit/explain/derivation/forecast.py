@@ -1,0 +1,103 @@
+"""A forecast at a point, with its intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from exactfit.explain import formulas as f
+from exactfit.explain import remarks
+from exactfit.explain.derivation.matrices import column
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS
+from exactfit.explain.derivation.worked import Worksheet
+from exactfit.explain.display import shown
+from exactfit.explain.steps import Block, Paragraph
+from exactfit.i18n import _
+from exactfit.numbers.value import Value, value_of
+from exactfit.solve.regression import Regression
+from exactfit.stats.overall import sole_slope
+from exactfit.stats.predictions import point_values
+from exactfit.syntax.printing import plain
+
+_LARGEST_PRODUCT = 4
+
+
+def forecast(sheet: Worksheet, text: str, intervals: bool) -> list[Block]:
+    stats, name = sheet.stats, f"predict({text})"
+    point = point_values(stats, text)
+    if isinstance(point, Value) or not stats[name].defined:
+        return [sheet.missing(name)]
+    params, steps = stats.estimate.params, []
+    if all(value.defined for value in params.values()) and len(params) <= MOST_UNKNOWNS:
+        numbers = {symbol: shown(value) for symbol, value in point.items()}
+        steps = [f.substituted(f.replaced(stats.model.right.typed, sheet.parameters()), numbers)]
+    blocks: list[Block] = [
+        Paragraph(_("Put the point into the fitted equation:")),
+        sheet.stated(name, *steps),
+    ]
+    if not intervals or not stats["s2"].defined or stats["s2"].from_symbols or stats[name].from_symbols:
+        return blocks
+    if not stats[f"pi_low({text})"].defined:
+        return [
+            *blocks,
+            Paragraph(_("There is no interval, because {reason}.", reason=stats[f"pi_low({text})"].reason)),
+        ]
+    return [*blocks, *_intervals(sheet, text, point)]
+
+
+def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) -> list[Block]:
+    stats = sheet.stats
+    keys = ("leverage", "se_mean", "se_pred", "ci_low", "ci_high", "pi_low", "pi_high")
+    leverage, mean_error, error, *limits = (f"{key}({text})" for key in keys)
+    blocks: list[Block] = [
+        Paragraph(
+            _(
+                "The variance of the fitted value there, in units of the residual variance, is {name}:",
+                name=sheet.sign(leverage),
+            )
+        ),
+        *_leverage(sheet, leverage, point),
+        Paragraph(_("The standard errors of the mean response and of a single new observation are")),
+        *sheet.worked(mean_error, error),
+    ]
+    if stats.scale.transformed:
+        sentence = _(
+            "The limits are the forecast of {response} plus or minus {t} standard errors, carried back to the scale of {left}.",
+            response=f.ordered(stats.scale.response),
+            t=sheet.stated("t_crit"),
+            left=stats.model.left.typed,
+        )
+        blocks.append(Paragraph(sentence))
+    else:
+        blocks += sheet.led(_("The limits for a new observation are"), *limits[2:])
+    ends = dict(zip(("mean_low", "mean_high", "low", "high"), map(sheet.decimal, limits), strict=True))
+    conclusion = _(
+        "With {level} confidence, a new value of {left} at this point lies between {low} and {high}, and the true curve there between {mean_low} and {mean_high}.",
+        level=remarks.level(stats, confidence=True),
+        left=stats.model.left.typed,
+        **ends,
+    )
+    return [*blocks, Paragraph(conclusion)]
+
+
+def _leverage(sheet: Worksheet, name: str, point: Mapping[f.Formula, Value]) -> list[Block]:
+    """1/n + (x − x̄)²/Sxx for a line, else the row of terms on both sides of the inverse normal matrix."""
+    stats, fit = sheet.stats, sheet.stats.estimate
+    if not isinstance(fit, Regression) or len(fit.scale.terms) > _LARGEST_PRODUCT:
+        return [sheet.stated(name)]
+    row = [value_of(term, point) for term in fit.scale.terms]
+    place = sole_slope(stats)
+    if place is None or stats.source.weight != 1 or fit.problem.comparisons or fit.problem.data is None:
+        numbers, everything = sheet.precise.alike(row), range(len(row))
+        inverse = f.Matrix(*sheet.precise.part(fit.unit_covariance, everything, everything))
+        return [sheet.stated(name, f.product(f.Matrix(numbers), inverse, column(numbers)))]
+    x = fit.scale.shown_terms[place]
+    names = ["n", f"mean({plain(x)})", f"sxy({plain(x)}; {plain(x)})"]
+
+    def formula(at: f.Formula, n: f.Formula, mean: f.Formula, spread: f.Formula) -> f.Formula:
+        return f.total(f.quotient(1, n), f.quotient(f.power(f.difference(at, mean), 2), spread))
+
+    letters = formula(
+        f.replaced(x, {key: shown(value) for key, value in point.items()}), *map(sheet.sign, names)
+    )
+    numbers = sheet.precise.alike([row[place], *(stats[name] for name in names)])
+    return [*sheet.prepared(*names), sheet.stated(name, letters, formula(*numbers))]

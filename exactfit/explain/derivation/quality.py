@@ -1,0 +1,283 @@
+"""How well the curve fits: residuals, correlation, determination, approximation error, elasticity."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import sympy
+
+from exactfit.explain import formulas as f
+from exactfit.explain import remarks
+from exactfit.explain.derivation.normal import Column, cells, data_terms, table
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, Term, times
+from exactfit.explain.derivation.work import Work
+from exactfit.explain.derivation.worked import Worksheet
+from exactfit.explain.display import decimals
+from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
+from exactfit.i18n import Message, _, joined
+from exactfit.numbers.value import Value, value_of
+from exactfit.solve.rows import Rows
+from exactfit.stats.overall import sole_slope, weighted_mean
+from exactfit.stats.selection import affords_residuals, argument, error_grade, has_original_scale
+from exactfit.syntax.printing import plain
+
+_PROSE_DIGITS = 3
+_CHADDOCK = (
+    (Fraction(3, 10), _("weak")),
+    (Fraction(1, 2), _("moderate")),
+    (Fraction(7, 10), _("noticeable")),
+    (Fraction(9, 10), _("strong")),
+)
+
+
+class _Squares:
+    """(y − ŷ)² and (y − ȳ)² in one row, on the scale that was fitted, with the weight."""
+
+    def __init__(self, work: Work) -> None:
+        notation, left = work.notation, work.problem.model.left.typed
+        self.notation, response = notation, notation.response.shown
+        self.fitted = f.sub(f.hat(left), notation.index) if left.is_Symbol else f.hat(notation.in_row(left))
+        actual = notation.in_row(response)
+        on_scale = f.replaced(actual, {notation.in_row(left): self.fitted})
+        self.residual = self._square(f.difference(actual, on_scale if on_scale != actual else f.hat(actual)))
+        self.deviation = self._square(
+            f.difference(actual, f.bar(response)) if work.fit.has_constant else actual
+        )
+
+    def _square(self, formula: f.Formula) -> f.Formula:
+        return times(self.notation.in_row(self.notation.weight.size), f.power(formula, 2))
+
+
+def variation_step(work: Work, sheet: Worksheet) -> Step:
+    squares, notation = _Squares(work), work.notation
+    blocks: list[Block] = []
+    if work.rows:
+        blocks += [
+            Paragraph(_("We tabulate the fitted values, the residuals and the errors.")),
+            _residuals(work, work.rows, sheet, squares),
+        ]
+    if work.fit.has_constant:
+        mean = chain(
+            f.bar(notation.response.shown),
+            sheet.figures.decimal(weighted_mean(work.stats, notation.response.expr)),
+        )
+        sentence = _("With the mean {mean}, the residual, total and explained sums of squares are", mean=mean)
+    else:
+        sentence = _(
+            "The model has no constant, so variation is measured from zero. The residual, total and explained sums of squares are"
+        )
+    blocks += [
+        Paragraph(sentence),
+        Chains(
+            [
+                sheet.stated("rss", notation.sigma(squares.residual)),
+                sheet.stated("tss", notation.sigma(squares.deviation)),
+            ]
+        ),
+        *sheet.worked("ess"),
+        Paragraph(
+            _(
+                "With {n} observations and {k} fitted parameters, the degrees of freedom are",
+                n=sheet.stated("n"),
+                k=sheet.stated("k"),
+            )
+        ),
+        Chains(sheet.needs("df_resid", "df_total", "df_model")),
+    ]
+    return Step("residuals", _("Residuals and sums of squares"), blocks)
+
+
+def _residuals(work: Work, rows: Rows, sheet: Worksheet, squares: _Squares) -> Block:
+    stats, notation, form = work.stats, work.notation, work.notation.form
+    numbers = [row + 1 for row in work.table_rows if row is not None]
+
+    def column(head: f.Formula, key: str, total: Value | None) -> Column:
+        return Column(head, [stats[f"{key}({number})"] for number in numbers], total)
+
+    left = Term.of(work.problem.model.left.expr, work.problem.model.left.typed)
+    given = {term.shown: term for term in [*data_terms(work, rows)[-MOST_UNKNOWNS:], left]}
+    data = [
+        Column(notation.in_row(name), cells(work, rows, term), work.fit.source.total(term.expr))
+        for name, term in given.items()
+    ]
+    balanced = work.fit.fits_constant and not notation.weighted and not form.transformed
+    weights, responses = cells(work, rows, notation.weight), cells(work, rows, notation.response)
+    mean = weighted_mean(stats, form.response) if work.fit.has_constant else Value.of(0)
+    lines = [
+        value_of(
+            form.predictor,
+            {**work.fit.values, **{name: rows.value(name, number - 1) for name in rows.columns}},
+        )
+        for number in numbers
+    ]
+    columns = [
+        *data,
+        column(squares.fitted, "fitted", work.fit.source.total(left.expr) if balanced else None),
+        column(
+            f.difference(notation.in_row(left.shown), squares.fitted),
+            "residual",
+            Value.of(0) if balanced else None,
+        ),
+        Column(
+            squares.residual,
+            [w * (y - line) ** 2 for w, y, line in zip(weights, responses, lines, strict=True)],
+            stats["rss"],
+        ),
+        Column(
+            squares.deviation,
+            [w * (y - mean) ** 2 for w, y in zip(weights, responses, strict=True)],
+            stats["tss"],
+        ),
+    ]
+    if affords_residuals(stats) and stats["sum_ape"].defined and not stats["rss"].from_symbols:
+        head = _("{error}, %", error=f.sub("A", notation.index))
+        columns.append(Column(head, [stats[f"ape({number})"] for number in numbers], stats["sum_ape"]))
+    return table(work, columns, sheet.figures)
+
+
+def quality_step(work: Work, sheet: Worksheet) -> Step:
+    blocks = [
+        *_determination(work, sheet),
+        *_correlation(work, sheet),
+        *_original_scale(work, sheet),
+        *_approximation_error(work, sheet, _Squares(work)),
+    ]
+    variables = [
+        name
+        for name in work.problem.model.regressors
+        if sympy.Symbol(name) in work.problem.model.right.expr.free_symbols
+    ]
+    if work.rows and len(variables) <= MOST_UNKNOWNS:
+        blocks += [block for name in variables for block in _elasticity(work, sheet, name)]
+    return Step("quality", _("The quality of the fit"), blocks)
+
+
+def percent(value: Value) -> f.Formula:
+    """For a sentence. One more digit keeps 99.96 from becoming 100."""
+    for digits in range(_PROSE_DIGITS, 12):
+        number = decimals(value, digits)
+        if not (isinstance(number, f.Rounded) and float(number.name) == 100):
+            break
+    return f.Percent(number)
+
+
+def _determination(work: Work, sheet: Worksheet) -> list[Block]:
+    stats = work.stats
+    blocks = sheet.led(_("The coefficient of determination is"), "r2")
+    sentences = remarks.convention_remarks(stats)[-1:] if not work.fit.contains_null_model else []
+    if stats["r2"].sign() in (0, 1):
+        sentences.append(
+            _(
+                "The model explains {share} of the variation of {response}.",
+                share=percent(stats["r2"] * 100),
+                response=work.notation.response.shown,
+            )
+        )
+    elif stats["r2"].sign() == -1:
+        sentences.append(_("It is negative: the model fits worse than a constant would."))
+    if sentences and stats["r2"].defined:
+        blocks.append(Paragraph(joined(sentences, " ")))
+    if stats["adj_r2"].defined and work.fit.estimated > 2:
+        blocks += sheet.led(_("Adjusted for the number of parameters, it is"), "adj_r2")
+    return blocks
+
+
+def _strength(correlation: Value) -> Message:
+    return next(
+        (word for limit, word in _CHADDOCK if (abs(correlation) - limit).sign() == -1), _("very strong")
+    )
+
+
+def _correlation(work: Work, sheet: Worksheet) -> list[Block]:
+    notation, place, name = work.notation, sole_slope(work.stats), "r"
+    if place is not None and work.rows and not notation.weighted and not work.problem.comparisons:
+        name = f"corr({plain(notation.terms[place].size)}; {plain(notation.response.shown)})"
+    value = work.stats[name]
+    if not work.stats["r2"].defined:
+        return []
+    if place is None:
+        blocks = sheet.led(
+            _("The multiple correlation coefficient is")
+            if len(work.problem.model.regressors) > 1
+            else _("The index of correlation is"),
+            name,
+        )
+        sentence = _("On the Chaddock scale the relation is {strength}.", strength=_strength(value))
+    else:
+        blocks = sheet.led(_("For the coefficient of correlation we find"), name)
+        fields = {"x": notation.terms[place].size, "y": notation.response.shown, "strength": _strength(value)}
+        sentence = {
+            1: _(
+                "The linear relation between {x} and {y} is positive and, on the Chaddock scale, {strength}.",
+                **fields,
+            ),
+            -1: _(
+                "The linear relation between {x} and {y} is negative and, on the Chaddock scale, {strength}.",
+                **fields,
+            ),
+        }.get(value.sign() or 0, _("There is no linear relation between {x} and {y}.", **fields))
+    return [*blocks, *([Paragraph(sentence)] if value.sign() is not None else [])]
+
+
+def _original_scale(work: Work, sheet: Worksheet) -> list[Block]:
+    stats, notation = work.stats, work.notation
+    if not (has_original_scale(stats) and affords_residuals(stats) and stats["r2_original"].defined):
+        return []
+    y = stats.model.as_variable(notation.form.back)[0]
+    sentence = _(
+        "On the scale of {y} itself, where {rss} was not minimised, the sums of squares give",
+        y=f.ordered(y),
+        rss=RSS,
+    )
+    return sheet.led(sentence, "r2_original", *["r_original"] * stats["r_original"].defined)
+
+
+def _approximation_error(work: Work, sheet: Worksheet, squares: _Squares) -> list[Block]:
+    stats, notation = work.stats, work.notation
+    if not affords_residuals(stats) or stats["rss"].from_symbols:
+        return []
+    actual = notation.in_row(work.problem.model.left.typed)
+    relative = sympy.Abs(f.quotient(f.difference(actual, squares.fitted), actual), evaluate=False)
+    error = chain(f.sub("A", notation.index), f.product(relative, f.Percent(100)))
+    sheet.mark("sum_ape")
+    blocks = sheet.led(_("With {error}, the mean approximation error is", error=error), "mape")
+    grade = error_grade(stats)
+    return blocks if grade is None else [*blocks, Paragraph(remarks.error_conclusion(grade))]
+
+
+def _elasticity(work: Work, sheet: Worksheet, name: str) -> list[Block]:
+    stats, model, x = work.stats, work.problem.model, sympy.Symbol(name)
+    key = f"elasticity({argument(name)})"
+    if not stats[key].defined:
+        return [sheet.missing(key)]
+    y, curve = model.as_variable(model.right.expr)
+    if curve == model.right.expr and not work.notation.form.transformed:
+        formula = f.quotient(work.notation.tidy(sympy.expand_mul(x * curve.diff(x))), model.right.typed)
+    else:
+        formula = work.notation.tidy(sympy.factor(sympy.powsimp(x * curve.diff(x) / curve)))
+    assert work.rows is not None
+    means = {
+        symbol: work.fit.source.total(symbol) / stats["n"]
+        for symbol in formula.free_symbols & work.rows.columns.keys()
+    }
+    steps = [f.replaced(formula, {symbol: f.bar(symbol) for symbol in means})]
+    if all(value.defined for value in work.fit.params.values()) and len(model.parameters) <= MOST_UNKNOWNS:
+        numbers = {symbol: work.figures.decimal(mean) for symbol, mean in means.items()}
+        steps.append(f.substituted(formula, {**sheet.parameters(), **numbers}))
+    else:
+        steps = []
+    rule = f.product(f.partial(f.hat(y), x), f.quotient(x, f.hat(y)))
+    blocks: list[Block] = [
+        Paragraph(_("The elasticity with respect to {x} is {rule}. At the means,", x=x, rule=rule)),
+        sheet.stated(key, *steps),
+    ]
+    fields = {"x": x, "y": f.ordered(y), "one": f.Percent(1), "change": percent(abs(stats[key]))}
+    if stats[key].sign():
+        blocks.append(
+            Paragraph(
+                _("When {x} grows by {one} of its mean, {y} grows by about {change}.", **fields)
+                if stats[key].sign() == 1
+                else _("When {x} grows by {one} of its mean, {y} falls by about {change}.", **fields)
+            )
+        )
+    return blocks
