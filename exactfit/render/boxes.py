@@ -90,6 +90,7 @@ ONE = Number("1")
 MINUS, DOT, TIMES, SLASH = Sign("−"), Sign("·", "product"), Sign("", "product"), Sign("/")
 SPACE, JOINT = Sign("", "space"), Sign("")  # a joint shows nothing, and lets a long number or name break
 SUM, INTEGRAL, PARTIAL, ELLIPSIS = Sign("Σ"), Sign("∫"), Sign("∂"), Sign("⋯")
+VERTICAL_ELLIPSIS = Sign("⋮")
 
 
 def items_of(box: Box) -> tuple[Box, ...]:

@@ -211,7 +211,12 @@ class _Layout(ArithmeticPrinter):
         return Fenced(self.box(node.args[0]), "‖", "‖")
 
     def _print_Matrix(self, matrix: f.Formula) -> Box:
-        rows = tuple(tuple(map(self.box, entries)) for entries in matrix.args)
+        rows = tuple(
+            (b.VERTICAL_ELLIPSIS,) * len(entries)
+            if len(matrix.args) > 1 and set(entries) == {f.DOTS}
+            else tuple(map(self.box, entries))
+            for entries in matrix.args
+        )
         if isinstance(matrix, f.Determinant):
             return b.Grid(rows, "|", "|")
         height, width = len(rows), len(rows[0])

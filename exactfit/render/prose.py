@@ -14,12 +14,11 @@ from exactfit.explain.steps import Chain, Content, Step, Table
 from exactfit.i18n import Message
 from exactfit.numbers.value import Value
 from exactfit.render.arithmetic import Style
-from exactfit.render.boxes import MINUS, Box, Number, Sign, items_of, nucleus
+from exactfit.render.boxes import ELLIPSIS, MINUS, VERTICAL_ELLIPSIS, Box, Number, items_of, nucleus
 from exactfit.render.layout import harmless, layout
 
 Runs: TypeAlias = list[str | Box]
 
-_GAP = Sign("⋮")
 _MARK = "⟦"  # stands round the name of a field; only templates meet it, never users' text
 
 
@@ -66,7 +65,11 @@ class Cells:
 
         def cells(row: Sequence[Content]) -> list[Runs]:
             filled = [*row, *[""] * (count - len(row))]
-            return [[_GAP] if cell is DOTS else runs(cell, style) for cell in filled]
+            return (
+                [[VERTICAL_ELLIPSIS]] * count
+                if all(cell is DOTS for cell in row) and row
+                else [runs(cell, style) for cell in filled]
+            )
 
         header, body, footer = ([cells(row) for row in section] for section in sections)
         left = [_is_text([row[column] for row in body]) for column in range(count)]
@@ -79,7 +82,7 @@ class Cells:
 
 def _is_text(column: list[Runs]) -> bool:
     """Whether most of the cells do not start with a number."""
-    starts = [cell[0] for cell in column if cell and cell != [_GAP]]
+    starts = [cell[0] for cell in column if cell and cell not in ([VERTICAL_ELLIPSIS], [ELLIPSIS])]
     return 2 * sum(map(_is_number, starts)) < len(starts)
 
 

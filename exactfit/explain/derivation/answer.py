@@ -16,6 +16,7 @@ from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value, total
+from exactfit.stats.selection import has_original_scale
 
 _LINE = 70  # in the units of `exact_form`
 _MOST_WRITTEN_PARAMETERS = 3
@@ -35,11 +36,9 @@ def answer_step(work: Work) -> Step:
             if work.problem.over
             else _("The least value of the sum of squares is")
         ),
-        _stated(
-            work, RSS, fit.rss, room=_LINE if fit.rss.known is not None or work.figures.closed_forms else 0
-        ),
+        _stated(work, RSS, fit.rss),
     ]
-    if remarks.has_original_scale(stats):
+    if has_original_scale(stats):
         blocks.append(Paragraph(remarks.scale_remarks(stats)[-1]))
     if work.detail != "brief":
         from exactfit.explain.plots import fit_plot
@@ -48,9 +47,10 @@ def answer_step(work: Work) -> Step:
     return Step("answer", _("Answer"), blocks)
 
 
-def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula, room: int = _LINE) -> Chain:
-    """Exactly, if that fits the room, and in decimals."""
-    exact = exact_form(value, room) if room else None
+def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
+    """Exactly, if that is short enough, and in decimals."""
+    simple = value.known is not None or (work.figures.closed_forms and not steps)
+    exact = exact_form(value, _LINE if simple else _LINE // 3)
     rounded = decimals(value, work.digits)
     needless = exact is None or (not rounded.has(f.Rounded) and len(str(exact)) > len(str(rounded)) + 2)
     return chain(name, *steps, *([] if needless else [exact]), rounded)
@@ -75,7 +75,7 @@ def _coefficients(work: Work) -> list[Block]:
         return [*blocks, Paragraph(_("The exact fractions are too long to print."))]
     if work.multipliers.names or work.size > _MOST_WRITTEN_PARAMETERS:
         return blocks
-    formulas = in_named_sums(work.notation)
+    formulas = _in_named_sums(work.notation)
     return [
         *blocks,
         Paragraph(
@@ -85,7 +85,7 @@ def _coefficients(work: Work) -> list[Block]:
     ]
 
 
-def in_named_sums(notation: Notation) -> list[Chain]:
+def _in_named_sums(notation: Notation) -> list[Block]:
     count = len(notation.terms)
     augmented = [[notation.entry(i, j) for j in range(count + 1)] for i in range(count)]
     return cramer.formulas(notation.unknowns, augmented, count)[0]
@@ -107,7 +107,7 @@ def _mapped_back(work: Work) -> list[Block]:
                     )
                 )
             ]
-        chains.append(_stated(work, name, value, work.notation.tidy(formula), room=_LINE // 3))
+        chains.append(_stated(work, name, value, work.notation.tidy(formula)))
     return [Paragraph(_("Going back to the parameters of the model,")), Chains(chains)] if chains else []
 
 

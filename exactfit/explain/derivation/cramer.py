@@ -93,7 +93,7 @@ def cramer_step(work: Work) -> Step:
     )
 
 
-def formulas(unknowns: Sequence[f.Formula], augmented: Grid, wanted: int) -> tuple[list[Chain], f.Formula]:
+def formulas(unknowns: Sequence[f.Formula], augmented: Grid, wanted: int) -> tuple[list[Block], f.Formula]:
     """The first `wanted` unknowns through the named sums, and what must not be zero for that."""
     grids = [with_right_side(augmented, column) for column in (None, *range(wanted))]
     if len(augmented) <= 2:
@@ -103,8 +103,10 @@ def formulas(unknowns: Sequence[f.Formula], augmented: Grid, wanted: int) -> tup
     determinants = [chain(name, f.Determinant(*grid)) for name, grid in zip(names, grids, strict=True)]
     return [
         *determinants,
-        *(
-            chain(unknown, f.quotient(name, DELTA))
-            for unknown, name in zip(unknowns, names[1:], strict=False)
+        Chains(
+            [
+                chain(unknown, f.quotient(name, DELTA))
+                for unknown, name in zip(unknowns, names[1:], strict=False)
+            ]
         ),
     ], DELTA

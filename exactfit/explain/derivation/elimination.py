@@ -142,7 +142,8 @@ def back_substitution(work: Work, rows: Sequence[Sequence[Value]], columns: Sequ
     """`rows` are in echelon form, with their pivots in `columns`."""
     if work.free_places:
         return _with_free_unknowns(work, rows, columns)
-    numbers, found = work.figures.grid(rows), {}
+    numbers = work.figures.grid(rows)
+    found: dict[int, f.Formula] = {}
     chains = []
     for place in reversed(columns):
         row = numbers[place]

@@ -46,19 +46,23 @@ class Figures:
         return self.alike([value])[0]
 
     def decimal(self, value: Value) -> f.Formula:
-        ending = _ending(value, _LONGEST_DECIMAL)
-        if ending is not None and (ending.is_Integer or len(ending.name) <= _LONGEST_AMONG_ROUNDED):
+        ending = self._ending(value)
+        if ending is not None and (
+            ending.is_Integer or len(ending.name) <= _LONGEST_AMONG_ROUNDED + self.guard
+        ):
             return ending
         return decimals(value, self.digits + self.guard)
 
     def _exact(self, value: Value) -> f.Formula | None:
         if value.from_symbols or not value.defined:
             return exact_form(value)
-        ending = _ending(value, _LONGEST_DECIMAL)
+        ending = self._ending(value)
         if ending is not None and (self.decimal_data or ending.is_Integer):
             return ending
         if value.known is not None:
-            short = exact_form(value, _FRACTION_AMONG_DECIMALS if self.decimal_data else _FRACTION)
+            short = exact_form(
+                value, (_FRACTION_AMONG_DECIMALS if self.decimal_data else _FRACTION) + self.guard
+            )
             return ending if short is None else short
         return exact_form(value, _CLOSED_FORM) if self.closed_forms else None
 
@@ -74,10 +78,10 @@ class Figures:
 
     def column(self, values: Sequence[Value]) -> list[f.Formula]:
         """A column of a table: decimals that end stay decimals, and rounded ones line up at the point."""
-        endings = [_ending(value, _LONGEST_DECIMAL) for value in values]
+        endings = list(map(self._ending, values))
         if None not in endings:
             return endings
-        numbers = self.alike(values)
+        numbers = list(map(self.decimal, values)) if self.decimal_data else self.alike(values)
         sizes = [Decimal(number.name).adjusted() for number in numbers if type(number) is f.Rounded]
         digits = self.digits + self.guard
         if not sizes or max(sizes) - min(sizes) >= digits - 1:
@@ -93,16 +97,13 @@ class Figures:
             return chain(*steps, self.decimal(result))
         return chain(*steps, exact, *([] if isinstance(exact, Numeral) else [decimals(result, self.digits)]))
 
-
-def _ending(value: Value, longest: int) -> f.Formula | None:
-    """The value as a whole number or a decimal that ends, if it is plainly one."""
-    known = value.known
-    if known is None or known.height_bits() > 4 * longest:
-        return None
-    if known.q == 1:
-        return sympy.Integer(int(known.p))
-    text = terminating(known)
-    return Numeral(text) if text and len(text) <= longest else None
+    def _ending(self, value: Value) -> f.Formula | None:
+        """The value as a whole number or a decimal that ends, if it is plainly one."""
+        known, longest = value.known, max(_LONGEST_DECIMAL, self.digits + self.guard + 2)
+        text = terminating(known) if known is not None and known.height_bits() <= 4 * longest else None
+        if text is None or len(text) > longest:
+            return None
+        return Numeral(text) if "." in text or "e" in text else sympy.Integer(text)
 
 
 def combination(pairs: Iterable[tuple[f.Formula, f.Formula]]) -> f.Formula:

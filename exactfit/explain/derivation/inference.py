@@ -106,7 +106,7 @@ def _t_tests(work: Work, sheet: Worksheet, names: list[str]) -> list[Block]:
             *[chain(work.notation.symbol("C", "V", "D"), inverse)] * (1 < len(names) <= _LARGEST_INVERSE),
             Chains(sheet.needs(*known)),
         ]
-    blocks += _t_crit(sheet)
+    blocks += _t_crit(sheet) if known else []
     for name in names:
         key, coefficient = f"t({name})", sheet.sign(f"coef({name})")
         sheet.mark(f"se({name})")

@@ -11,7 +11,7 @@ from exactfit.explain.derivation.multipliers import Multipliers
 from exactfit.explain.derivation.notation import GAP, MOST_UNKNOWNS, Notation, Term, braced, places
 from exactfit.explain.derivation.work import Work
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, Table, chain
-from exactfit.i18n import _
+from exactfit.i18n import _, joined
 from exactfit.numbers.value import Value
 from exactfit.solve.rows import Rows
 
@@ -69,11 +69,14 @@ def normal_step(work: Work, derived: bool) -> Step:
 def rounding_note(work: Work) -> list[Block]:
     if not rounds(number for row in work.numbers for number in row):
         return []
-    return [
-        Paragraph(
-            _("Decimals are rounded only for printing: every result is computed from the unrounded numbers.")
-        )
+    sentences = [
+        _("Decimals are rounded only for printing: every result is computed from the unrounded numbers.")
     ]
+    if work.cancelled_digits > work.figures.guard:
+        sentences.append(
+            _("The system is so ill-conditioned that the printed digits alone would not give these results.")
+        )
+    return [Paragraph(joined(sentences, " "))]
 
 
 def _needed_sums(work: Work) -> dict[f.Formula, tuple[Term, Value]]:

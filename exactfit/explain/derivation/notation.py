@@ -108,7 +108,7 @@ class Notation:
 
     def tidy(self, expr: sympy.Expr) -> f.Formula:
         """A computed formula in a book's order, with the model's decimals as typed: 1/8.314, not 500/4157."""
-        typed = {}
+        typed: dict[f.Formula, f.Formula] = {}
         for numeral in self.problem.model.right.typed.atoms(Numeral):
             number = sympy.Rational(numeral.name)
             pairs = [(number, numeral), *([(1 / number, 1 / numeral)] if number else [])]

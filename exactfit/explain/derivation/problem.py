@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import sympy
 
 from exactfit.errors import ExactFitError
@@ -14,9 +16,10 @@ from exactfit.explain.steps import Block, Chain, Content, Paragraph, Step, Table
 from exactfit.explain.tables import cell
 from exactfit.i18n import Message, _, joined, ngettext
 from exactfit.solve.observations import Observations
+from exactfit.solve.points import split_arguments
 from exactfit.solve.problem import Problem
 from exactfit.stats import Statistics
-from exactfit.syntax import Vocabulary, parse_equation
+from exactfit.syntax import Vocabulary, parse_equation, parse_formula
 
 _MOST_ROWS, _KEPT_ROWS = 30, 9
 _MOST_COLUMNS = 12
@@ -42,15 +45,25 @@ def problem_step(stats: Statistics) -> Step:
 
 
 def constraint_texts(problem: Problem) -> Message:
-    return joined(map(_constraint, problem.constraints), "; ")
+    return joined((_constraint(problem, text) for text in problem.constraints), "; ")
 
 
-def _constraint(text: str) -> Content:
+def _constraint(problem: Problem, text: str) -> Content:
+    """As a formula; a point that is not written like y(2) = 5 stays as it was typed."""
+    vocabulary = Vocabulary(
+        whole=[*(name.name for name in problem.model.parameters), *problem.symbols], constants_only=True
+    )
+    call = re.fullmatch(r"\s*(\w+)\s*\((.*)\)\s*=([^=]+)", text)
     try:
-        left, right = parse_equation(text, Vocabulary(constants_only=True))
+        if call and call[1] in problem.model.variables:
+            *point, value = (
+                parse_formula(part, vocabulary).typed
+                for part in (*split_arguments(call[2], len(problem.model.regressors)), call[3])
+            )
+            return Chain((f.call(call[1], *point), value), ("=",))
+        return Chain(tuple(side.typed for side in parse_equation(text, vocabulary)), ("=",))
     except ExactFitError:
         return text
-    return text if "(" in text else Chain((left.typed, right.typed), ("=",))
 
 
 def model_chain(problem: Problem) -> Chain:

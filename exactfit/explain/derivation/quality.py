@@ -77,7 +77,7 @@ def variation_step(work: Work, sheet: Worksheet) -> Step:
         *sheet.worked("ess"),
         Paragraph(
             _(
-                "With {n} observations and {k} fitted parameters, the degrees of freedom are",
+                "The number of observations is {n}, and of fitted parameters {k}. The degrees of freedom are",
                 n=sheet.stated("n"),
                 k=sheet.stated("k"),
             )
@@ -95,7 +95,8 @@ def _residuals(work: Work, rows: Rows, sheet: Worksheet, squares: _Squares) -> B
         return Column(head, [stats[f"{key}({number})"] for number in numbers], total)
 
     left = Term.of(work.problem.model.left.expr, work.problem.model.left.typed)
-    given = {term.shown: term for term in [*data_terms(work, rows)[-MOST_UNKNOWNS:], left]}
+    variables = data_terms(work, rows)
+    given = {term.shown: term for term in [*(variables if len(variables) <= MOST_UNKNOWNS else []), left]}
     data = [
         Column(notation.in_row(name), cells(work, rows, term), work.fit.source.total(term.expr))
         for name, term in given.items()

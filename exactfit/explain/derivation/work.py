@@ -22,7 +22,7 @@ from exactfit.solve.regression import Regression
 from exactfit.solve.rows import Rows
 from exactfit.stats import Statistics
 
-_MOST_GUARD_DIGITS = 9
+_MOST_GUARD_DIGITS, _MOST_GUARD_DIGITS_OF_A_PAIR = 12, 40
 _SIMPLE_SUM = 14  # in the units of `exact_form`
 _MOST_TABLE_ROWS = {"brief": 12, "normal": 30, "full": 60}
 _KEPT_TABLE_ROWS = 9
@@ -34,19 +34,23 @@ class Work:
         self.problem = fit.problem
         self.notation = Notation(fit.problem)
         self.rows: Rows | None = fit.source.rows if isinstance(fit.source, Observations) else None
-        self.figures = Figures(digits, self._decimal_data(), self._guard_digits(), self._simple_sums())
+        guard = min(
+            self.cancelled_digits, _MOST_GUARD_DIGITS if fit.estimated > 2 else _MOST_GUARD_DIGITS_OF_A_PAIR
+        )
+        self.figures = Figures(digits, self._decimal_data(), guard, self._simple_sums())
         self.multipliers = Multipliers(self.notation, fit.constraints, self.figures)
         self.unknowns = [*self.notation.unknowns, *self.multipliers.names]
         self.size = len(self.unknowns)
 
-    def _guard_digits(self) -> int:
-        """As many as elimination cancels, so that a reader can repeat the steps from the printed numbers."""
+    @cached_property
+    def cancelled_digits(self) -> int:
+        """Elimination loses about this many, so a reader needs as many more to repeat the steps."""
         gram = self.fit.solution.reduced_gram
         if gram.from_symbols or not 1 < gram.shape[0] <= MOST_UNKNOWNS:
             return 0
         inverse = gram.inverse()
         lost = max(float((gram[j, j] * inverse[j, j]).apply(sympy.log)) for j in range(1, gram.shape[0]))
-        return min(_MOST_GUARD_DIGITS, int(lost / math.log(10) + 0.3))
+        return int(lost / math.log(10) + 0.3)
 
     def _decimal_data(self) -> bool:
         columns = self.rows.columns.values() if self.rows else ()
