@@ -76,7 +76,8 @@ def tables(data):
 
 def model(data):
     with contextlib.suppress(ExactFitError):
-        read_model(text_of(data, MODELS), ("x", "y", "z"))
+        opening = "y = a*" if len(data) % 4 else ""
+        read_model(opening + text_of(data, MODELS), ("x", "y", "z")).require_linear()
 
 
 def main():

@@ -12,6 +12,8 @@ from exactfit.numbers.precision import FIRST_BITS, ladder, working
 from exactfit.numbers.value import Value
 from exactfit.solve.regression import Regression
 
+_MOST_BITS = 2**16
+
 
 def _log10(ball: arb) -> float:
     return float((ball.abs_upper().log() / arb.const_log10()).mid()) if not ball.is_zero() else -math.inf
@@ -72,11 +74,12 @@ class Conditioning:
         for exact, approximation, yardstick in zip(
             self._exact, approximations, self._yardsticks, strict=True
         ):
-            for bits in ladder(int(3.4 * (most + 2 * self.scaled + self.spread)), 0):
-                ball = exact.ball(bits)
-                if ball.contains(0) or ball.rel_accuracy_bits() > 3.4 * most:
-                    break
-            with working(bits):
-                size = yardstick if ball.contains(0) else _log10(ball)
-                fewest = min(fewest, size - _log10(ball - approximation.ball(bits)))
+            for bits in ladder(int(3.4 * most), _MOST_BITS):
+                with working(bits):
+                    ball = exact.ball(bits)
+                    size = yardstick if ball.contains(0) else _log10(ball)
+                    error = _log10(ball - approximation.ball(bits))
+                    if _log10(ball.rad()) < size - most - 2:
+                        break
+            fewest = min(fewest, size - error)
         return max(0, math.floor(fewest))

@@ -59,7 +59,8 @@ def _gradient(fit: Regression) -> Finding:
     exprs = [*form.terms, form.target, source.weight]
     known = [value.known for value in (*fit.particular, fit.rss)]
     rational = directions.known is not None and None not in known
-    ok = None
+    ok: bool | None = None
+    text: str
     if isinstance(source, Observations) and rational and all(map(source.rows.is_rational, exprs)):
         columns = [source.rows.scaled(expr) for expr in exprs]
         if source.n * len(exprs) <= _MOST_EXACT_CELLS:
@@ -113,9 +114,8 @@ def _enclosed_gradient(fit: Regression, directions: Matrix) -> tuple[bool, str]:
             scales = [*(arb_mat([sizes]) * reach).entries(), squares]
             if not all(ball.contains(0) for ball in balls):
                 return False, text
-            if all(
-                ball.rad() <= _TIGHT * scale.abs_upper() for ball, scale in zip(balls, scales, strict=True)
-            ):
+            decided = [*range(fit.estimated), -1]  # a free direction's terms may all be zero
+            if all(balls[j].rad() <= _TIGHT * scales[j].abs_upper() for j in decided):
                 return True, text
     return False, text
 

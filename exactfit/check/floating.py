@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 
 import numpy as np
+from flint import arb
 
 from exactfit.check.conditioning import Conditioning
 from exactfit.check.report import Finding
@@ -17,6 +17,7 @@ from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.solve.observations import Observations
 from exactfit.solve.regression import Regression
+from exactfit.solve.rows import Rows
 
 _FLOAT_DIGITS = 15
 
@@ -25,57 +26,65 @@ def _floats(matrix: Matrix) -> Array:
     return np.array([float(ball) for ball in matrix.balls(2 * FIRST_BITS).entries()]).reshape(matrix.shape)
 
 
-def _design(fit: Regression, source: Observations) -> tuple[Array, Array]:
-    form = fit.scale
-    design = np.empty((source.n, len(form.terms)), order="F")
-    for place, term in enumerate(form.terms):
-        (design[:, place],) = source.rows.floats([term])
-    target, weight = source.rows.floats([form.target, source.weight])
-    if source.weight != 1:
-        design *= np.sqrt(weight)[:, None]
-        target = target * np.sqrt(weight)
-    return design, target
+def _weighted_rows(fit: Regression, rows: Rows) -> Array:
+    """The terms and, last, the target."""
+    *columns, weight = rows.floats([*fit.scale.terms, fit.scale.target, fit.source.weight])
+    return np.array(columns).T * np.sqrt(weight)[:, None] if fit.source.weight != 1 else np.array(columns).T
+
+
+def _restriction(fit: Regression) -> Array | None:
+    """The rank was settled exactly, so floats solve only for what the data decide: this maps rows to that."""
+    start, along = fit.solution.start, fit.solution.fitted_directions
+    if start is None or along is None:
+        return None
+    return np.block([[_floats(along), -_floats(start)], [np.zeros((1, along.shape[1])), np.ones((1, 1))]])
+
+
+def _systems(fit: Regression, source: Observations, restriction: Array | None) -> tuple[Array, Array]:
+    """The design matrix and the normal equations, each with its right side as the last column.
+
+    A long design matrix is reduced by QR block by block, as lstsq would begin with the whole of it.
+    """
+    blocks, sums = [], np.zeros((fit.estimated + 1,) * 2)
+    for rows in source.rows.blocks():
+        block = _weighted_rows(fit, rows)
+        block = block if restriction is None else block @ restriction
+        sums += block.T @ block
+        blocks.append(np.linalg.qr(block, mode="r") if rows.n < source.n else block)
+    return np.vstack(blocks), sums[:-1]
 
 
 def float_findings(fit: Regression, conditioning: Conditioning) -> tuple[Finding, ...]:
-    """The rank was settled exactly, so floats solve only for the coefficients that the data decide."""
-    start, along = (
-        None if part is None else _floats(part)
-        for part in (fit.solution.start, fit.solution.fitted_directions)
-    )
+    restriction = _restriction(fit)
 
-    def judged(name: str, title: str, solve: Callable[..., Array], matrix: Array, right: Array) -> Finding:
+    def judged(name: str, title: str, solve: Callable[[Array, Array], Array], system: Array) -> Finding:
         with suppress(np.linalg.LinAlgError):
-            if np.isfinite(matrix).all() and np.isfinite(right).all():
-                solved = solve(matrix, right)
-                solved = solved if start is None else start[:, 0] + along @ solved
-                if np.isfinite(solved).all():
-                    digits = conditioning.digits_right(
-                        [Value.of(Fraction(x)) for x in solved.tolist()], _FLOAT_DIGITS
-                    )
-                    text = ngettext(
-                        "{path} gets {n} digit right", "{path} gets {n} digits right", digits, path=title
-                    )
-                    return Finding(name, None, text, digits)
+            solved = solve(system[:, :-1], system[:, -1]) if np.isfinite(system).all() else np.array([np.nan])
+            if np.isfinite(solved).all():
+                solved = solved if restriction is None else (restriction @ [*solved, -1])[:-1]
+                values = [Value(lambda bits, number=number: arb(number)) for number in solved.tolist()]  # type: ignore[misc]
+                digits = conditioning.digits_right(values, _FLOAT_DIGITS)
+                text = ngettext(
+                    "{path} gets {n} digit right", "{path} gets {n} digits right", digits, path=title
+                )
+                return Finding(name, None, text, digits)
         return Finding(name, None, _("{path} overflows or sees a singular matrix", path=title), 0)
 
     findings = []
     with np.errstate(all="ignore"):
         if isinstance(fit.source, Observations):
-            design, target = _design(fit, fit.source)
-            if start is not None:
-                design, target = design @ along, target - design @ start[:, 0]
-            gram, right = design.T @ design, design.T @ target
+            design, normal = _systems(fit, fit.source, restriction)
+            cutoff = np.finfo(float).eps * max(
+                fit.source.n, fit.estimated
+            )  # lstsq's default for all the rows
             findings.append(
-                judged(
-                    "lstsq", _("NumPy's lstsq"), lambda *system: np.linalg.lstsq(*system)[0], design, target
-                )
+                judged("lstsq", _("NumPy's lstsq"), lambda a, b: np.linalg.lstsq(a, b, cutoff)[0], design)
             )
         else:
-            gram, right = _floats(fit.system.gram), _floats(fit.system.right)[:, 0]
-            if start is not None and along is not None:
-                gram, right = along.T @ gram @ along, along.T @ (right - gram @ start[:, 0])
+            exprs = [*fit.scale.terms, fit.scale.target]
+            sums = _floats(fit.sums.block(exprs, exprs))
+            normal = (sums if restriction is None else restriction.T @ sums @ restriction)[:-1]
         findings.append(
-            judged("normal_equations", _("solving the normal equations"), np.linalg.solve, gram, right)
+            judged("normal_equations", _("solving the normal equations"), np.linalg.solve, normal)
         )
     return tuple(findings)

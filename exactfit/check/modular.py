@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz
@@ -20,7 +21,7 @@ def _primes(denominators: Sequence[int]) -> Iterator[int]:
     return (prime for prime in candidates if all(denominator % prime for denominator in denominators))
 
 
-def _reduced(numbers: Array, prime: int) -> Array:
+def _reduced(numbers: Any, prime: int) -> Any:
     return (
         numbers - numbers // prime * prime
     )  # NumPy divides by a constant much faster than it takes remainders
@@ -61,7 +62,7 @@ def residues_vanish(columns: Sequence[Scaled], known: Sequence[fmpq], directions
             *block, weights = (_numerators(column, slice(start, start + _BLOCK), prime) for column in columns)
             residuals = _reduced(
                 sum(part * times for part, times in zip(block, combination, strict=True)), prime
-            )  # type: ignore[arg-type]
+            )
             weighted = _reduced(residuals * weights, prime)
             totals = (totals + [np.dot(part, weighted) for part in (*block[:-1], residuals)]) % prime
         along = np.array([[residue(entry) for entry in row] for row in steps], dtype=np.int64)

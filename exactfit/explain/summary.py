@@ -13,7 +13,7 @@ from exactfit.explain.closed_forms import long_closed_forms
 from exactfit.explain.display import DIGITS, shown
 from exactfit.explain.equation import decimal_equation, exact_equation, model_equation
 from exactfit.explain.signs import sign_of, stated
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain, elided
+from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, Table, chain, elided
 from exactfit.i18n import _, joined, ngettext
 from exactfit.solve.regression import Regression
 from exactfit.stats import Statistics
@@ -160,7 +160,7 @@ def _projection(stats: Statistics, digits: int) -> list[Block]:
         [row, *(shown(stats[f"{key}({row})"], digits) for key in keys)] if row else [f.DOTS] * 4
         for row in rows
     ]
-    table = tables.Table([_("equation"), _("right side"), _("projection"), _("residual")], body)
+    table = Table([_("equation"), _("right side"), _("projection"), _("residual")], body)
     return [table, stated(stats, "rss", digits)]
 
 

@@ -31,6 +31,7 @@ def read_model(
     typed = [
         str(token).strip("`") for token in words(text.replace("~", " ")) if token.type in ("NAME", "QUOTED")
     ]
+    _check_count(len(set(typed) - {*(columns or ()), *FUNCTIONS}) - 2)  # before the slower reading
     if columns is None:
         columns = _implied_columns(text, declared, bool(params))
     columns = tuple(column for column in columns if column not in declared)
@@ -137,14 +138,14 @@ def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vo
     parameters = set(map(sympy.Symbol, names))
     data = {symbol for symbol in right.expr.free_symbols - parameters if symbol.name not in vocabulary.whole}
     for term, place in right.terms:
-        held = [name for name in names if sympy.Symbol(name) in term.free_symbols]
+        held = sorted((symbol.name for symbol in term.free_symbols & parameters), key=right.names.__getitem__)
         if not held and term.free_symbols & data:
             message = _(
                 "This term holds data but no parameter. If a column has taken a parameter's name, or the term "
                 "is meant as it stands, list the parameters with --params (params=...)."
             )
             raise ModelError(message, right.source, place)
-        if term.free_symbols <= parameters and not term.is_Symbol and (len(held) > 1 or term.is_Pow):
+        if term.free_symbols <= parameters and len(held) > (0 if term.is_Pow else 1):
             suspect = next((name for name in held if is_usual_variable(name) or closest(name, unused)), None)
             if suspect or (unused and not data):
                 raise _unknown_name(suspect or held[-1], right, (*unused, *(symbol.name for symbol in data)))
@@ -152,6 +153,11 @@ def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vo
         lost_power = re.fullmatch(r"([^\W\d])(\w+?)([2-9])", name)
         if lost_power and vocabulary.is_column(lost_power[2]):
             raise not_a_column(name, right, "{}*{}^{}".format(*lost_power.groups()), quote=False)
+
+
+def _check_count(parameters: int) -> None:
+    if parameters > MOST_PARAMETERS:
+        raise LimitError(_("A model may have at most {limit} parameters.", limit=MOST_PARAMETERS))
 
 
 def _check_parameters(
@@ -164,8 +170,7 @@ def _check_parameters(
         raise OptionError(_("A parameter is listed twice."))
     if not names:
         raise ModelError(_("The model has no parameter to fit."), right.source, (0, len(right.source)))
-    if len(names) > MOST_PARAMETERS:
-        raise LimitError(_("A model may have at most {limit} parameters.", limit=MOST_PARAMETERS))
+    _check_count(len(names))
     for indicator, comparison in {**left.comparisons, **right.comparisons}.items():
         sides = [side for side in (comparison.left, comparison.right) if not isinstance(side, str)]
         for name in (symbol.name for side in sides for symbol in side.free_symbols if symbol.name in names):

@@ -38,6 +38,10 @@ def _is_rational_log(node: sympy.Expr) -> bool:
     return isinstance(node, sympy.log) and bool(node.args[0].is_Rational) and node.args[0].p > 0
 
 
+def _is_radical(node: sympy.Expr) -> bool:
+    return _is_root(node) and bool(node.base.is_Rational) and node.base.p > 0
+
+
 def _exponent_of(node: sympy.Expr) -> sympy.Expr | None:
     return sympy.S.One if node is sympy.E else node.args[0] if isinstance(node, sympy.exp) else None
 
@@ -59,6 +63,20 @@ def _atoms(node: sympy.Expr, seen: set[sympy.Expr]) -> Iterator[sympy.Expr]:
         yield node
 
 
+def independent_atoms(expr: sympy.Expr) -> int:
+    """Roughly how many generators `expr` would need, counting inside its functions too."""
+    seen: set[sympy.Expr] = set()
+    pending, rationals, others = [expr], [], 0
+    while pending:
+        for atom in _atoms(pending.pop(), seen):
+            if _is_rational_log(atom) or _is_radical(atom):
+                rationals += [atom.args[0].p, atom.args[0].q]
+            else:
+                others += 1
+                pending += atom.args
+    return others + len({member for powers in factorisations(rationals).values() for member in powers})
+
+
 class Expansion:
     """`expr` over generators. A generator (kind, of) stands for its 1/`steps`-th power or part."""
 
@@ -66,7 +84,7 @@ class Expansion:
         atoms = list(_atoms(expr, set()))
         if len(atoms) > _MOST_ATOMS:
             raise TooLong
-        rationals = [atom.args[0] for atom in atoms if _is_rational_log(atom) or self._is_radical(atom)]
+        rationals = [atom.args[0] for atom in atoms if _is_rational_log(atom) or _is_radical(atom)]
         self._factors = factorisations(part for number in rationals for part in (number.p, number.q))
         self._powers = {atom: self._generator_powers(atom) for atom in atoms}
         self._steps: dict[tuple[str, sympy.Expr], int] = {}
@@ -84,10 +102,6 @@ class Expansion:
             self._relate(key)
         self.quotient = self._convert(expr)
 
-    @staticmethod
-    def _is_radical(atom: sympy.Expr) -> bool:
-        return _is_root(atom) and bool(atom.base.is_Rational) and atom.base.p > 0
-
     def _over_base(
         self, kind: str, number: sympy.Rational, times: fmpq
     ) -> dict[tuple[str, sympy.Expr], fmpq]:
@@ -101,7 +115,7 @@ class Expansion:
         """The atom is the product of these powers; a logarithm is the sum of these multiples."""
         if _is_rational_log(atom):
             return self._over_base("log", atom.args[0], fmpq(1))
-        if self._is_radical(atom):
+        if _is_radical(atom):
             return self._over_base("root", atom.base, to_form(atom.exp))
         if _is_root(atom):
             return {("nested", atom.base): to_form(atom.exp)}

@@ -81,7 +81,7 @@ class Scaled:
     @cached_property
     def numerators(self) -> Array:
         """As int64 where they fit, else as Python integers."""
-        return reduce(operator.mul, self.factors).widened(self.bits)  # type: ignore[no-any-return]
+        return reduce(operator.mul, self.factors).widened(self.bits)
 
     def cells(self) -> list[fmpq]:
         return [fmpq(numerator, self.denominator) for numerator in self.numerators.tolist()]
@@ -90,7 +90,7 @@ class Scaled:
         return Scaled(tuple(Whole(part.values[rows], part.bits) for part in self.factors), self.denominator)
 
     def signs(self) -> Array:
-        return reduce(operator.mul, (np.sign(part.values).astype(np.int8) for part in self.factors))  # type: ignore[no-any-return]
+        return reduce(operator.mul, (np.sign(part.values).astype(np.int8) for part in self.factors))
 
     def floats(self) -> Array:
         """Each row as float64, within a few units of the last place; infinite where it overflows."""

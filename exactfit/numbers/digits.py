@@ -16,7 +16,7 @@ _FAR_PAST_FLOATS = 1200  # binary exponents beyond this overflow or underflow
 def magnitude(number: fmpq) -> int:
     """floor(log10 |number|), for a number that is not zero."""
     size = abs(number)
-    exponent = math.floor((size.p.bit_length() - size.q.bit_length() - 1) * math.log10(2)) - 1
+    exponent: int = math.floor((size.p.bit_length() - size.q.bit_length() - 1) * math.log10(2)) - 1
     while size >= fmpq(10) ** (exponent + 1):
         exponent += 1
     return exponent

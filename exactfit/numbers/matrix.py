@@ -12,7 +12,7 @@ from exactfit.errors import UndecidedError
 from exactfit.i18n import _
 from exactfit.numbers import forms
 from exactfit.numbers.columns import Form
-from exactfit.numbers.precision import working
+from exactfit.numbers.precision import ladder, working
 from exactfit.numbers.value import Effort, Operand, Value, total
 
 _LARGEST_EAGER_INVERSE = 16
@@ -125,13 +125,13 @@ class Matrix:
         self,
         other: Matrix,
         shape: tuple[int, int],
-        on_balls: Callable[[arb_mat, arb_mat], arb_mat],
+        enclosure: Callable[[int], arb_mat],
         closed_form: Callable[[int, int], Form],
         effort: Effort = Effort.QUICK,
     ) -> Matrix:
         return Matrix(
             shape,
-            lambda bits: on_balls(self.balls(bits), other.balls(bits)),
+            enclosure,
             closed_form,
             max(self.effort, other.effort, effort),
             self.from_symbols or other.from_symbols,
@@ -166,7 +166,9 @@ class Matrix:
         shape = self.shape[0], other.shape[1]
         if shape[0] * shape[1] * self.shape[1] <= _LARGEST_QUICK_CRAMER**3:
             return Matrix.of([[entry(i, j) for j in range(shape[1])] for i in range(shape[0])], shape[1])
-        return self._derived(other, shape, operator.mul, lambda i, j: entry(i, j).form)
+        return self._derived(
+            other, shape, lambda bits: self.balls(bits) * other.balls(bits), lambda i, j: entry(i, j).form
+        )
 
     def solve(self, right: Matrix) -> Matrix:
         """X with self·X = right. This matrix must be known to be regular."""
@@ -200,11 +202,20 @@ class Matrix:
             units = (tuple(fmpq(k == m) for m in size) for k in size)
             return forms.add(forms.multiply([solved(unit)[i, 0], side[k]]) for k, unit in enumerate(units))
 
+        def enclosure(bits: int) -> arb_mat:
+            # Bad conditioning is made up for here, so that it does not use up what later steps may spend.
+            for more in ladder(bits - 1, 8 * bits):
+                with working(more):
+                    balls = self.balls(more)
+                    if self.known is not None or balls.det().rel_accuracy_bits() >= bits // 2:
+                        return balls.solve(right.balls(more), nonstop=True)
+            return balls.solve(right.balls(bits), nonstop=True)
+
         largest = _LARGEST_QUICK_CRAMER if self.known is None else _LARGEST_QUICK_INVERSE
         return self._derived(
             right,
             right.shape,
-            lambda left, side: left.solve(side, nonstop=True),
+            enclosure,
             closed_form,
             Effort.QUICK if len(size) <= largest else Effort.SLOW,
         )
@@ -217,7 +228,9 @@ class Matrix:
         def closed_form(_i: int, _j: int) -> Form:
             return forms.determinant([[self._form(i, j) for j in size] for i in size])
 
-        return self._derived(self, (1, 1), lambda balls, _same: arb_mat([[balls.det()]]), closed_form)[0, 0]
+        return self._derived(self, (1, 1), lambda bits: arb_mat([[self.balls(bits).det()]]), closed_form)[
+            0, 0
+        ]
 
     def reduced(self) -> tuple[list[list[Value]], list[int]]:
         """The nonzero rows of the reduced row echelon form, and the column of each one's pivot."""
@@ -225,7 +238,7 @@ class Matrix:
             echelon, rank = self.known.rref()
             rows = Matrix.rational(echelon).rows()[:rank]
             return rows, [next(j for j, entry in enumerate(row) if entry.known) for row in rows]
-        rows, pivots = self.rows(), []
+        rows, pivots = self.rows(), list[int]()
         for j in range(self.shape[1]):
             done = len(pivots)
             zeros = [row[j].is_zero() for row in rows[done:]]

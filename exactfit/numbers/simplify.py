@@ -9,10 +9,10 @@ from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_mpoly
+from flint import arb, fmpq, fmpq_mpoly
 
 from exactfit.numbers import forms
-from exactfit.numbers.atoms import Expansion, exponent_terms
+from exactfit.numbers.atoms import Expansion, exponent_terms, independent_atoms
 from exactfit.numbers.columns import Form, to_form, to_sympy
 from exactfit.numbers.evaluate import FORMS, enclose, evaluate
 from exactfit.numbers.precision import working
@@ -21,6 +21,7 @@ from exactfit.numbers.quotients import TooLong
 # Budgets count products of monomials. The larger is spent only where the digits hint at a rational.
 _TIDY_BUDGET = 20_000
 _PROOF_BUDGET = 5_000_000
+_MOST_TIDIED_ATOMS = 14  # with more, a normal form is hardly ever short
 _MOST_TERMS = 40
 _MOST_SYMBOLIC_TERMS = 600
 _LONGEST_RADICAND_BITS = 600  # SymPy tries to factor what stands under a root
@@ -31,15 +32,17 @@ _HIGHEST_WRITTEN_ROOT = 100
 _GUESS_BITS = 384
 
 
-@lru_cache(maxsize=4096)
-def simplest(form: Form) -> Form:
-    """An equal form: the short normal form where there is one, else `form` as it is."""
-    if isinstance(form, fmpq):
-        return form
-    guess = None if form.free_symbols else _short_rational_near(form)
+def simplest(form: sympy.Expr, ball: arb | None) -> Form:
+    """An equal form: the short normal form where there is one, else `form` as it is.
+
+    `ball` encloses it; a form that may hold symbols has none.
+    """
+    if ball is None:
+        return _normal(form, 20 * _TIDY_BUDGET)
+    guess = short_rational_in(ball)
     if guess is not None and proves_zero(forms.subtract(form, guess)):
         return guess
-    return _normal(form, _TIDY_BUDGET * (20 if form.free_symbols else 1))
+    return _normal(form, _TIDY_BUDGET) if independent_atoms(form) <= _MOST_TIDIED_ATOMS else form
 
 
 def proves_zero(form: Form) -> bool:
@@ -60,10 +63,9 @@ def _vanishes(form: Form) -> bool:
         return False
 
 
-def _short_rational_near(form: sympy.Expr) -> fmpq | None:
-    """A rational so short that it can hardly lie in the ball by chance."""
+def short_rational_in(ball: arb) -> fmpq | None:
+    """A rational so short that it can hardly lie in the ball by chance. It is a guess, still to be proved."""
     with working(_GUESS_BITS):
-        ball = enclose(form)
         if ball.contains(0):
             return fmpq(0)
         accuracy = min(ball.rel_accuracy_bits(), _GUESS_BITS)
@@ -88,10 +90,13 @@ def _normal(form: Form, budget: int) -> Form:
     try:
         expansion = Expansion(prepared, budget)
         top, bottom = expansion.quotient
-        if len(top) + len(bottom) > (_MOST_SYMBOLIC_TERMS if form.free_symbols else _MOST_TERMS):
+        symbolic = any(of.is_Symbol for _kind, of, _steps in expansion.generators)
+        if len(top) + len(bottom) > (_MOST_SYMBOLIC_TERMS if symbolic else _MOST_TERMS):
             return form
         if bottom.is_one():
             return to_form(_written(expansion, top))
+        if len(bottom) == 1 and isinstance(divisor := _written(expansion, bottom), type(sympy.E) | sympy.exp):
+            return sympy.Add(*(term / divisor for term in sympy.Add.make_args(_written(expansion, top))))
         top_content, bottom_content = _content(top), _content(bottom)
         parts = _written(expansion, top / top_content), 1 / _written(expansion, bottom / bottom_content)
         return to_form(sympy.Mul(to_sympy(top_content / bottom_content), *parts))

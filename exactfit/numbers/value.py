@@ -142,14 +142,18 @@ class Value:
     @cached_property
     def simplest(self) -> Form | None:
         """`exact`, but with a rational as an fmpq."""
-        return self.form if self.form is None or isinstance(self.form, fmpq) else simplest(self.form)
+        if self.form is None:
+            return fmpq(0) if self.ball(FIRST_BITS).is_zero() else None
+        if isinstance(self.form, fmpq):
+            return self.form
+        return simplest(self.form, None if self.from_symbols else self.ball(2 * FIRST_BITS))
 
     @property
     def exact(self) -> sympy.Expr | None:
         """A SymPy expression, computed on first use; None where there is no closed form."""
         return None if self.simplest is None else to_sympy(self.simplest)
 
-    @property
+    @cached_property
     def quick_exact(self) -> sympy.Expr | None:
         """`exact`, unless it would be slow to build or too long to print."""
         exact = self.exact if self.effort is Effort.QUICK else None
@@ -306,7 +310,7 @@ class Value:
         return self.unless_zero(_("a divisor is zero")) if sign != 1 and exponent.sign() == -1 else self
 
     def sqrt(self) -> Value:
-        return self ** fmpq(1, 2)
+        return self ** Fraction(1, 2)
 
     def apply(self, function: Any) -> Value:
         """One of the grammar's functions of this value, such as `sympy.log`."""

@@ -52,7 +52,7 @@ class ChunkSums:
         if problem.data is None or problem.symbols or problem.constraints:
             raise OptionError(_("Sums are made of rows of numbers; constraints go to .solve()."))
         names = sorted({*problem.data.columns, *problem.data.labels})
-        weights, sigma = (formula and formula.source for formula in (problem.weights, problem.sigma))
+        weights, sigma = (formula.source if formula else None for formula in (problem.weights, problem.sigma))
         params = tuple(parameter.name for parameter in problem.model.parameters)
         recipe = Recipe(problem.model.text, tuple(names), params, weights, sigma)
         sums = sums_of(problem)

@@ -52,10 +52,10 @@ def check_domain(rows: Rows, exprs: Iterable[sympy.Expr], unknowns: Iterable[sym
 def _faults(rows: Rows, operation: sympy.Expr) -> Iterator[tuple[int, str]]:
     if needed := requirement(operation):
         signs = rows.signs(needed.expr)
-        for row in np.flatnonzero(~np.isin(signs, needed.signs)):
+        for row in map(int, np.flatnonzero(~np.isin(signs, needed.signs))):
             proved = signs[row] != UNDECIDED_SIGN
             yield (
-                int(row),
+                row,
                 needed.why if proved else _("{reason}, or too nearly so to tell", reason=needed.why),
             )
     elif operation.is_Pow and not operation.exp.is_Rational:

@@ -12,7 +12,7 @@ from exactfit.numbers.columns import to_form, to_sympy
 from exactfit.numbers.evaluate import FORMS, evaluate
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.precision import working
-from exactfit.numbers.simplify import proves_zero
+from exactfit.numbers.simplify import proves_zero, short_rational_in
 from exactfit.numbers.value import Value
 from exactfit.solve.rows import Rows
 
@@ -45,7 +45,14 @@ def candidate_combination(
         return None
     square = Matrix.of([[rows.value(other, row) for other in others] for row in chosen], len(others))
     solved = square.solve(Matrix.column([rows.value(expr, row) for row in chosen]))
-    multiples = [Value.of(entry.simplest) for entry in solved.entries()]
+    guesses = [
+        None if entry.from_symbols else short_rational_in(entry.ball(_SEARCH_BITS))
+        for entry in solved.entries()
+    ]
+    multiples = [
+        Value.of(entry.simplest if guess is None else guess)
+        for entry, guess in zip(solved.entries(), guesses, strict=True)
+    ]
     parts = (forms.multiply([c.form, to_form(other)]) for c, other in zip(multiples, others, strict=True))
     return multiples, to_sympy(forms.subtract(to_form(expr), forms.add(parts)))
 

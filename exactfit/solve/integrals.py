@@ -43,8 +43,10 @@ def integral(
     x: sympy.Symbol,
     low: sympy.Expr,
     high: sympy.Expr,
-    values: Mapping[sympy.Symbol, Value] = {},
+    values: Mapping[sympy.Symbol, Value],
+    failures: list[sympy.Expr],
 ) -> Value:
+    """`failures` is shared by one problem's integrals: once SymPy fails on one, the rest are not waited for."""
     finite = not (low.is_infinite or high.is_infinite)
     if finite and (primitive := _elementary_primitive(integrand, x)) is not None:
         ends = [value_of(primitive, {**values, x: Value.of(end)}) for end in (low, high)]
@@ -65,12 +67,15 @@ def integral(
             )
 
     proper = by_arb(FIRST_BITS).is_finite()
+    if proper and low == -high and integrand.xreplace({x: -x}) == -integrand:
+        return Value.of(0)
 
     @cache
     def closed_form() -> Form | None:
         seconds = _PROMPT_SECONDS if proper else _ONLY_HOPE_SECONDS
-        found = None if values else _by_sympy(integrand, x, low, high, seconds)
+        found = None if values or (proper and failures) else _by_sympy(integrand, x, low, high, seconds)
         if found is None or found.is_infinite:
+            failures.extend([integrand] * (not values))
             return None
         form = evaluate(found, FORMS)
         with working(FIRST_BITS):  # SymPy's integrals are sometimes wrong

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import sympy
-from flint import fmpq
+from flint import arb, fmpq
 
 from exactfit.data import read_number
 from exactfit.data.dataset import Dataset
 from exactfit.errors import DomainError, ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.numbers.columns import column_of, to_form, to_sympy
+from exactfit.numbers.evaluate import BALLS, enclose, evaluate
 from exactfit.numbers.matrix import Matrix
+from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.value import Value, total, value_of
-from exactfit.solve.domain import operations_in, row_text
+from exactfit.solve.domain import operations_in
 from exactfit.solve.identities import candidate_combination, is_identity
-from exactfit.solve.rows import SIGNS_OF, Rows
+from exactfit.solve.rows import SIGNS_OF, UNDECIDED_SIGN, Rows
 from exactfit.syntax.domains import Requirement, requirement
 from exactfit.syntax.nodes import Comparison, Indicator
 from exactfit.syntax.printing import ordered, plain
 
 _SAMPLES = 127
+_MOST_HALVINGS = 300
 _INFINITIES = ("inf", "oo", "∞", "infinity")
 
 
@@ -66,9 +70,39 @@ def _read_end(end: object, symbols: Sequence[str]) -> sympy.Expr:
 
 def _below(low: sympy.Expr, high: sympy.Expr) -> bool:
     if low.is_infinite or high.is_infinite:
-        return low != high and (low == -sympy.oo or high == sympy.oo)
+        return bool(low != high and (low == -sympy.oo or high == sympy.oo))
     width = Value.of(high - low)
     return width.symbolic or width.sign() == 1
+
+
+def _wrong_point(
+    expr: sympy.Expr, low: sympy.Expr, high: sympy.Expr, x: sympy.Symbol, allowed: Sequence[int]
+) -> sympy.Expr | None:
+    """Halve the parts on which a ball cannot vouch for the sign, looking for a point with a wrong one."""
+    if (
+        low.is_infinite
+        or high.is_infinite
+        or (expr.free_symbols | low.free_symbols | high.free_symbols) - {x}
+    ):
+        return None
+    parts = deque([(fmpq(0), fmpq(1))])
+    with working(FIRST_BITS):
+        start, width = enclose(low), enclose(high - low)
+
+        def sign(share: arb) -> int:
+            ball = evaluate(expr, BALLS, {x: start + width * share})
+            return int(ball > 0) - int(ball < 0)
+
+        for _step in range(_MOST_HALVINGS):
+            if not parts:
+                break
+            left, right = parts.popleft()
+            middle = (left + right) / 2
+            if sign(arb(middle)) not in (0, *allowed):
+                return Bounds(x, low, high).at(middle)
+            if not sign(arb(left).union(arb(right))):
+                parts += [(left, middle), (middle, right)]
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +113,7 @@ class Interval:
     notes: tuple[str, ...] = ()
     n: None = None
     _integrals: dict[sympy.Expr, Value] = field(default_factory=dict)
+    _failures: list[sympy.Expr] = field(default_factory=list)
 
     @staticmethod
     def checked(
@@ -88,7 +123,7 @@ class Interval:
         exprs: Iterable[sympy.Expr],
         unknowns: Iterable[sympy.Symbol],
     ) -> Interval:
-        """Sampling names the usual faults; what it misses leaves an integral without an enclosure."""
+        """A search names a point where a formula fails; a pole that it misses leaves an integral unenclosed."""
         interval, skipped = Interval(bounds, weight, comparisons), set(unknowns)
         for operation in operations_in(exprs):
             if not operation.free_symbols & skipped and (needed := requirement(operation)):
@@ -103,13 +138,23 @@ class Interval:
         return Rows(Dataset(_SAMPLES, {self.bounds.variable.name: column_of(points)}), self.comparisons)
 
     def _require(self, operation: sympy.Expr, needed: Requirement) -> None:
-        signs = self.samples.signs(needed.expr).tolist()
-        for row, sign in enumerate(signs):
-            crossed = 0 not in needed.signs and sign != signs[0]
-            if sign in (-1, 0, 1) and (sign not in needed.signs or crossed):
-                point = row_text(self.samples, self.bounds.variable, row)
-                fields = {"operation": plain(ordered(operation)), "point": point, "why": needed.why}
-                raise DomainError(_("{operation} fails inside the interval, near {point}: {why}.", **fields))
+        x, signs = self.bounds.variable, self.samples.signs(needed.expr).tolist()
+        # What may not be zero may not change its sign either.
+        allowed = needed.signs if 0 in needed.signs or signs[0] not in needed.signs else (signs[0],)
+        sampled = (
+            self.samples.columns[x][row]
+            for row, sign in enumerate(signs)
+            if sign not in (*allowed, UNDECIDED_SIGN)
+        )
+        searched = (_wrong_point(*piece, x, allowed) for piece in self.pieces(needed.expr))
+        for point in (point for point in chain(sampled, searched) if point is not None):
+            near = Value.of(point).decimal(3) if not Value.of(point).symbolic else plain(point)
+            fields = {
+                "operation": plain(ordered(operation)),
+                "point": f"{plain(x)} = {near}",
+                "why": needed.why,
+            }
+            raise DomainError(_("{operation} fails inside the interval, near {point}: {why}.", **fields))
 
     def pieces(self, expr: sympy.Expr) -> list[tuple[sympy.Expr, sympy.Expr, sympy.Expr]]:
         """`expr` cut where an absolute value or a comparison changes, as (smooth formula, from, to)."""
@@ -153,7 +198,8 @@ class Interval:
         used = {symbol: value for symbol, value in values.items() if symbol in expr.free_symbols}
         if used or expr not in self._integrals:
             result = total(
-                integral(part, self.bounds.variable, *ends, used) for part, *ends in self.pieces(expr)
+                integral(part, self.bounds.variable, low, high, used, self._failures)
+                for part, low, high in self.pieces(expr)
             )
             if used:
                 return result

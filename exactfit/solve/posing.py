@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Number
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 import sympy
 
 from exactfit.data import ReadOptions, Table, load, read_number
@@ -24,7 +25,7 @@ from exactfit.solve.problem import Problem
 from exactfit.syntax import Formula, Vocabulary, parse_equation
 from exactfit.syntax.printing import plain
 
-Names = str | sympy.Symbol | Iterable[str | sympy.Symbol] | None
+Names: TypeAlias = str | sympy.Symbol | Iterable[str | sympy.Symbol] | None
 
 
 def name_list(names: Names) -> tuple[str, ...]:
@@ -110,8 +111,7 @@ def _with_column(data: Any, given: Any, name: str) -> tuple[Any, Any]:
             _("With data from a file, give the weights or sigma as a column's name or a formula.")
         )
     columns = dict(data) if isinstance(data, Mapping) else {column: data[column] for column in data.columns}
-    while name in columns:
-        name += "_"
+    name = _unused(name, columns)
     return {**columns, name: given}, name
 
 
@@ -138,41 +138,44 @@ def _model(
     return read_model(written.text, columns, written.params, symbols)
 
 
+def _matrix_columns(matrix: Any) -> list[Any]:
+    """Arrays and frames keep their columns whole, which is quick; anything else is a list of rows."""
+    if hasattr(matrix, "columns"):
+        return [matrix[name] for name in matrix.columns]
+    if isinstance(matrix, np.ndarray) and matrix.ndim == 2:
+        return list(np.asanyarray(matrix.A if isinstance(matrix, np.matrix) else matrix).T)
+    rows = matrix.tolist() if hasattr(matrix, "tolist") else list(matrix)
+    if any(isinstance(row, str) for row in rows) or len({len(row) for row in rows}) != 1:
+        raise DataError(_("A must have rows of one length, and at least one number."))
+    return list(zip(*rows, strict=True))
+
+
 def pose_system(matrix: Any, right: Any, unknowns: Sequence[str] | None = None, **options: Any) -> Problem:
     """Ax = b, with a column of data for each unknown."""
     try:
-        whole = hasattr(matrix, "ndim") and matrix.ndim == 2 and not hasattr(matrix, "columns")
-        rows = (
-            matrix
-            if whole
-            else [list(row) for row in (matrix.to_numpy() if hasattr(matrix, "columns") else _listed(matrix))]
-        )
-        side = [cell[0] if isinstance(cell, list) and len(cell) == 1 else cell for cell in _listed(right)]
-        widths = {rows.shape[1]} if whole else {len(row) for row in rows}
-    except TypeError:
+        columns = _matrix_columns(matrix)
+        upright = len(getattr(right, "shape", ())) == 2 or isinstance(next(iter(right), None), list | tuple)
+        (side,) = _matrix_columns(right) if upright else [right]
+        counts = {"rows": len(columns[0]), "entries": len(side)}
+    except DataError:
+        raise
+    except (TypeError, ValueError, IndexError):
         raise DataError(_("A must be a list of rows, and b a list of numbers.")) from None
-    if len(widths) != 1 or 0 in widths:
-        raise DataError(_("A must have rows of one length, and at least one number."))
-    if len(side) != len(rows):
-        raise DataError(
-            _("A has {rows} rows, but b has {entries} entries.", rows=len(rows), entries=len(side))
-        )
-    names = unknowns or [f"x{j}" for j in range(1, widths.pop() + 1)]
+    if counts["rows"] != counts["entries"]:
+        raise DataError(_("A has {rows} rows, but b has {entries} entries.", **counts))
+    names = unknowns or [f"x{j + 1}" for j in range(len(columns))]
     taken = {*names, *name_list(options.get("symbols"))}
-    stem = next(
-        s for s in ("a", "A", "c", "coef") if not any(f"{s}{j + 1}" in taken for j in range(len(names)))
-    )
-    response = next(name for name in ("b", "y", "rhs", "rhs_") if name not in taken)
-    columns = {f"{stem}{j + 1}": rows[:, j] if whole else [row[j] for row in rows] for j in range(len(names))}
+    headers = [_unused(f"a{j + 1}", taken) for j in range(len(columns))]
+    response = _unused("b", taken)
     text = f"{response} = " + " + ".join(
-        f"`{name}`*{column}" for name, column in zip(names, columns, strict=True)
+        f"`{name}`*{header}" for name, header in zip(names, headers, strict=True)
     )
-    given = right if getattr(right, "ndim", 0) == 1 else side
-    return replace(pose(text, {**columns, response: given}, params=names, **options), is_system=True)
+    data = {**dict(zip(headers, columns, strict=True)), response: side}
+    return replace(pose(text, data, params=names, **options), is_system=True)
 
 
-def _listed(array: Any) -> list[Any]:
-    return list(array.tolist() if hasattr(array, "tolist") else array)
+def _unused(name: str, taken: Collection[str]) -> str:
+    return _unused(name + "_", taken) if name in taken else name
 
 
 def pose_equations(equations: Sequence[str], **options: Any) -> Problem:

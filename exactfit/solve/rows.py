@@ -198,7 +198,7 @@ class Rows:
             with working(FIRST_BITS):
                 (balls,) = block.balls([expr])
             signs = (balls > 0).astype(np.int8) - (balls < 0)
-            for row in range(block.n) if symbolic else np.flatnonzero(signs == 0):
+            for row in range(block.n) if symbolic else np.flatnonzero(signs == 0).tolist():
                 value = block.value(expr, row)
                 sign = 1 if value.symbolic else value.sign()
                 signs[row] = UNDECIDED_SIGN if sign is None else sign

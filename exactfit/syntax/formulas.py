@@ -57,7 +57,7 @@ def _drop_arguments(left: Tree[Token], vocabulary: Vocabulary) -> None:
     if [token.type for token in tokens] == ["NAME", "OPEN", "NAME", "CLOSE"] and not vocabulary.function(
         tokens[0]
     ):
-        del next(node for node in left.iter_subtrees_topdown() if node.data == "chain").children[1:]
+        del max(left.find_data("chain"), key=lambda chain: len(chain.children)).children[1:]
 
 
 def _drop_error_term(right: Any, vocabulary: Vocabulary) -> None:

@@ -8,9 +8,11 @@ from typing import Any
 
 import sympy
 from flint import arb
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from exactfit.errors import ExactFitError, LimitError, ModelError
 from exactfit.i18n import _
+from exactfit.numbers.coprime import factorisations
 from exactfit.numbers.evaluate import enclose
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.value import Value
@@ -21,6 +23,9 @@ HIGHEST_DEGREE = 500
 LARGEST_EXPONENT = 10_000  # of ten, in a number
 _LARGEST_BITS = 4 * LARGEST_EXPONENT
 _LONGEST_RADICAND_BITS = 2000  # SymPy tries to factor what stands under a root
+_HIGHEST_PLAIN_ROOT = 3
+_HIGHEST_TOWER = 4
+_LARGEST_ANGLE = 1e60
 _OF_RECIPROCAL = {
     sympy.acot: sympy.atan,
     sympy.asec: sympy.acos,
@@ -82,7 +87,10 @@ class Operations:
             degree = self._checked_degree(base.expr, base.degree, exponent.expr, span)
         self._perform(sympy.Pow(base.expr, exponent.expr, evaluate=False), span)
         return Part(
-            base.expr**exponent.expr, sympy.Pow(base.typed, exponent.typed, evaluate=False), span, degree
+            _raised(base.expr, exponent.expr),
+            sympy.Pow(base.typed, exponent.typed, evaluate=False),
+            span,
+            degree,
         )
 
     def reciprocal(self, part: Part) -> Part:
@@ -103,7 +111,8 @@ class Operations:
                     power = self._checked_degree(log.args[0], argument.degree, term.as_coeff_Mul()[0], span)
                     degree = max(degree, power)
         self._perform(function(argument.expr, evaluate=False), span)
-        return Part(function(argument.expr), function(argument.typed, evaluate=False), span, degree)
+        value = _exponential(argument.expr) if function is sympy.exp else function(argument.expr)
+        return Part(value, function(argument.typed, evaluate=False), span, degree)
 
     def _checked_degree(self, base: sympy.Expr, degree: int, exponent: sympy.Rational, span: Span) -> int:
         size = max(1, -(-abs(exponent.p) // exponent.q))
@@ -115,6 +124,9 @@ class Operations:
 
     def _perform(self, operation: sympy.Expr, span: Span) -> None:
         """An operation on constants is checked now; one on data is kept, to be checked on each row."""
+        if not operation.free_symbols and _tower(operation) > _HIGHEST_TOWER:
+            message = _("Functions of a constant may be nested at most {limit} deep.", limit=_HIGHEST_TOWER)
+            raise self.error(message, span, LimitError)
         needed = requirement(operation)
         if needed and not needed.expr.free_symbols and Value.of(needed.expr).sign() not in needed.signs:
             raise self.error(_("This has no value: {why}.", why=needed.why), span)
@@ -125,8 +137,46 @@ class Operations:
                 ball, limit = enclose(operation), arb(2) ** _LARGEST_BITS
                 if ball.is_nan() and operation.is_Pow and not enclose(operation.base) > 0:
                     raise self.error(_("This has no real value."), span)
-                if not abs(ball) < limit or 0 < abs(ball) < 1 / limit:
+                if not abs(ball) < limit or 0 < abs(ball) < 1 / limit or _is_huge_angle(operation):
                     raise self.too_large(span)
+
+
+def _tower(expr: sympy.Expr) -> int:
+    """How deep functions and roots are nested. SymPy's time for the sign of a constant is exponential in it."""
+    own = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
+    return int(own) + max(map(_tower, expr.args), default=0)
+
+
+def _is_huge_angle(operation: sympy.Expr) -> bool:
+    return (
+        isinstance(operation, TrigonometricFunction) and not abs(enclose(operation.args[0])) < _LARGEST_ANGLE
+    )
+
+
+def _raised(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    """SymPy multiplies out a composite number's factors under a high root, so it is given them one by one."""
+    coefficient, rest = base.as_coeff_Mul(rational=True)
+    if not exponent.is_Rational or exponent.q <= _HIGHEST_PLAIN_ROOT or coefficient == 0:
+        return base**exponent
+    top, bottom = abs(coefficient.p), coefficient.q
+    factors = factorisations([top, bottom])
+    powers = [
+        sympy.Integer(member) ** (sign * times * exponent)
+        for sign, part in ((1, top), (-1, bottom))
+        for member, times in factors[part].items()
+    ]
+    return sympy.Mul(*powers, (sympy.sign(coefficient) * rest) ** exponent)
+
+
+def _exponential(argument: sympy.Expr) -> sympy.Expr:
+    powers, others = [], []
+    for term in sympy.Add.make_args(argument):
+        times, rest = term.as_coeff_Mul()
+        if isinstance(rest, sympy.log):
+            powers.append(_raised(rest.args[0], times))
+        else:
+            others.append(term)
+    return sympy.Mul(*powers, sympy.exp(sympy.Add(*others)))
 
 
 def _coefficient_bits(expr: sympy.Expr) -> int:

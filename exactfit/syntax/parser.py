@@ -112,7 +112,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Tree[Token]:
     try:
         for token in _split(tokens, vocabulary):
             parser.feed_token(token)
-        return parser.feed_eof()  # type: ignore[no-any-return]
+        return parser.feed_eof()  # type: ignore[no-any-return, no-untyped-call]
     except UnexpectedToken as error:
         token = error.token
         if token.type == "$END":

@@ -1,0 +1,113 @@
+import pytest
+import sympy
+from oracles import FIVE
+
+import exactfit
+from exactfit import ExactFitError
+from exactfit.model import read_model
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "parameters", "variables"),
+    [
+        ("y = a*(x-1) + b*x*z + 3", "x y z", "a b", "y x z"),
+        ("y = ax + b", "X Y", "a b", "Y X"),
+        ("y = a + b*x", "X Y B", "a b", "Y X"),
+        ("v = V*S/(K+S)", "S v", "V K", "v S"),
+        ("price = a + b*area", "Area Price", "a b", "Price Area"),
+        ("y = a + slope*x", "x y Slope", "a slope", "y x"),
+        ("Цена = а + б*Площадь", "Цена Площадь", "а б", "Цена Площадь"),
+        ("ŷ = a + b*x", "x y", "a b", "y x"),
+        ("y(x) = a + b*x", "x y", "a b", "y x"),
+        ("y = a + b*Cost", "cost t y", "a b", "y cost"),
+    ],
+)
+def test_names_are_sorted_into_data_and_parameters(text, columns, parameters, variables):
+    model = read_model(text, tuple(columns.split()))
+    assert [parameter.name for parameter in model.parameters] == parameters.split()
+    assert list(model.variables.values()) == variables.split()
+
+
+def test_with_no_data_the_variables_are_the_usual_letters():
+    model = read_model("u = a + b1x1 + ct + k*z_2", None)
+    assert (list(model.variables), list(map(str, model.parameters))) == (
+        ["u", "x1", "t", "z_2"],
+        ["a", "b1", "c", "k"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "words"),
+    [
+        ("y = a + b*prise", "price y", "Did you mean price"),
+        ("y = a + b*x + c*x*prise", "x price y", "Did you mean price"),
+        ("y = a*prise^b", "price y", "Did you mean price"),
+        ("y = a + b*х", "x y", r"Did you mean x \(Latin\)"),
+        ("y = a + bх", "x y", r"Did you mean x \(Latin\)"),
+        ("у = a + b*x", "x y", "another alphabet"),
+        ("y = a + b*t", "x y", "no column t"),
+        ("y = ax2 + bx", "x y", r"a\*x\^2"),
+        ("y = a + b*x", "a x y", "holds data but no parameter"),
+        ("y - a = b*x", "x y", "left side may hold only data"),
+        ("y = a + b*exp(c*x)", "x y", "c stands in the exponent .* --direct"),
+        ("y = a*sin(b*x)", "x y", "b stands inside the function"),
+        ("y = a + b/(x + c)", "x y", "c stands in the denominator"),
+        ("y = a*b*x", "x y", "multiplied by another parameter"),
+        ("y = a*(x > b)", "x y", "may hold only data"),
+        ("y = 3", "x y", "no parameter"),
+        ("y = pi^2", "x y", "no parameter"),
+    ],
+)
+def test_slips_are_named(text, columns, words):
+    with pytest.raises(ExactFitError, match=words):
+        read_model(text, tuple(columns.split())).require_linear()
+
+
+def test_params_settle_a_stray_column_and_an_offset():
+    assert exactfit.fit("y = a + b*x", {**FIVE, "a": [0] * 5}, params="a, b").params[
+        "b"
+    ].exact == sympy.Rational(17, 10)
+    assert exactfit.fit("y = a + x", FIVE, params=["a"]).params["a"].exact == 7
+
+
+@pytest.mark.parametrize(
+    ("family", "data", "options", "model"),
+    [
+        ("linear", {"t": [1, 2], "v": [2, 5]}, {}, "v = a + b*t"),
+        ("linear", {"y": [1, 2], "x": [2, 5], "k": [1, 1]}, {}, "y = a + b*x"),
+        (
+            "linear",
+            {"p": [1, 2], "q": [2, 5], "r": [1, 1]},
+            {"x": ["p", "r"], "y": "q"},
+            "q = a + b1*p + b2*r",
+        ),
+        ("linear", {"t": [1, 2], "v": [2, 5], "w": [1, 2]}, {"weights": "w"}, "v = a + b*t"),
+        ("power", {"a": [1, 2], "b": [2, 5]}, {}, "b = a0*a^b0"),
+        ("poly:4", FIVE, {}, "y = a + b*x + c*x^2 + d*x^3 + e*x^4"),
+        ("logistic:20", FIVE, {}, "y = 20/(1 + a*exp(-b*x))"),
+        ("hyperbolic", {"Floor area": [1, 2], "R&D": [2, 5]}, {}, "`R&D` = a + b/`Floor area`"),
+    ],
+)
+def test_families_find_their_columns(family, data, options, model):
+    assert exactfit.fit(family, data, **options).model == model
+
+
+@pytest.mark.parametrize(
+    ("family", "words"),
+    [
+        ("linear", "--x and --y"),
+        ("quadratik", "Did you mean quadratic"),
+        ("poly:1000000", "up to degree"),
+        ("poly", "poly:4"),
+    ],
+)
+def test_families_refuse(family, words):
+    data = {"p": [1], "q": [2], "r": [3]} if family == "linear" else FIVE
+    with pytest.raises(ExactFitError, match=words):
+        exactfit.fit(family, data)
+
+
+def test_a_sympy_equation_is_a_model():
+    a, b, x, y = sympy.symbols("a b x y")
+    fit = exactfit.fit(sympy.Eq(y, a + b * sympy.sqrt(x) / 2), {"x": [1, 4, 9], "y": [2, 3, 4]})
+    assert {name: value.exact for name, value in fit.params.items()} == {"a": 1, "b": 2}
