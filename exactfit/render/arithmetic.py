@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import sympy
 from sympy.printing.printer import Printer
@@ -41,9 +41,13 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
         box: Box = self._print(formula)
         return box
 
+    @property
+    def flat(self) -> Self:
+        return type(self)("inline") if self.style == "display" else self
+
     def small(self, formula: Any) -> Box:
         """An exponent, an index or a limit."""
-        return type(self)("plain" if self.style == "plain" else "inline").box(formula)
+        return self.flat.box(formula)
 
     def fraction(self, top: Box, bottom: Box) -> Box:
         return b.Over(top, bottom) if self.style == "display" else b.slashed(top, bottom)
@@ -68,7 +72,10 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
         if scale.q != 1 and (bottom or (scale.p == 1 and self.style != "display")):
             top[:1] = [sympy.Integer(scale.p)] * (scale.p != 1)
             bottom.insert(0, sympy.Integer(scale.q))
-        box = self.fraction(self.factors(top), self.factors(bottom)) if bottom else self.factors(top)
+        # Fractions inside a fraction take a slash; stacked, they would be too small to read.
+        box = (
+            self.fraction(self.flat.factors(top), self.flat.factors(bottom)) if bottom else self.factors(top)
+        )
         if not negative:
             return box
         return row(b.MINUS, Fenced(box) if b.is_sum(box) or b.is_signed(box) else box)
@@ -116,6 +123,7 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
             isinstance(factor, f.Given) or isinstance(start, Number | b.Over) or left in (ONE, Number("0"))
         )
         after_power = isinstance(end, Number) and not isinstance(left, Number)
+        numeric |= isinstance(start, b.Root) and isinstance(left, Number) and not left.text.isdigit()
         negative = isinstance(start, Fenced) and b.is_signed(start.body) and not b.is_sum(start.body)
         dotted = named or open_ended or numeric or after_power or negative or b.ELLIPSIS in (end, start)
         return b.DOT if dotted else b.TIMES

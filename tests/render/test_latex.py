@@ -5,6 +5,7 @@ import subprocess
 import pytest
 import sympy
 from render.sample_documents import NAMES, extreme, ordinary
+from render.tex_log import faults_of
 
 from exactfit.explain import formulas as f
 from exactfit.explain.steps import Chains, Paragraph, Step, System, Table, chain
@@ -14,18 +15,7 @@ from exactfit.syntax.nodes import Numeral
 
 @pytest.fixture
 def faults(program, tmp_path):
-    """Compile, and list the errors, missing characters and lines more than 5 pt too wide or too tall."""
-
-    def compiled(source, engine="pdflatex"):
-        (tmp_path / "sample.tex").write_text(source, "utf-8")
-        command = [program(engine), "-no-shell-escape", "-interaction=nonstopmode", "sample.tex"]
-        subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
-        log = (tmp_path / "sample.log").read_text("utf-8", "replace")
-        overfull = re.finditer(r"Overfull .*\(([\d.]+)pt too.*", log)
-        found = re.findall(r"^(?:! |Missing character).*", log, re.MULTILINE)
-        return found + [match[0] for match in overfull if float(match[1]) > 5]
-
-    return compiled
+    return lambda source, engine="pdflatex": faults_of(source, program(engine), tmp_path)
 
 
 def test_the_log_shows_each_kind_of_fault(faults):

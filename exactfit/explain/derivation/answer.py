@@ -183,10 +183,17 @@ def _projection(work: Work) -> list[Block]:
     ]
 
 
-def check_step(work: Work, check: Check) -> Step:
+def check_step(work: Work, check: Check, has_system: bool) -> Step:
+    """`has_system` says that the normal equations have been written out."""
     blocks: list[Block] = []
     if work.detail != "brief" and work.size <= MOST_UNKNOWNS:
-        if work.free_places:
+        if not has_system:
+            blocks += [
+                Paragraph(_("The minimum must satisfy the normal equations")),
+                work.equations(work.numbers),
+                Paragraph(_("Putting the solution into them gives")),
+            ]
+        elif work.free_places:
             free = joined(chain(letter, 0) for letter in dependence.free_symbols(work.fit))
             blocks.append(Paragraph(_("Put the solution with {free} into the normal equations:", free=free)))
         else:

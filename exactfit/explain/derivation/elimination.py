@@ -109,11 +109,11 @@ def _move(work: Work, pivot: int, row: int, multiple: Value) -> Message:
     source = (
         _("equation {pivot}", pivot=pivot)
         if factor == 1
-        else _("equation {pivot} times {factor}", pivot=pivot, factor=factor)
+        else _("{factor} times equation {pivot}", pivot=pivot, factor=factor)
     )
     if adds:
-        return _("to equation {row} add {source}", row=row, source=source)
-    return _("from equation {row} subtract {source}", row=row, source=source)
+        return _("add {source} to equation {row}", row=row, source=source)
+    return _("subtract {source} from equation {row}", row=row, source=source)
 
 
 def _on_matrix(work: Work, stages: Sequence[Stage]) -> Iterator[Block]:
@@ -133,8 +133,13 @@ def _on_matrix(work: Work, stages: Sequence[Stage]) -> Iterator[Block]:
         for row, multiple in stage.multiples.items():
             change = f.product(work.figures.one(-multiple), name(stage.row))
             moves.append(chain(name(row), "←", f.total(name(row), change)))
-        yield Paragraph(_("Clear column {column} below the pivot:", column=stage.column + 1))
-        yield Chains(moves)
+        yield Paragraph(
+            _(
+                "Clear column {column} below the pivot, by {moves}:",
+                column=stage.column + 1,
+                moves=joined(moves, "; "),
+            )
+        )
         yield chain(f.Augmented(*work.figures.grid(stage.rows)))
 
 
@@ -159,6 +164,8 @@ def back_substitution(work: Work, rows: Sequence[Sequence[Value]], columns: Sequ
 
 
 def _isolated(right: f.Formula, known: Sequence[f.Formula], pivot: f.Formula) -> list[f.Formula]:
+    if not known and right.is_Integer and pivot.is_Integer and right.gcd(pivot) == 1:
+        return []  # the quotient is the result itself
     top = f.difference(right, *known) if known else right
     return [f.quotient(top, pivot)] if pivot != 1 else [top] if known else []
 

@@ -31,7 +31,7 @@ def forecast(sheet: Worksheet, text: str, intervals: bool) -> list[Block]:
         numbers = {symbol: shown(value) for symbol, value in point.items()}
         steps = [f.substituted(f.replaced(stats.model.right.typed, sheet.parameters()), numbers)]
     blocks: list[Block] = [
-        Paragraph(_("Put the point into the fitted equation:")),
+        Paragraph(_("At the point {point} the fitted equation gives", point=sheet.named_point(name))),
         sheet.stated(name, *steps),
     ]
     if not intervals or not stats["s2"].defined or stats["s2"].from_symbols or stats[name].from_symbols:

@@ -45,7 +45,7 @@ def general_steps(notation: Notation, method: str, detail: str, digits: int) -> 
         Step(
             "solution",
             _("Solving the system"),
-            [*_solution(notation, multipliers, method), *_mapped_back(notation)],
+            [*_solution(Notation(problem), multipliers, method), *_mapped_back(notation)],
         ),
         *[Step("minimum", MINIMUM, [Paragraph(convex)])] * long,
     ]
@@ -55,7 +55,7 @@ def _task(notation: Notation) -> list[Block]:
     problem = notation.problem
     variables = dict.fromkeys([*problem.model.regressors, *problem.model.variables])
     point = f.Brackets(*some((f.sub(name, notation.index) for name in variables), f.DOTS))
-    rows = joined([chain(notation.index, 1), f.DOTS, notation.count])
+    rows = joined([chain(notation.index, 1), "…", notation.count])
     sentences = [_("from the observations {point}, {rows}.", point=point, rows=rows)]
     if problem.constraints:
         sentences.append(_("The solution must satisfy {constraints}.", constraints=constraint_texts(problem)))

@@ -76,7 +76,7 @@ def introduction(notation: Notation, letters: Letters) -> Paragraph:
                 "Write the problem as {system}. The columns of {design} hold the values of {terms}, and {observed} those of {target}.",
                 system=approximate,
                 design=letters.design,
-                terms=joined(some((term.shown for term in notation.terms), f.DOTS)),
+                terms=joined(some((term.shown for term in notation.terms), "…")),
                 observed=letters.observed,
                 target=notation.target.shown,
             )

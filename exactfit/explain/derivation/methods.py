@@ -93,5 +93,5 @@ def solution_steps(work: Work, method: str, check: Check) -> list[Step]:
         *steps,
         *([minimum_step(work)] if work.detail != "brief" else []),
         answer_step(work),
-        check_step(work, check),
+        check_step(work, check, has_system=method not in ("centered", "qr")),
     ]

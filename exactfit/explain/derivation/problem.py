@@ -73,7 +73,7 @@ def model_chain(problem: Problem) -> Chain:
 
 
 def parameter_list(problem: Problem) -> Message:
-    return joined(some(problem.model.parameters, f.DOTS, _MOST_COLUMNS))
+    return joined(some(problem.model.parameters, "…", _MOST_COLUMNS))
 
 
 def _task(stats: Statistics) -> list[Block]:
@@ -166,7 +166,7 @@ def linearity(notation: Notation) -> list[Block]:
             return [
                 Paragraph(_("The model is linear in its parameter, which only multiplies a known function."))
             ]
-        functions = joined(some((term.shown for term in notation.terms), f.DOTS))
+        functions = joined(some((term.shown for term in notation.terms), "…"))
         return [
             Paragraph(
                 _(

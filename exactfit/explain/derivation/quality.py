@@ -267,10 +267,10 @@ def _elasticity(work: Work, sheet: Worksheet, name: str) -> list[Block]:
         steps.append(f.substituted(formula, {**sheet.parameters(), **numbers}))
     else:
         steps = []
-    rule = f.product(f.partial(f.hat(y), x), f.quotient(x, f.hat(y)))
+    rule = f.product(f.partial(f.hat(y), x), f.quotient(f.bar(x), f.hat(y)))
     blocks: list[Block] = [
-        Paragraph(_("The elasticity with respect to {x} is {rule}. At the means,", x=x, rule=rule)),
-        sheet.stated(key, *steps),
+        Paragraph(_("The elasticity with respect to {x}, at the means, is", x=x)),
+        sheet.stated(key, rule, *steps),
     ]
     fields = {"x": x, "y": f.ordered(y), "one": f.Percent(1), "change": percent(abs(stats[key]))}
     if stats[key].sign():

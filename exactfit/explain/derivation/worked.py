@@ -10,8 +10,8 @@ import sympy
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.figures import Figures
 from exactfit.explain.equation import equation_digits
-from exactfit.explain.signs import sign_of
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph
+from exactfit.explain.signs import sign_of, unused_symbol
+from exactfit.explain.steps import Block, Chain, Chains, Content, Paragraph
 from exactfit.i18n import _
 from exactfit.stats import Statistics
 
@@ -24,9 +24,22 @@ class Worksheet:
     def __init__(self, stats: Statistics, figures: Figures) -> None:
         self.stats, self.figures = stats, figures
         self._stated: set[f.Formula] = set()
+        self._points: dict[tuple[f.Formula, ...], f.Formula] = {}
 
     def sign(self, name: str) -> f.Formula:
-        return sign_of(self.stats, name)
+        sign = sign_of(self.stats, name)
+        if self._points and isinstance(sign, f.Label) and sign.parts[1:] in self._points:
+            return f.call(sign.parts[0], self._points[sign.parts[1:]])
+        return sign
+
+    def named_point(self, name: str) -> Content:
+        """The point of a forecast. One with several coordinates gets a letter, which later signs use."""
+        settings = sign_of(self.stats, name).parts[1:]
+        if len(settings) == 1:
+            return settings[0]
+        letter = unused_symbol(self.stats.estimate.problem, "P", "Q")
+        self._points[settings] = f.sub(letter, len(self._points) + 1) if self._points else letter
+        return f.call(self._points[settings], *settings)
 
     def number(self, name: str) -> f.Formula:
         return self.figures.one(self.stats[name])

@@ -55,6 +55,15 @@ class Displays:
             for group in side_by_side(boxes, width, self.room, 3 * _QUAD)
         ]
 
+    def stacked(self, boxes: Sequence[Box]) -> list[Display]:
+        """Chains under each other, lined up at their first relations where they fit so."""
+        rows = self.columns(boxes) if len(boxes) > 1 and max(map(height, boxes)) < _PAGE / 2 else []
+        return (
+            [Display(rows, aligned=True, tall=b.is_tall(b.row(*boxes)))]
+            if rows
+            else list(map(self.chain, boxes))
+        )
+
     def system(self, boxes: Sequence[Box]) -> Display:
         room = self.room - _BRACE - 3 * _QUAD
         equations = [lines(box, width, room) for box in boxes]

@@ -20,7 +20,7 @@ def picture(plot: Plot) -> str:
     x, y = axes(plot)
     comma = ", use comma" * (current_language() == "ru")
     options = [
-        r"width=0.8\linewidth, height=0.5\linewidth, grid=major, grid style={black!10}",
+        r"width=0.8\linewidth, height=0.46\linewidth, grid=major, grid style={black!10}",
         f"xmin={x.low:.8g}, xmax={x.high:.8g}, ymin={y.low:.8g}, ymax={y.high:.8g}",
         f"xlabel={{{inline(x.label(plot.x_label))}}}, ylabel={{{inline(y.label(plot.y_label))}}}",
         r"xlabel style={text width=0.7\linewidth, align=center}",

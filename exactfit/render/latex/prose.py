@@ -12,7 +12,8 @@ from exactfit.render.prose import Cells, Runs, column_groups, fitted_widths, run
 
 _TEX = Notation()
 _UNBROKEN = 150  # the widest piece of a formula in running text, in points
-_COLUMN_GAP = 12
+_COLUMN_GAP, _NARROW_GAP = 12, 8
+_SMALLER = ((r"\small", 0.92), (r"\footnotesize", 0.86))  # tried before a table is split, with their widths
 _ONE_PIECE = 16  # a table of up to this many rows is not split between pages
 
 
@@ -36,6 +37,10 @@ def _width(cell: Runs) -> float:
 def table(source: Table, room: float) -> str:
     cells = Cells.of(source, "inline")
     natural = [max(map(_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+    for size, share in _SMALLER if sum(natural) > room and not any(cells.left[1:]) else ():
+        if sum(share * (each - _COLUMN_GAP) + _NARROW_GAP for each in natural) <= room:
+            whole = _part(cells, list(range(len(natural))), [None] * len(natural), room)
+            return f"{{{size}\\setlength{{\\tabcolsep}}{{{_NARROW_GAP // 2}pt}}\n{whole}}}"
     widths = fitted_widths(natural, cells.left, room)
     wrapped = [fit - _COLUMN_GAP if fit < size else None for fit, size in zip(widths, natural, strict=True)]
     return "\n\n".join(_part(cells, group, wrapped, room) for group in column_groups(widths, room))
@@ -56,9 +61,14 @@ def _part(cells: Cells, group: list[int], wrapped: list[float | None], room: flo
     columns = "".join(map(column, group))
     head = [r"\toprule", *section(cells.header), *[r"\midrule"] * len(cells.header)]
     rest = [*section(cells.body), *[r"\midrule"] * bool(cells.footer), *section(cells.footer), r"\bottomrule"]
-    if len(cells.rows) <= _ONE_PIECE and not any(wrapped):
+    if len(cells.rows) <= _ONE_PIECE and not any(wrapped):  # center would allow a page break before it
         return "\n".join(
-            [rf"\begin{{center}}\begin{{tabular}}{{{columns}}}", *head, *rest, r"\end{tabular}\end{center}"]
+            [
+                rf"{{\smallskip\centering\begin{{tabular}}{{{columns}}}",
+                *head,
+                *rest,
+                r"\end{tabular}\par\medskip}",
+            ]
         )
     # A hidden row of the widest cells lines the columns up on TeX's first run.
     widest = [max(column, key=_width) for column in zip(*cells.rows, strict=True)]

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
 
 from exactfit.explain import steps as s
 from exactfit.i18n import _, current_language
@@ -88,18 +90,28 @@ def _packages(body: str) -> list[str]:
 def _blocks(blocks: Sequence[s.Block], room: float) -> str:
     """A display follows its sentence with no empty line, which would add space and invite a page break."""
     source = ""
-    for block, before in zip(blocks, [None, *blocks], strict=False):
-        follows = isinstance(block, s.Chain | s.Chains | s.System) and not isinstance(
+    parts = [
+        part for related, run in groupby(blocks, _is_relation) for part in ([list(run)] if related else run)
+    ]
+    for block, before in zip(parts, [None, *parts], strict=False):
+        follows = isinstance(block, list | s.Chain | s.Chains | s.System) and not isinstance(
             before, s.Table | s.Plot
         )
         led = isinstance(block, s.Table | s.Bullets) and isinstance(before, s.Paragraph)
-        source += ("\n" if follows else "\n\\nopagebreak\n" if led else "\n\n") + _block(block, room)
+        source += ("\n" if follows else "\n\\par\\nopagebreak\n" if led else "\n\n") + _block(block, room)
     return source.strip("\n")
 
 
-def _block(block: s.Block, room: float) -> str:
+def _is_relation(block: s.Block) -> bool:
+    return isinstance(block, s.Chain) and bool(block.relations)
+
+
+def _block(block: s.Block | list[Any], room: float) -> str:
+    """A list holds chains that follow each other."""
     displays = Displays(room, Notation(), paged=True)
     match block:
+        case list():
+            return "\n".join(map(_display, displays.stacked([layout(chain, "display") for chain in block])))
         case s.Paragraph(text):
             return _filled(prose.inline(text))
         case s.Bullets(items):

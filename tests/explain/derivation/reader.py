@@ -132,6 +132,8 @@ class Reader:
         return (name.is_Symbol or squared) and name not in self.known and name not in self.point
 
     def read(self, chain):
+        if len(chain.members) > 2 and chain.members[1].has(sympy.Derivative) and chain.members[1].is_Mul:
+            chain = Chain((chain.members[0], *chain.members[2:]), chain.relations[1:])  # ŷ is no formula here
         if self.is_new(chain.members[0]) and chain.relations[:1] in (("=",), ("≈",)):
             name, meaning = chain.members[:2]
             rounded = unrounded(meaning)
