@@ -1,4 +1,5 @@
 """Every statistic, once: its key, sign, label and formula. docs/statistics.md lists the same keys."""
+# ruff: noqa: E501
 
 from __future__ import annotations
 
@@ -76,6 +77,7 @@ _OF_COEFFICIENTS = (
     Statistic("delta", "nothing", Sign("Δ"), _("determinant of the normal equations"), c.determinant),
     Statistic("delta", "parameter", Sign("Δ"), _("determinant in Cramer's rule"), c.determinant),
     Statistic("minor", "index", Sign("M"), _("leading minor of the Hessian"), c.hessian_minor),
+    Statistic("multiplier", "index", Sign("λ"), _("Lagrange multiplier of a constraint"), c.multiplier),
 )
 
 _OF_DATA = (

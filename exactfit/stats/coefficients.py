@@ -153,6 +153,19 @@ def determinant(stats: Statistics, fit: Regression, name: str | None = None) -> 
 
 
 @_linear_only
+def multiplier(stats: Statistics, fit: Regression, number: str) -> Value:
+    """The λ of RSS + 2λ·(left − right). A constraint that follows from earlier ones has 0."""
+    if not 1 <= int(number) <= len(fit.constraints):
+        return Value.undefined(_("there is no such constraint"))
+    independent = Matrix.of([each.row for each in fit.constraints]).T.reduced()[1]
+    if int(number) - 1 not in independent:
+        return Value.of(0)
+    rows = Matrix.of([fit.constraints[place].row for place in independent])
+    unbalanced = fit.system.right - fit.system.gram @ fit.solution.particular
+    return (rows @ rows.T).solve(rows @ unbalanced)[independent.index(int(number) - 1), 0]
+
+
+@_linear_only
 def hessian_minor(stats: Statistics, fit: Regression, order: str) -> Value:
     size = int(order)
     if not 1 <= size <= len(fit.scale.terms):
