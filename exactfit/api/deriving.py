@@ -61,7 +61,7 @@ def derive_fit(
     predict: Point | Sequence[Point] | None = None,
     stats: str | Sequence[str] = (),
 ) -> Document:
-    """`predict` is a point such as "x=6" or {"x": 6}, or several; `stats` names more statistics to work out."""
+    """`predict` is a point such as "x=6" or {"x": 6}, or several; `stats` names statistics to work out."""
     with speaking(lang or fit.lang):
         return _document(fit, _request(method, detail, digits, predict, stats))
 

@@ -29,8 +29,9 @@ mtext { font-family: "CMU Serif", Cambria, Georgia, serif; }
 mtd { padding: 0.2em 0.4em; }
 mtd.left { padding: 0.2em 0; text-align: left; text-align: -webkit-left; }
 mtd:has(> .rule) { padding: 0; width: 1px; background: currentColor; }
-mover.wide { border-top: 1px solid; padding-top: 0.12em; }
-mover.wide > mo:last-child, .rule { display: none; }
+mover.hat > :first-child { padding-top: 0.1em; }
+mover.bar { border-top: 1px solid; padding-top: 0.12em; }
+mover.bar > mo:last-child, .rule { display: none; }
 .scroll { overflow: auto hidden; margin: 0.6em 0; padding: 0.25em 0; }
 table { margin: auto; border-collapse: collapse; border-block: 1.5px solid; }
 th, td { padding: 0.15em 0.6em; font-weight: normal; }

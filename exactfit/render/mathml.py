@@ -59,7 +59,7 @@ def element(box: Box) -> str:
         case b.Accent(body, mark):
             wide = mark == "bar" and not (isinstance(body, b.Word) and len(body.text) == 1)
             sign = tag("mo", _MARKS[mark], attributes='stretchy="false"' * (not wide))
-            return tag("mover", element(body), sign, attributes='accent="true"' + ' class="wide"' * wide)
+            return tag("mover", element(body), sign, attributes=f'accent="true" class="{mark}"')
         case b.Fenced(body, left, right):
             return fenced(element(body), left, right, b.is_tall(body))
         case b.Fence(text, opens):

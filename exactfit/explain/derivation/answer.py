@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from exactfit.check import Check
 from exactfit.explain import dependence, remarks
 from exactfit.explain import formulas as f
@@ -12,13 +14,14 @@ from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, Notation
 from exactfit.explain.derivation.work import Work
 from exactfit.explain.display import decimals, exact_form
 from exactfit.explain.equation import decimal_equation, exact_equation
+from exactfit.explain.plots import fit_plot
 from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value, total
 from exactfit.stats.selection import has_original_scale
 
-_LINE = 70  # in the units of `exact_form`
+_LINE, _SHORT = 70, 26  # in the units of `exact_form`
 _MOST_WRITTEN_PARAMETERS = 3
 
 
@@ -40,17 +43,15 @@ def answer_step(work: Work) -> Step:
     ]
     if has_original_scale(stats):
         blocks.append(Paragraph(remarks.scale_remarks(stats)[-1]))
-    if work.detail != "brief":
-        from exactfit.explain.plots import fit_plot
-
-        blocks += filter(None, [fit_plot(stats)])
+    if work.detail != "brief" and (plot := fit_plot(stats)):
+        blocks.append(replace(plot, caption=""))  # the equation stands just above it
     return Step("answer", _("Answer"), blocks)
 
 
 def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
     """Exactly, if that is short enough, and in decimals."""
-    simple = value.known is not None or (work.figures.closed_forms and not steps)
-    exact = exact_form(value, _LINE if simple else _LINE // 3)
+    simple = value.known is None and work.figures.closed_forms and not steps
+    exact = exact_form(value, _LINE if simple else _SHORT)
     rounded = decimals(value, work.digits)
     needless = exact is None or (not rounded.has(f.Rounded) and len(str(exact)) > len(str(rounded)) + 2)
     return chain(name, *steps, *([] if needless else [exact]), rounded)

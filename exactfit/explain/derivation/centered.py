@@ -116,7 +116,8 @@ def centered_steps(work: Work) -> list[Step]:
         )
     ]
     sentence = _(
-        "The normal equations say that the line passes through the point of the means, with the slope {slope}:",
+        "The normal equations say that the line passes through the point of the means, with the slope "
+        "{slope}:",
         slope=line.slope_formula,
     )
     return [

@@ -59,11 +59,13 @@ def cramer_step(work: Work) -> Step:
         determinant(work, DELTA, with_right_side(work.numbers, None), main),
         Paragraph(
             _(
-                "Where it is not zero, the system has one solution. Replace each column in turn by the right side:"
+                "Where it is not zero, the system has one solution. Replace each column in turn by the right"
+                " side:"
             )
             if main.symbolic
             else _(
-                "It is not zero, so the system has one solution. Replace each column in turn by the right side:"
+                "It is not zero, so the system has one solution. Replace each column in turn by the right "
+                "side:"
             )
         ),
     ]

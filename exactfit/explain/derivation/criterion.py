@@ -18,6 +18,7 @@ from exactfit.solve.rows import Rows
 
 _MOST_SQUARES, _KEPT_SQUARES = 6, 5
 _MOST_EXPANDED, _KEPT_EXPANDED = 21, 8
+_MOST_DERIVATIVES = 6
 _SHORT = 12  # in the units of `exact_form`
 
 TITLE = _("The sum of squares")
@@ -38,7 +39,8 @@ def definition(notation: Notation) -> list[Block]:
     weight = chain(notation.in_row(notation.weight.size), notation.in_row(notation.weight_formula))
     if notation.problem.sigma:
         sentence = _(
-            "The weights {weight} are the inverse variances of the fitted response, from the standard deviations {sigma}. We minimise the weighted sum of the squared residuals:",
+            "The weights {weight} are the inverse variances of the fitted response, from the standard "
+            "deviations {sigma}. We minimise the weighted sum of the squared residuals:",
             weight=weight,
             sigma=notation.in_row(notation.problem.sigma.typed),
         )
@@ -136,14 +138,18 @@ def derivatives_step(notation: Notation, multipliers: Multipliers, work: Work | 
 
     if multipliers.names:
         sentence = _(
-            "At a constrained minimum each partial derivative of {function} is zero; those by the multipliers give back the constraints.",
+            "At a constrained minimum each partial derivative of {function} is zero; those by the "
+            "multipliers give back the constraints.",
             function=multipliers.function,
         )
     elif len(notation.unknowns) == 1:
         sentence = _("At a minimum the derivative is zero:")
     else:
         sentence = _("At a minimum each partial derivative is zero:")
-    chains = [GAP if place is None else derivative(place) for place in places(len(notation.unknowns))]
+    chains = [
+        GAP if place is None else derivative(place)
+        for place in places(len(notation.unknowns), _MOST_DERIVATIVES)
+    ]
     return Step("derivatives", _("Conditions for a minimum"), [Paragraph(sentence), *chains])
 
 

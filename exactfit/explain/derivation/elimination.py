@@ -16,6 +16,7 @@ from exactfit.numbers.value import Value, total
 
 _ZERO = Value.of(0)
 _MOST_WRITTEN_EQUATIONS = 3
+_MOST_UNKNOWNS_UNASKED = 6  # beyond this, only the method gauss prints the row operations
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def eliminated(work: Work) -> list[Stage]:
 
 def elimination_step(work: Work, on_matrix: bool) -> Step:
     title = _("Solution by Gaussian elimination") if on_matrix else _("Solving the system")
-    if work.size > MOST_UNKNOWNS:
+    if work.size > (MOST_UNKNOWNS if on_matrix else _MOST_UNKNOWNS_UNASKED):
         sentence = _("Elimination in {count} equations is too long to print. It gives", count=work.size)
         if work.free_places:
             return Step(
@@ -194,7 +195,8 @@ def _with_free_unknowns(work: Work, rows: Sequence[Sequence[Value]], columns: Se
         chains.append(chain(work.unknowns[place], *_isolated(numbers[-1], known, numbers[place]), result))
     sentences = [
         _(
-            "An equation that reads 0 = 0 sets no condition: the rank is {rank}, and there are {count} unknowns.",
+            "An equation that reads 0 = 0 sets no condition: the rank is {rank}, and there are {count} "
+            "unknowns.",
             rank=len(columns),
             count=work.size,
         ),

@@ -61,7 +61,8 @@ def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) ->
     ]
     if stats.scale.transformed:
         sentence = _(
-            "The limits are the forecast of {response} plus or minus {t} standard errors, carried back to the scale of {left}.",
+            "The limits are the forecast of {response} plus or minus {t} standard errors, carried back to "
+            "the scale of {left}.",
             response=f.ordered(stats.scale.response),
             t=sheet.stated("t_crit"),
             left=stats.model.left.typed,
@@ -71,7 +72,8 @@ def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) ->
         blocks += sheet.led(_("The limits for a new observation are"), *limits[2:])
     ends = dict(zip(("mean_low", "mean_high", "low", "high"), map(sheet.decimal, limits), strict=True))
     conclusion = _(
-        "With {level} confidence, a new value of {left} at this point lies between {low} and {high}, and the true curve there between {mean_low} and {mean_high}.",
+        "With {level} confidence, a new value of {left} at this point lies between {low} and {high}, and the"
+        " true curve there between {mean_low} and {mean_high}.",
         level=remarks.level(stats, confidence=True),
         left=stats.model.left.typed,
         **ends,

@@ -30,7 +30,8 @@ def general_steps(notation: Notation, method: str, detail: str, digits: int) -> 
         detail != "brief",
     )
     convex = _(
-        "The sum {rss} is a convex function of the coefficients, since it adds squares of linear functions. So every solution of the normal equations is a minimum.",
+        "The sum {rss} is a convex function of the coefficients, since it adds squares of linear functions. "
+        "So every solution of the normal equations is a minimum.",
         rss=RSS,
     )
     return [
@@ -79,7 +80,8 @@ def _solution(notation: Notation, multipliers: Multipliers, method: str) -> list
         return [
             Paragraph(
                 _(
-                    "These equations are linear in the coefficients and the multipliers. They have one solution if their determinant is not zero."
+                    "These equations are linear in the coefficients and the multipliers. They have one "
+                    "solution if their determinant is not zero."
                 )
             )
         ]
@@ -105,7 +107,8 @@ def _solution(notation: Notation, multipliers: Multipliers, method: str) -> list
         terms = joined(term.shown for term in notation.terms)
         blocks[-1] = Paragraph(
             _(
-                "This holds if {condition}, that is, if the functions {terms} are linearly independent on the data.",
+                "This holds if {condition}, that is, if the functions {terms} are linearly independent on "
+                "the data.",
                 condition=chain(main, "≠", 0),
                 terms=terms,
             )

@@ -73,7 +73,8 @@ def introduction(notation: Notation, letters: Letters) -> Paragraph:
     else:
         sentences = [
             _(
-                "Write the problem as {system}. The columns of {design} hold the values of {terms}, and {observed} those of {target}.",
+                "Write the problem as {system}. The columns of {design} hold the values of {terms}, and "
+                "{observed} those of {target}.",
                 system=approximate,
                 design=letters.design,
                 terms=joined(some((term.shown for term in notation.terms), "…")),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.cramer import crosswise
 from exactfit.explain.derivation.notation import RSS, places
@@ -36,7 +38,10 @@ def minimum_step(work: Work) -> Step:
         name = f"minor({order})"
         worked = [crosswise([row[:2] for row in hessian[:2]])] if order == 2 else []
         return chain(
-            sign_of(work.stats, name), *worked, work.figures.one(work.stats[name]), *_sign(work, order)
+            sign_of(work.stats, name),
+            *worked,
+            replace(work.figures, guard=0).one(work.stats[name]),
+            *_sign(work, order),
         )
 
     blocks: list[Block] = [
@@ -58,7 +63,8 @@ def _conclusion(work: Work) -> Message:
     if fit.rank < count:
         sentences = [
             _(
-                "The Hessian is singular. But a sum of squares of linear functions is convex, so every solution of the normal equations is a minimum."
+                "The Hessian is singular. But a sum of squares of linear functions is convex, so every "
+                "solution of the normal equations is a minimum."
             )
         ]
         if fit.free.shape[1]:

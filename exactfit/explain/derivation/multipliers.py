@@ -20,12 +20,11 @@ class Multipliers:
         self.notation = notation
         independent = Matrix.of([each.row for each in constraints]).T.reduced()[1] if constraints else []
         self.constraints = [constraints[place] for place in independent]
+        self.numbers = [place + 1 for place in independent]
         self.needless = [each for each in constraints if each not in self.constraints]
         self.rows = [figures.alike([*each.row, each.value]) for each in self.constraints]
         letter = notation.symbol("λ", "μ", "ν")
-        self.names = (
-            [letter] if len(self.rows) == 1 else [f.sub(letter, j + 1) for j in range(len(self.rows))]
-        )
+        self.names = [letter] if len(self.rows) == 1 else [f.sub(letter, number) for number in self.numbers]
         self.function = notation.symbol("L", "Λ", "Φ") if self.rows else RSS
 
     def _side(self, row: Sequence[f.Formula]) -> f.Formula:

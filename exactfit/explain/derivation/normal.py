@@ -16,7 +16,7 @@ from exactfit.numbers.value import Value
 from exactfit.solve.rows import Rows
 
 TITLE = _("The normal equations")
-_MOST_COLUMNS = 22
+_MOST_SUMS = 22
 
 
 class Column(NamedTuple):
@@ -36,33 +36,29 @@ def in_letters(notation: Notation, multipliers: Multipliers, derived: bool) -> l
         else chain(f.total(*notation.normal_side(row), *multipliers.pull(row)), notation.entry(row, count))
         for row in places(count)
     ]
+    return [_lead(multipliers, derived), braced([*equations, *multipliers.equations()])]
+
+
+def _lead(multipliers: Multipliers, derived: bool) -> Block:
     if derived:
-        sentence = _("Dividing by 2 and moving the known terms to the right gives the normal equations:")
-    else:
-        sentence = _(
+        return Paragraph(
+            _("Dividing by 2 and moving the known terms to the right gives the normal equations:")
+        )
+    return Paragraph(
+        _(
             "Setting the partial derivatives of {function} to zero gives the normal equations:",
             function=multipliers.function,
         )
-    return [Paragraph(sentence), braced([*equations, *multipliers.equations()])]
+    )
 
 
 def normal_step(work: Work, derived: bool) -> Step:
     if work.problem.is_system:
-        sentence = (
-            _("Dividing by 2 and moving the known terms to the right gives the normal equations:")
-            if derived
-            else _(
-                "Setting the partial derivatives of {function} to zero gives the normal equations:",
-                function=work.multipliers.function,
-            )
-        )
-        blocks: list[Block] = [Paragraph(sentence)]
+        blocks = [_lead(work.multipliers, derived)]
     else:
-        blocks = [
-            *in_letters(work.notation, work.multipliers, derived),
-            *_sums(work),
-            Paragraph(_("With these numbers the system is")),
-        ]
+        sums = _sums(work)
+        sentence = _("With these numbers the system is") if sums else _("In numbers, the system is")
+        blocks = [*in_letters(work.notation, work.multipliers, derived), *sums, Paragraph(sentence)]
     return Step("normal", TITLE, [*blocks, work.equations(work.numbers), *rounding_note(work)])
 
 
@@ -100,7 +96,9 @@ def _sums(work: Work) -> list[Block]:
     if len(notation.terms) > MOST_UNKNOWNS:
         return []
     sums = _needed_sums(work)
-    if work.rows and work.detail != "brief" and len(sums) <= _MOST_COLUMNS:
+    if len(sums) > _MOST_SUMS:  # they are all to be seen in the system
+        return []
+    if work.rows and work.detail != "brief":
         return [Paragraph(_("We find the sums in a table.")), _table_of_sums(work, work.rows, sums)]
     *needed, _squares = sums.values()
     numbers = work.figures.alike(value for _term, value in needed)

@@ -18,7 +18,7 @@ _ONE_LINE = 60  # characters; a longer vector stands upright
 
 
 class GramSchmidt:
-    """Row j of the eliminated normal equations holds the products of u_j with every column and the right side."""
+    """Row j of the eliminated normal equations holds the products of u_j with the columns and with b."""
 
     def __init__(self, work: Work) -> None:
         self.work, self.letters = work, Letters.of(work.notation)
@@ -82,7 +82,8 @@ def orthogonal_steps(work: Work) -> list[Step]:
     process = GramSchmidt(work)
     if work.rows:
         opening = _(
-            "Let {columns} be the columns of {design}. From each, subtract its projections on the vectors already found:",
+            "Let {columns} be the columns of {design}. From each, subtract its projections on the vectors "
+            "already found:",
             design=process.letters.design,
             columns=joined(process.given),
         )
@@ -95,7 +96,8 @@ def orthogonal_steps(work: Work) -> list[Step]:
             chain(name, term.shown) for name, term in zip(process.given, work.notation.terms, strict=True)
         )
         opening = _(
-            "Take the inner product {product} and the functions {functions}. From each, subtract its projections on those already found:",
+            "Take the inner product {product} and the functions {functions}. From each, subtract its "
+            "projections on those already found:",
             product=product,
             functions=functions,
         )
@@ -121,7 +123,8 @@ def _by_factors(process: GramSchmidt) -> list[Block]:
     return [
         Paragraph(
             _(
-                "Dividing each vector by its length gives the orthonormal columns of {q}. Then {factors}, with an upper triangular {r}:",
+                "Dividing each vector by its length gives the orthonormal columns of {q}. Then {factors}, "
+                "with an upper triangular {r}:",
                 q=q,
                 r=r,
                 factors=chain(letters.design, f.product(q, r)),
@@ -136,7 +139,8 @@ def _by_factors(process: GramSchmidt) -> list[Block]:
         ),
         Paragraph(
             _(
-                "The least-squares solution satisfies {system}. Multiply each equation by the length of its vector:",
+                "The least-squares solution satisfies {system}. Multiply each equation by the length of its "
+                "vector:",
                 system=chain(f.product(r, letters.unknown), side),
             )
         ),
@@ -159,7 +163,8 @@ def _by_projection(process: GramSchmidt) -> list[Block]:
     return [
         Paragraph(
             _(
-                "The best approximation is the sum of the projections of {target} on these functions. Their coefficients are",
+                "The best approximation is the sum of the projections of {target} on these functions. Their "
+                "coefficients are",
                 target=target,
             )
         ),

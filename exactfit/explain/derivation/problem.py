@@ -170,7 +170,8 @@ def linearity(notation: Notation) -> list[Block]:
         return [
             Paragraph(
                 _(
-                    "The model is linear in its parameters: they only multiply the known functions {functions}.",
+                    "The model is linear in its parameters: they only multiply the known functions "
+                    "{functions}.",
                     functions=functions,
                 )
             )

@@ -64,7 +64,8 @@ def variation_step(work: Work, sheet: Worksheet) -> Step:
         sentence = _("With the mean {mean}, the residual, total and explained sums of squares are", mean=mean)
     else:
         sentence = _(
-            "The model has no constant, so variation is measured from zero. The residual, total and explained sums of squares are"
+            "The model has no constant, so variation is measured from zero. The residual, total and "
+            "explained sums of squares are"
         )
     blocks += [
         Paragraph(sentence),

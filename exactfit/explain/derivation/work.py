@@ -91,11 +91,10 @@ class Work:
     @cached_property
     def solution(self) -> list[Value]:
         """The fit's own coefficients, and then the multipliers."""
-        if not self.multipliers.constraints:
-            return self.fit.particular
-        system, rows = self.fit.system, Matrix.of([each.row for each in self.multipliers.constraints])
-        unbalanced = system.right - system.gram @ self.fit.solution.particular
-        return [*self.fit.particular, *(rows @ rows.T).solve(rows @ unbalanced).entries()]
+        return [
+            *self.fit.particular,
+            *(self.stats[f"multiplier({number})"] for number in self.multipliers.numbers),
+        ]
 
     @cached_property
     def free_places(self) -> list[int]:

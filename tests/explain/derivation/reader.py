@@ -1,4 +1,4 @@
-"""A reader who checks a derivation line by line, knowing only the data, the answer and what earlier lines say."""
+"""A reader who checks a derivation line by line, from the data, the answer and the earlier lines."""
 
 from decimal import Decimal
 from itertools import pairwise
