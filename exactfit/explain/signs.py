@@ -80,7 +80,7 @@ def sign_of(stats: Statistics, name: str) -> f.Formula:
         return parts[0]
     if entry.key in ("sum", "mean"):
         return f.sigma(parts[0]) if entry.key == "sum" else f.bar(parts[0])
-    response = stats.model.left.typed
+    response = sympy.Symbol("f") if stats.estimate.problem.over else stats.model.left.typed
     special = {
         "ŷ": f.hat(response),
         "Ā": f.bar(sympy.Symbol("A")),

@@ -11,7 +11,7 @@ from exactfit.explain.derivation import cramer
 from exactfit.explain.derivation.figures import combination
 from exactfit.explain.derivation.matrices import Letters, column, shown_rows
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, Notation
-from exactfit.explain.derivation.work import Work
+from exactfit.explain.derivation.work import Work, equation
 from exactfit.explain.display import decimals, exact_form
 from exactfit.explain.equation import decimal_equation, exact_equation
 from exactfit.explain.plots import fit_plot
@@ -152,7 +152,7 @@ def _equation(work: Work) -> list[Block]:
         exact_equation(work.stats) if decimal.relations != ("=",) or not work.figures.decimal_data else None
     )
     left = decimal.members[0]
-    sides = [equation.members[1] for equation in (exact, decimal) if equation]
+    sides = [each.members[1] for each in (exact, decimal) if each]
     fitted = _fitted(work, left, sides)
     return [
         Paragraph(_("The best approximation is") if work.problem.over else _("The fitted equation is")),
@@ -213,4 +213,4 @@ def _substituted(work: Work, row: int) -> Chain:
     ]
     gap = total(work.matrix[row, j] * value for j, value in enumerate(work.solution)) - work.right[row]
     holds = gap.known == 0 if gap.known is not None else gap.ball(FIRST_BITS).contains(0)
-    return chain(f.total(*terms), *([] if holds else ["≠"]), right)
+    return equation(f.total(*terms), right) if holds else chain(f.total(*terms), "≠", right)

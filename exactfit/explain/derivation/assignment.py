@@ -58,6 +58,8 @@ def _further(sheet: Worksheet, name: str) -> list[Block]:
 
     if not sheet.stats[name].defined:
         return [sheet.missing(name)]
+    if sheet.stats.definition(name).formula is None:
+        return [Paragraph(_("We find {wanted}.", wanted=labelled(sheet.chain(name), name)))]
     wanted, ingredients = labelled(sheet.sign(name), name), sheet.stats.definition(name).ingredients.values()
     if given := [labelled(sheet.chain(part), part) for part in sheet.sources(*ingredients)]:
         return sheet.led(_("From {given} we find {wanted}:", given=joined(given), wanted=wanted), name)

@@ -29,7 +29,8 @@ class Line:
         self.terms = notation.terms[1 - self.constant], notation.target
         spare = notation.symbol("X", "U", "T"), notation.symbol("Y", "V", "Z")
         self.names = [
-            term.shown if term.shown.is_Symbol else name for term, name in zip(self.terms, spare, strict=True)
+            notation.dummies.get(term.shown, term.shown) if term.shown.is_Symbol else name
+            for term, name in zip(self.terms, spare, strict=True)
         ]
         self.x, self.y = self.names
         self.count = notation.summed(notation.weight.size)
@@ -41,7 +42,7 @@ class Line:
         pairs = [
             chain(name, term.shown)
             for name, term in zip(self.names, self.terms, strict=True)
-            if name != term.shown
+            if not term.shown.is_Symbol
         ]
         return [Paragraph(_("Write {names}.", names=joined(pairs)))] if pairs else []
 

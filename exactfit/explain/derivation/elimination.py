@@ -165,8 +165,6 @@ def back_substitution(work: Work, rows: Sequence[Sequence[Value]], columns: Sequ
 
 
 def _isolated(right: f.Formula, known: Sequence[f.Formula], pivot: f.Formula) -> list[f.Formula]:
-    if not known and right.is_Integer and pivot.is_Integer and right.gcd(pivot) == 1:
-        return []  # the quotient is the result itself
     top = f.difference(right, *known) if known else right
     return [f.quotient(top, pivot)] if pivot != 1 else [top] if known else []
 
@@ -195,8 +193,8 @@ def _with_free_unknowns(work: Work, rows: Sequence[Sequence[Value]], columns: Se
         chains.append(chain(work.unknowns[place], *_isolated(numbers[-1], known, numbers[place]), result))
     sentences = [
         _(
-            "An equation that reads 0 = 0 sets no condition: the rank is {rank}, and there are {count} "
-            "unknowns.",
+            "An equation that reads 0 = 0 sets no condition: the rank, {rank}, is less than "
+            "the number of unknowns, {count}.",
             rank=len(columns),
             count=work.size,
         ),

@@ -16,6 +16,7 @@ from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.value import Value
 from exactfit.syntax.nodes import Numeral
 
+_FEWEST_DIGITS = 4
 _LONGEST_DECIMAL = 22  # characters
 _LONGEST_AMONG_ROUNDED = 12
 _FRACTION, _FRACTION_AMONG_DECIMALS, _CLOSED_FORM = 13, 5, 26  # in the units of `exact_form`
@@ -27,6 +28,10 @@ class Figures:
     decimal_data: bool = True  # then 0.5 is written, and not 1/2
     guard: int = 0  # further digits for the numbers that later steps compute with
     closed_forms: bool = False  # irrational numbers are simple enough here to be written out
+
+    @property
+    def working(self) -> int:
+        return max(_FEWEST_DIGITS, self.digits + self.guard)
 
     def with_roots(self) -> Figures:
         """For lengths of vectors, which are worth writing as roots where the data are whole numbers."""
@@ -51,7 +56,7 @@ class Figures:
             ending.is_Integer or len(ending.name) <= _LONGEST_AMONG_ROUNDED + self.guard
         ):
             return ending
-        return decimals(value, self.digits + self.guard)
+        return decimals(value, self.working)
 
     def _exact(self, value: Value) -> f.Formula | None:
         if value.from_symbols or not value.defined:
@@ -83,11 +88,10 @@ class Figures:
             return endings
         numbers = list(map(self.decimal, values)) if self.decimal_data else self.alike(values)
         sizes = [Decimal(number.name).adjusted() for number in numbers if type(number) is f.Rounded]
-        digits = self.digits + self.guard
-        if not sizes or max(sizes) - min(sizes) >= digits - 1:
+        if not sizes or max(sizes) - min(sizes) >= self.working - 1:
             return numbers
-        places = max(0, digits - 1 - max(sizes), 2 - min(sizes))
-        return [decimals(value, digits, places) for value in values]
+        places = max(0, self.working - 1 - max(sizes), 2 - min(sizes))
+        return [decimals(value, self.working, places) for value in values]
 
     def worked(self, *steps: f.Formula, result: Value) -> Chain:
         """name = formula = numbers = result, with the exact result only where the numbers were exact."""
@@ -95,11 +99,13 @@ class Figures:
         exact = None if rounds(steps) else self._exact(result)
         if exact is None:
             return chain(*steps, self.decimal(result))
+        if exact.is_Rational and steps[-1] == f.quotient(exact.p, exact.q):
+            steps = steps[:-1]
         return chain(*steps, exact, *([] if isinstance(exact, Numeral) else [decimals(result, self.digits)]))
 
     def _ending(self, value: Value) -> f.Formula | None:
         """The value as a whole number or a decimal that ends, if it is plainly one."""
-        known, longest = value.known, max(_LONGEST_DECIMAL, self.digits + self.guard + 2)
+        known, longest = value.known, max(_LONGEST_DECIMAL, self.working + 2)
         text = terminating(known) if known is not None and known.height_bits() <= 4 * longest else None
         if text is None or len(text) > longest:
             return None

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from exactfit.explain import formulas as f
 from exactfit.explain import remarks
+from exactfit.explain.derivation.inference import spread, student
 from exactfit.explain.derivation.matrices import column
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS
 from exactfit.explain.derivation.worked import Worksheet
@@ -16,13 +17,17 @@ from exactfit.numbers.value import Value, value_of
 from exactfit.solve.regression import Regression
 from exactfit.stats.overall import sole_slope
 from exactfit.stats.predictions import point_values
+from exactfit.stats.selection import argument
 from exactfit.syntax.printing import plain
 
 _LARGEST_PRODUCT = 4
 
 
 def forecast(sheet: Worksheet, text: str, intervals: bool) -> list[Block]:
-    stats, name = sheet.stats, f"predict({text})"
+    stats = sheet.stats
+    if "=" not in text and len(stats.model.regressors) == 1:
+        text = f"{argument(stats.model.regressors[0])}={text}"
+    name = f"predict({text})"
     point = point_values(stats, text)
     if isinstance(point, Value) or not stats[name].defined:
         return [sheet.missing(name)]
@@ -49,6 +54,8 @@ def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) ->
     keys = ("leverage", "se_mean", "se_pred", "ci_low", "ci_high", "pi_low", "pi_high")
     leverage, mean_error, error, *limits = (f"{key}({text})" for key in keys)
     blocks: list[Block] = [
+        *([] if sheet.has("s") else spread(sheet)),
+        *([] if sheet.has("t_crit") else student(sheet)),
         Paragraph(
             _(
                 "The variance of the fitted value there, in units of the residual variance, is {name}:",
@@ -64,7 +71,7 @@ def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) ->
             "The limits are the forecast of {response} plus or minus {t} standard errors, carried back to "
             "the scale of {left}.",
             response=f.ordered(stats.scale.response),
-            t=sheet.stated("t_crit"),
+            t=sheet.number("t_crit"),
             left=stats.model.left.typed,
         )
         blocks.append(Paragraph(sentence))

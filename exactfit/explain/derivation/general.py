@@ -10,7 +10,7 @@ from exactfit.explain.derivation.matrices import general_solution
 from exactfit.explain.derivation.minimum import TITLE as MINIMUM
 from exactfit.explain.derivation.multipliers import Multipliers
 from exactfit.explain.derivation.notation import RSS, Notation, some
-from exactfit.explain.derivation.problem import constraint_texts, linearity, model_chain, parameter_list
+from exactfit.explain.derivation.problem import constraint_texts, model_chain, parameter_list, preparation
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.solve.constraints import check_consistent, read_constraint
@@ -66,7 +66,7 @@ def _task(notation: Notation) -> list[Block]:
         ),
         model_chain(problem),
         Paragraph(joined(sentences, " ")),
-        *linearity(notation),
+        *preparation(notation),
     ]
 
 

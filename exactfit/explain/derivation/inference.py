@@ -34,7 +34,7 @@ def inference_steps(work: Work, sheet: Worksheet) -> list[Step]:
                 _("The table gives each coefficient's standard error, t statistic and confidence interval.")
             ),
             coefficient_table(work.stats, work.digits),
-            *_t_crit(sheet),
+            *student(sheet),
             Paragraph(joined(remarks.conclusions(work.stats), " ")),
         ]
         return [*steps, Step("t_tests", _("The significance of the coefficients"), summary)]
@@ -75,7 +75,11 @@ def _f_test(sheet: Worksheet) -> list[Block]:
     return [*blocks, Paragraph(sentence if exceeds is None else joined([sentence, verdict], " "))]
 
 
-def _t_crit(sheet: Worksheet) -> list[Block]:
+def spread(sheet: Worksheet) -> list[Block]:
+    return sheet.led(_("The residual variance and the standard error of the regression are"), "s2", "s")
+
+
+def student(sheet: Worksheet) -> list[Block]:
     sentence = _(
         "At the {level} level, with {freedom}, the two-sided table value of Student's t is {value}.",
         level=remarks.level(sheet.stats),
@@ -87,7 +91,7 @@ def _t_crit(sheet: Worksheet) -> list[Block]:
 
 def _t_tests(work: Work, sheet: Worksheet, names: list[str]) -> list[Block]:
     stats = work.stats
-    blocks = sheet.led(_("The residual variance and the standard error of the regression are"), "s2", "s")
+    blocks = spread(sheet)
     known = [f"unit_cov({name},{name})" for name in names if stats[f"se({name})"].defined]
     if work.fit.solution.start is not None:
         blocks += (
@@ -106,7 +110,7 @@ def _t_tests(work: Work, sheet: Worksheet, names: list[str]) -> list[Block]:
             *[chain(work.notation.symbol("C", "V", "D"), inverse)] * (1 < len(names) <= _LARGEST_INVERSE),
             Chains(sheet.needs(*known)),
         ]
-    blocks += _t_crit(sheet) if known else []
+    blocks += student(sheet) if known else []
     for name in names:
         key, coefficient = f"t({name})", sheet.sign(f"coef({name})")
         sheet.mark(f"se({name})")

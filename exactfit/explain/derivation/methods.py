@@ -15,7 +15,7 @@ from exactfit.explain.derivation.minimum import minimum_step
 from exactfit.explain.derivation.normal import normal_step
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Notation
 from exactfit.explain.derivation.orthogonal import orthogonal_steps
-from exactfit.explain.derivation.problem import linearity, problem_step
+from exactfit.explain.derivation.problem import preparation, problem_step
 from exactfit.explain.derivation.work import Work
 from exactfit.explain.steps import Step
 from exactfit.i18n import Message, _
@@ -68,7 +68,7 @@ def solution_steps(work: Work, method: str, check: Check) -> list[Step]:
     derived = work.detail == "full" or (work.detail == "normal" and method == "calculus")
     problem = problem_step(work.stats)
     steps = [
-        replace(problem, blocks=[*problem.blocks, *linearity(work.notation)]),
+        replace(problem, blocks=[*problem.blocks, *preparation(work.notation)]),
         criterion.rss_step(work, derived),
     ]
     if derived:

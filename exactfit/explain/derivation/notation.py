@@ -10,6 +10,7 @@ from typing import TypeVar
 import sympy
 
 from exactfit.explain import formulas as f
+from exactfit.explain.evaluation import evaluated
 from exactfit.explain.signs import unused_symbol
 from exactfit.explain.steps import Chain, System, chain, elided
 from exactfit.solve.problem import Problem
@@ -76,7 +77,9 @@ class Term:
             same = self.size == other.size != 1
             return Term(expr, negative, f.power(self.size, 2) if same else times(self.size, other.size))
         if self.size.free_symbols & other.size.free_symbols or not (self.size.is_Atom and other.size.is_Atom):
-            return Term(expr, negative, f.ordered(-expr if negative else expr))
+            calls = self.size.atoms(sympy.Function) | other.size.atoms(sympy.Function)
+            typed = {f.ordered(evaluated(call, {})): call for call in calls}
+            return Term(expr, negative, f.replaced(f.ordered(-expr if negative else expr), typed))
         return Term(expr, negative, f.product(self.size, other.size))
 
 
@@ -125,7 +128,23 @@ class Notation:
         return {s for s in symbols if not isinstance(s, Numeral) and s.name not in self.problem.symbols}
 
     def in_row(self, formula: f.Formula) -> f.Formula:
-        return formula if self.problem.over else f.indexed(formula, self.variables, self.index)
+        if self.problem.over:
+            return formula
+        return f.replaced(
+            formula, {name: f.sub(self.dummies.get(name, name), self.index) for name in self.variables}
+        )
+
+    @cached_property
+    def dummies(self) -> dict[f.Formula, f.Formula]:
+        """A letter for each comparison, which could not well take an index."""
+        letter, found = (
+            self.symbol("D", "I", "Z"),
+            [] if self.problem.over else list(self.problem.comparisons),
+        )
+        return {
+            name: sympy.Symbol(f"{letter}{j + 1}") if len(found) > 1 else letter
+            for j, name in enumerate(found)
+        }
 
     def summed(self, summand: f.Formula, limits: bool = False) -> f.Formula:
         """Σ over the rows, or the integral over the interval."""

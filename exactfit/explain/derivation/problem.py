@@ -156,7 +156,19 @@ def _column_names(problem: Problem) -> list[Message]:
     ]
 
 
-def linearity(notation: Notation) -> list[Block]:
+def preparation(notation: Notation) -> list[Block]:
+    """Letters for any dummy variables, and why the problem is linear."""
+    sentences = [
+        _(
+            "The dummy variable {definition} is 1 where the condition holds, and 0 elsewhere.",
+            definition=chain(letter, name),
+        )
+        for name, letter in notation.dummies.items()
+    ]
+    return [*([Paragraph(joined(sentences, " "))] if sentences else []), *_linearity(notation)]
+
+
+def _linearity(notation: Notation) -> list[Block]:
     """Why the normal equations will be linear, or the substitution that makes them so."""
     form = notation.form
     if notation.problem.is_system:

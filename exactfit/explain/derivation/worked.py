@@ -44,6 +44,9 @@ class Worksheet:
     def number(self, name: str) -> f.Formula:
         return self.figures.one(self.stats[name])
 
+    def has(self, name: str) -> bool:
+        return self.sign(name) in self._stated
+
     def decimal(self, name: str) -> f.Formula:
         return self.figures.decimal(self.stats[name])
 
@@ -99,11 +102,7 @@ class Worksheet:
         return list({self.sign(part): part for part in found}.values())
 
     def _unstated(self, names: Iterable[str]) -> Iterator[str]:
-        return (
-            name
-            for name in names
-            if self.stats.find(name)[0].key not in _KNOWN and self.sign(name) not in self._stated
-        )
+        return (name for name in names if self.stats.find(name)[0].key not in _KNOWN and not self.has(name))
 
     def worked(self, *names: str) -> list[Block]:
         blocks: list[Block] = []

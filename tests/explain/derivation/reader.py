@@ -94,6 +94,7 @@ class Reader:
             for a, b in zip(fitted, column(estimate.problem.model.left.expr), strict=True)
         ]
         self.known |= {**data, f.hat(self.left): fitted, f.sub("A", f.INDEX): errors, f.COUNT: rows.n}
+        self.known |= {sympy.Symbol("D"): data[name] for name in estimate.problem.comparisons}
         self.known[f.hat(f.indexed(self.left, data))] = fitted
         self.known[sympy.Symbol("W")] = sympy.ImmutableMatrix.diag(*column(estimate.source.weight))
         for j, term in enumerate(estimate.scale.terms):

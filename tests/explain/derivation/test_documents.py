@@ -51,6 +51,7 @@ def test_the_steps_come_in_a_textbook_s_order(options, kinds):
         ("y = k*x^n", {}, ["N·K + n·Σln xᵢ = Σln yᵢ", "k = e^K ≈", "not Σ(y - ŷ)²"]),
         ("y = a*exp(-E/(8.314*x))", {}, ["ln y = A - E/(8.314·x)"]),
         ("linear", {"constraints": "y(0) = 4.5"}, ["satisfy y(0) = 4.5", "L = RSS + 2·λ·(a - 9/2)"]),
+        ("y = a + b*(x > 2)", {}, ["D = (x > 2) is 1 where", "n·a + b·ΣDᵢ = Σyᵢ"]),
         ("y = a + b*x + c*(2*x)", {}, ["0 = 0", "a = 4.9, b = 1.7 - 2·t, c = t"]),
         ("linear", {"weights": "(x > 1)"}, ["from 4 observations", "1 row has weight zero"]),
         (
@@ -60,7 +61,7 @@ def test_the_steps_come_in_a_textbook_s_order(options, kinds):
         ),
         ("linear", {"detail": "full"}, ["explains 96.3% of", "is positive and", "Since F > F_crit"]),
         ("y = a*x + b", {"lang": "ru"}, ["Итого 15 50", "Среднее 3 10 11 33,4", "a = 17/10 = 1,7"]),
-        ("linear", {"loss": "absolute", "predict": 6}, ["least absolute deviations", "ŷ(6) ="]),
+        ("linear", {"loss": "absolute", "predict": 6}, ["least absolute deviations", "ŷ(x=6) ="]),
     ],
 )
 def test_a_derivation_says(model, options, lines):

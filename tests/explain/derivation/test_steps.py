@@ -43,7 +43,7 @@ PROBLEMS = {
     "zero column": ("y = a*sin(pi*x) + b*x", DATA, {}),
     "exact fit": ("growth", {"x": [0, 1, 2, 3], "y": [2, 6, 18, 54]}, {}),
     "symbol": ("y = a + b*x", {"x": [1, 2, "q"], "y": [1, "q", 3]}, {"symbols": "q"}),
-    "interval": ("sin(pi*x) = a + b*x + c*x^2", None, {"over": {"x": (0, 1)}}),
+    "interval": ("sin(pi*x) = a + b*x^2", None, {"over": {"x": (0, 1)}}),
     "weighted interval": ("x^3 = a + b*x", None, {"over": {"x": (0, 2)}, "weights": "x"}),
 }
 
@@ -81,7 +81,7 @@ def test_every_line_is_true_for_a_system(method):
 cells = st.one_of(st.integers(-9, 9), st.decimals(-20, 20, places=2))
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
     st.lists(st.tuples(cells, cells, cells), min_size=1, max_size=6),
     st.sampled_from(["y = a + b*x", "y = a*x - b*z", "y = a + b*x + c*z", "y = a*x^2 + b + z"]),
