@@ -63,15 +63,13 @@ def last_iterate(fit: DirectFit, digits: int) -> list[Block]:
 
 
 def _linearised(fit: DirectFit) -> Statistics | None:
-    """Where a change of scale gives another answer."""
+    """Where a change of scale gives another answer, as it does unless the fit is exact."""
     other = fit.counterpart
-    return Statistics(other) if other and other.scale.transformed else None
+    return Statistics(other) if other and other.scale.transformed and fit.rss.known != 0 else None
 
 
 def _squares_of(fit: DirectFit, linearised: Statistics) -> Value:
     """The sum that the direct fit minimises, at the linearised fit's parameters."""
-    if linearised["rss"].is_zero():
-        return Value.of(0)
     return fit.squares_at({sympy.Symbol(name): value for name, value in linearised.estimate.params.items()})
 
 

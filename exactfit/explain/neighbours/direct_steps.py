@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import sympy
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, braced, times
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced, times
 from exactfit.explain.display import decimals
 from exactfit.explain.neighbours.direct import RSS, comparison, iterate_row, last_iterate, starting_point
 from exactfit.explain.neighbours.sheet import Sheet
@@ -75,11 +75,13 @@ class DirectSheet(Sheet):
         ]
 
     def _stationarity(self) -> list[Block]:
-        slopes = {each: f.ordered(self.fit.objective.curve.diff(each)) for each in self.unknowns}
-        equations = [
-            chain(f.partial(RSS, each), f.product(-2, self.sigma(self.weight, self.error, slope)), 0)
-            for each, slope in slopes.items()
-        ]
+        equations = []
+        for unknown in self.unknowns:
+            slope = Term.of(self.fit.objective.curve.diff(unknown))
+            derivative = f.product(
+                2 if slope.negative else -2, self.sigma(self.weight, self.error, slope.size)
+            )
+            equations.append(chain(f.partial(RSS, unknown), derivative, 0))
         special = any(piece.curve != self.fit.objective.curve for piece in self.fit.objective.pieces)
         remark = _("In a row where the base of a power is zero, that power and its derivatives are zero.")
         return [

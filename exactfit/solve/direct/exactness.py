@@ -17,7 +17,7 @@ from exactfit.numbers import forms
 from exactfit.numbers.columns import Form, to_sympy
 from exactfit.numbers.precision import working
 from exactfit.numbers.simplify import proves_zero
-from exactfit.numbers.value import Value
+from exactfit.numbers.value import Effort, Value
 from exactfit.solve.direct.objective import Objective
 from exactfit.solve.direct.proof import Minimum, Unproved, prove
 from exactfit.solve.regression import Regression
@@ -37,15 +37,26 @@ class Exact(NamedTuple):
 
 
 def exact_part(minimum: Minimum, linearised: Regression | None) -> Exact:
+    guessed = _guessed(minimum)
+    if linearised is None or guessed.rss is not None:
+        return guessed
+    return _as_linearised(minimum, linearised) or guessed
+
+
+def _as_linearised(minimum: Minimum, linearised: Regression) -> Exact | None:
+    """The linearised fit is stationary here too if it only renames the parameters, or leaves no residual."""
+    objective, transformed = minimum.objective, linearised.scale.transformed
+    point = {unknown: linearised.params[unknown.name] for unknown in objective.unknowns}
+    pairs = zip(point.values(), minimum.box, strict=True)
+    if not all(value.defined and ball.contains(value.ball(minimum.bits)) for value, ball in pairs):
+        return None
+    if transformed and (linearised.rss.effort is not Effort.QUICK or not linearised.rss.is_zero()):
+        return None
+    return Exact(point, Value.of(0) if transformed else linearised.rss)
+
+
+def _guessed(minimum: Minimum) -> Exact:
     objective = minimum.objective
-    if linearised is not None and (not linearised.scale.transformed or linearised.rss.is_zero()):
-        point = {unknown: linearised.params[unknown.name] for unknown in objective.unknowns}
-        if all(
-            x.defined and ball.contains(x.ball(2 * minimum.bits))
-            for x, ball in zip(point.values(), minimum.box, strict=True)
-        ):
-            plain = {name: x if x.rational is None else Value.of(x.rational) for name, x in point.items()}
-            return Exact(plain, Value.of(0) if linearised.scale.transformed else linearised.rss)
     with working(minimum.bits):
         found = zip(objective.unknowns, map(_guess, minimum.box), strict=True)
         guesses = {unknown: guess for unknown, guess in found if guess is not None}

@@ -50,7 +50,7 @@ def coefficient_descent(objective: Objective, linearised: Regression) -> Descent
     form = linearised.scale
     curve = form.back.xreplace({FITTED: form.predictor})
     restated = Objective(objective.source, objective.response, curve, form.coefficients)
-    start = np.array([float(value) for value in linearised.particular])
+    start = np.array([float(value.ball(FIRST_BITS)) for value in linearised.particular])
     if not np.isfinite(restated.cost(start)):
         return None
     descent = _trust_region(restated, [start], "jac")

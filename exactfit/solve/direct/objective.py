@@ -81,6 +81,7 @@ class Objective:
     ) -> None:
         """`operations` are the powers and calls as typed, which SymPy may have cancelled from `curve`."""
         self.source, self.response, self.curve, self.unknowns = source, response, curve, unknowns
+        self.operations = operations
         self.pieces = list(_pieces(source.rows, curve, operations, unknowns))
         self.observed, weights = (
             np.concatenate([piece.rows.floats([expr])[0] for piece in self.pieces])
@@ -102,7 +103,7 @@ class Objective:
             return self
         kept = np.sort(np.random.default_rng(0).choice(self.source.n, most, replace=False))
         part = Observations(self.source.rows.take(kept), self.source.weight)
-        return Objective(part, self.response, self.curve, self.unknowns)
+        return Objective(part, self.response, self.curve, self.unknowns, self.operations)
 
     def residuals(self, points: Array) -> Array:
         """Weighted, as fitted − observed in `unit`s, so that `jacobian` is their derivative."""

@@ -22,10 +22,13 @@ _SAME_COST = 1e-6
 
 def linear_places(objective: Objective, fixed: Mapping[int, float] = {}) -> list[int]:
     """Unknowns in which, taken together, the curve is linear."""
-    bends = {pair for piece in objective.pieces for pair in piece.bends}
     places: list[int] = []
-    for k in range(len(objective.unknowns)):
-        if k not in fixed and not any((j, k) in bends for j in (*places, k)):
+    for k, unknown in enumerate(objective.unknowns):
+        together = [objective.unknowns[j] for j in (*places, k)]
+        if k not in fixed and not any(
+            piece.slopes[k].has(*together) or any(each.has(unknown) for each in piece.positives)
+            for piece in objective.pieces
+        ):
             places.append(k)
     return places
 
