@@ -95,7 +95,8 @@ def _trials(objective: Objective, random: np.random.Generator) -> Array:
     height = abs(objective.observed).max() or 1.0
 
     def decades(low: float, high: float) -> Array:
-        return 10 ** random.uniform(low, high, shape) * random.choice([1, 1, 1, -1], shape)
+        sizes: Array = 10 ** random.uniform(low, high, shape)
+        return np.where(random.choice([1, 1, 1, -1], shape) > 0, sizes, -sizes)
 
     kinds = [decades(-1, 1), decades(-4, 4), height * decades(-1, 1), decades(-1, 1) / height]
     shares = [3.0, 1.0, 0.5, 0.25]
