@@ -138,6 +138,9 @@ class _Layout(ArithmeticPrinter):
         simple = isinstance(argument, Word | Number | b.Accent) or (
             isinstance(argument, Script) and argument.high is None
         )
+        word = b.nucleus(argument)
+        if self.style != "plain" and isinstance(word, Word) and word.style == "upright":
+            simple = False  # ln and an upright name would run together
         return row(name, b.SPACE, argument) if simple else row(name, Fenced(argument))
 
     _print_Application = _print_Function

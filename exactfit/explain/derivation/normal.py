@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from exactfit.explain import formulas as f
@@ -148,7 +149,7 @@ def table(work: Work, columns: Sequence[Column], figures: Figures | None = None)
         numbers = figures.column([*values, *([] if total is None else [total])])
         if None in rows:
             numbers.insert(rows.index(None), f.DOTS)
-        mean = None if total is None else figures.decimal(total / n)
+        mean = None if total is None else replace(figures, guard=0).decimal(total / n)
         printed.append([*numbers, "—", "—"] if mean is None else [*numbers, mean])
     *body, totals, means = zip(*printed, strict=True)
     return Table([work.notation.index, *(column.head for column in columns)], body, [totals, means])

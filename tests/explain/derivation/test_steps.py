@@ -43,7 +43,7 @@ PROBLEMS = {
     "zero column": ("y = a*sin(pi*x) + b*x", DATA, {}),
     "exact fit": ("growth", {"x": [0, 1, 2, 3], "y": [2, 6, 18, 54]}, {}),
     "symbol": ("y = a + b*x", {"x": [1, 2, "q"], "y": [1, "q", 3]}, {"symbols": "q"}),
-    "interval": ("sin(pi*x) = a + b*x^2", None, {"over": {"x": (0, 1)}}),
+    "interval": ("exp(x) = a + b*x", None, {"over": {"x": (0, 1)}}),
     "weighted interval": ("x^3 = a + b*x", None, {"over": {"x": (0, 2)}, "weights": "x"}),
 }
 
