@@ -20,7 +20,7 @@ def _log10(ball: arb) -> float:
 
 
 def _log10_norm(matrix: arb_mat) -> float:
-    """Of the largest eigenvalue of a positive definite matrix, whose entries may be past the range of floats."""
+    """Of a positive definite matrix, whose entries may be past the range of floats."""
     largest = max(matrix[j, j].mid() for j in range(matrix.nrows()))
     return _log10(largest) + math.log10(
         np.linalg.eigvalsh(np.array((matrix / largest).tolist(), dtype=float))[-1]

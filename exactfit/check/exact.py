@@ -1,4 +1,4 @@
-"""The exact path: from the rows, the gradient is zero and the RSS is as stated; the Hessian is positive definite."""
+"""The exact path: from the rows, the gradient is zero and the RSS as stated; the point is a minimum."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from exactfit.errors import ExactFitError
 from exactfit.i18n import _
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.precision import ladder, working
+from exactfit.numbers.simplify import proves_zero
 from exactfit.numbers.value import Value
 from exactfit.solve.interval import Interval
 from exactfit.solve.observations import Observations
@@ -47,9 +48,22 @@ def exact_findings(fit: Regression) -> tuple[Finding, ...]:
     return tuple(findings)
 
 
+def _fitted_directions(fit: Regression) -> Matrix:
+    return fit.solution.fitted_directions or Matrix.identity(len(fit.scale.terms))
+
+
+def symbolic_finding(fit: Regression) -> Finding:
+    """For symbols whose sample values lie outside the problem's domain, where no ball can be had."""
+    residual = fit.source.weight * (fit.scale.response - fit.scale.predictor)
+    slopes = Matrix.of([[fit.source.total(term * residual, fit.values) for term in fit.scale.terms]])
+    forms = [entry.form for entry in (slopes @ _fitted_directions(fit)).entries()]
+    if all(form is not None and proves_zero(form) for form in forms):
+        return Finding("gradient", True, _("The gradient of the RSS is zero for all values of the symbols."))
+    return Finding("gradient", False, _("The gradient of the RSS is not proved zero."))
+
+
 def _gradient(fit: Regression) -> Finding:
-    source, form = fit.source, fit.scale
-    along = fit.solution.fitted_directions or Matrix.identity(len(form.terms))
+    source, form, along = fit.source, fit.scale, _fitted_directions(fit)
     # Along the free directions too the RSS must not change.
     directions = (
         Matrix.of([[*left, *right] for left, right in zip(along.rows(), fit.free.rows(), strict=True)])
@@ -73,6 +87,8 @@ def _gradient(fit: Regression) -> Finding:
             text = _("From the rows, the gradient of the RSS is zero modulo two primes; the table is long.")
     if ok is None:
         ok, text = _enclosed_gradient(fit, directions)
+    if fit.sums.matrix.from_symbols:
+        text = _("{findings} The symbols were given sample values.", findings=text)
     return Finding(
         "gradient",
         ok,
@@ -86,10 +102,13 @@ def _rational_gradient(
     source: Observations, exprs: Sequence[sympy.Expr], known: Sequence[fmpq], directions: fmpq_mat
 ) -> bool:
     *terms, target, weight = (source.rows.forms(expr) for expr in exprs)
-    residuals = target - sum(term * coefficient for term, coefficient in zip(terms, known[:-1], strict=True))
+    numerators, scale = fmpq_mat([known[:-1]]).numer_denom()  # so that no row has to reduce a long fraction
+    residuals = target * scale - sum(
+        term * whole for term, whole in zip(terms, numerators.entries(), strict=True)
+    )
     weighted = weight * residuals
     gradient = fmpq_mat([[(term * weighted).sum() for term in terms]])
-    return not any((gradient * directions).entries()) and (weighted * residuals).sum() == known[-1]
+    return not any((gradient * directions).entries()) and (weighted * residuals).sum() == known[-1] * scale**2
 
 
 def _enclosed_gradient(fit: Regression, directions: Matrix) -> tuple[bool, str]:

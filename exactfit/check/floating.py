@@ -57,7 +57,9 @@ def _systems(fit: Regression, source: Observations, restriction: Array | None) -
 def float_findings(fit: Regression, conditioning: Conditioning) -> tuple[Finding, ...]:
     restriction = _restriction(fit)
 
-    def judged(name: str, title: str, solve: Callable[[Array, Array], Array], system: Array) -> Finding:
+    def judged(
+        name: str, title: str, brief: str, solve: Callable[[Array, Array], Array], system: Array
+    ) -> Finding:
         with suppress(np.linalg.LinAlgError):
             solved = solve(system[:, :-1], system[:, -1]) if np.isfinite(system).all() else np.array([np.nan])
             if np.isfinite(solved).all():
@@ -67,8 +69,8 @@ def float_findings(fit: Regression, conditioning: Conditioning) -> tuple[Finding
                 text = ngettext(
                     "{path} gets {n} digit right", "{path} gets {n} digits right", digits, path=title
                 )
-                return Finding(name, None, text, digits)
-        return Finding(name, None, _("{path} overflows or sees a singular matrix", path=title), 0)
+                return Finding(name, None, text, digits, brief)
+        return Finding(name, None, _("{path} overflows or sees a singular matrix", path=title), 0, brief)
 
     findings = []
     with np.errstate(all="ignore"):
@@ -78,13 +80,25 @@ def float_findings(fit: Regression, conditioning: Conditioning) -> tuple[Finding
                 fit.source.n, fit.estimated
             )  # lstsq's default for all the rows
             findings.append(
-                judged("lstsq", _("NumPy's lstsq"), lambda a, b: np.linalg.lstsq(a, b, cutoff)[0], design)
+                judged(
+                    "lstsq",
+                    _("NumPy's lstsq"),
+                    "lstsq",
+                    lambda a, b: np.linalg.lstsq(a, b, cutoff)[0],
+                    design,
+                )
             )
         else:
             exprs = [*fit.scale.terms, fit.scale.target]
             sums = _floats(fit.sums.block(exprs, exprs))
             normal = (sums if restriction is None else restriction.T @ sums @ restriction)[:-1]
         findings.append(
-            judged("normal_equations", _("solving the normal equations"), np.linalg.solve, normal)
+            judged(
+                "normal_equations",
+                _("solving the normal equations"),
+                _("normal equations"),
+                np.linalg.solve,
+                normal,
+            )
         )
     return tuple(findings)

@@ -54,7 +54,12 @@ def high_precision_finding(fit: Regression, conditioning: Conditioning) -> Findi
                     precision=precision,
                     digits=digits,
                 )
-                return Finding("high_precision", True, text, digits)
+                brief = (
+                    _("mpmath, from the sums, agrees to {digits} digits", digits=digits)
+                    if method is _from_sums
+                    else _("mpmath agrees to {digits} digits", digits=digits)
+                )
+                return Finding("high_precision", True, text, digits, brief)
     except _Inconclusive:
         return Finding(
             "high_precision", None, _("{path} cannot reach the precision that is needed.", path=path)
@@ -152,7 +157,7 @@ def _by_quadrature(mp: Any, fit: Regression) -> list[Any]:
 
 
 def _by_cholesky(mp: Any, fit: Regression, sums: Rows) -> list[Any]:
-    """On lists, since mpmath's matrices are ten times slower. The target's row comes out already substituted."""
+    """On lists, since mpmath's matrices are much slower. The target's row comes out already substituted."""
     sums = _restricted(mp, fit, [list(column) for column in zip(*_restricted(mp, fit, sums), strict=True)])
     lower: Rows = []
     for row in sums:

@@ -16,6 +16,7 @@ class Finding:
     ok: bool | None
     text: str
     digits: int | None = None  # how many agree with the exact coefficients, at the worst of them
+    brief: str = ""  # `text` in a few words
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Check:
     high_precision: Finding | None = None
     floats: tuple[Finding, ...] = ()
     condition: str | None = None  # of the design matrix; a floating-point estimate
+    brief: str | None = None  # the judging paths in one line, for a check that passed
 
     @property
     def findings(self) -> list[Finding]:

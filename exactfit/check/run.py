@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from exactfit.check.conditioning import Conditioning
-from exactfit.check.exact import exact_findings
+from exactfit.check.exact import exact_findings, symbolic_finding
 from exactfit.check.floating import float_findings
 from exactfit.check.high_precision import high_precision_finding
 from exactfit.check.report import Check
+from exactfit.i18n import _
+from exactfit.numbers.precision import FIRST_BITS
 from exactfit.solve.estimate import Estimate
+from exactfit.solve.observations import Observations
 from exactfit.solve.regression import Regression
+
+
+def _samples_serve(fit: Regression) -> bool:
+    """With 1 − k under a logarithm or as a weight, the sample value of k may lie outside the domain."""
+    if not all(ball.is_finite() for ball in fit.sums.matrix.balls(FIRST_BITS).entries()):
+        return False
+    source = fit.source
+    return not isinstance(source, Observations) or bool((source.rows.floats([source.weight])[0] > 0).all())
 
 
 def cross_check(fit: Estimate) -> Check:
@@ -16,13 +27,16 @@ def cross_check(fit: Estimate) -> Check:
         from exactfit.check.neighbours import check_neighbour
 
         return check_neighbour(fit)
+    if fit.sums.matrix.from_symbols and not _samples_serve(fit):
+        return Check((symbolic_finding(fit),))
     proofs = exact_findings(fit)
     if not fit.estimated:  # the constraints leave nothing to solve for
         return Check(proofs)
     conditioning = Conditioning(fit)
-    return Check(
-        proofs,
-        high_precision_finding(fit, conditioning),
-        float_findings(fit, conditioning),
-        conditioning.text,
+    second = high_precision_finding(fit, conditioning)
+    brief = (
+        _("Zero gradient, positive definite Hessian; {second}.", second=second.brief) if second.ok else None
     )
+    if brief and fit.sums.matrix.from_symbols:
+        brief = _("{findings} The symbols were given sample values.", findings=brief)
+    return Check(proofs, second, float_findings(fit, conditioning), conditioning.text, brief)

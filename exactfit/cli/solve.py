@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=_("what is summed: squares or absolute deviations"),
     )
     parser.add_argument(
-        "--derive", nargs="?", const="matrix", metavar="METHOD", help=_("write the worked solution")
+        "--derive", nargs="?", const="calculus", metavar="METHOD", help=_("write the worked solution")
     )
     add_report(parser)
 

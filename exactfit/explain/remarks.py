@@ -159,9 +159,10 @@ def error_conclusion(grade: int) -> Message:
     )[grade]
 
 
-def check_remarks(check: Check) -> list[Message]:
-    """The cross-check in two lines; a failure is given in full."""
+def check_remarks(check: Check, brief: bool = False) -> list[Message]:
+    """What the cross-check found; with `brief`, in two lines unless it failed."""
     judged = [finding for finding in check.findings if finding not in check.floats]
+    condition = f.Rounded(check.condition) if check.condition else "?"
     if not check.ok:
         return [
             _(
@@ -169,10 +170,17 @@ def check_remarks(check: Check) -> list[Message]:
                 findings=joined((each.text for each in judged if each.ok is False), " "),
             )
         ]
+    if brief and check.brief:
+        counts = joined(joined([each.brief, each.digits], " ") for each in check.floats)
+        line = _(
+            "Digits right in floating point: {counts}; condition number about {condition}.",
+            counts=counts,
+            condition=condition,
+        )
+        return [_("Check passed. {findings}", findings=check.brief), line]
     lines = [_("Check passed. {findings}", findings=joined((each.text for each in judged), " "))]
     if check.floats:
         findings = joined((finding.text for finding in check.floats), "; ")
-        condition = f.Rounded(check.condition) if check.condition else "?"
         lines.append(
             _(
                 "In floating point (condition number about {condition}): {findings}.",

@@ -43,7 +43,11 @@ def summary(
     steps += [tables.table_step(stats, kind, digits) for kind in extra_tables]
     return [
         *steps,
-        *([Step("check", "", list(map(Paragraph, remarks.check_remarks(check))))] if check else []),
+        *(
+            [Step("check", "", list(map(Paragraph, remarks.check_remarks(check, brief=True))))]
+            if check
+            else []
+        ),
     ]
 
 

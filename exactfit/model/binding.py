@@ -141,8 +141,8 @@ def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vo
         held = sorted((symbol.name for symbol in term.free_symbols & parameters), key=right.names.__getitem__)
         if not held and term.free_symbols & data:
             message = _(
-                "This term holds data but no parameter. If a column has taken a parameter's name, or the term "
-                "is meant as it stands, list the parameters with --params (params=...)."
+                "This term holds data but no parameter. If a column has taken a parameter's name, "
+                "or the term is meant as it stands, list the parameters with --params (params=...)."
             )
             raise ModelError(message, right.source, place)
         if term.free_symbols <= parameters and len(held) > (0 if term.is_Pow else 1):

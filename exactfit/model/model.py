@@ -63,7 +63,8 @@ class Model:
             if meant := closest(name, self.unused_columns):
                 raise not_a_column(name, self.right, meant)
         message = _(
-            "The model is not linear in its parameters: {how}. No logarithm, reciprocal or logit makes it so. "
+            "The model is not linear in its parameters: {how}. "
+            "No logarithm, reciprocal or logit makes it so. "
             "Use --direct (direct=True) to minimise the sum of squares itself.",
             how=how,
         )

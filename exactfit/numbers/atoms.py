@@ -15,8 +15,9 @@ from flint import fmpq, fmpq_mpoly, fmpz_poly
 from exactfit.numbers import forms
 from exactfit.numbers.columns import to_form
 from exactfit.numbers.coprime import factorisations
-from exactfit.numbers.quotients import Quotient, Quotients, TooLong
+from exactfit.numbers.quotients import Budget, Quotient, Quotients, TooLong
 
+LONGEST_SPLIT_NUMBER = 1500  # digits
 _MOST_ATOMS = 600
 _LARGEST_ROOT = 10**6
 _LARGEST_CYCLOTOMIC = 2000
@@ -24,10 +25,17 @@ _LONGEST_POWER_BITS = 200_000
 _HALF_TURN = sympy.I * sympy.pi  # e^(iπ·r) is a root of unity
 
 
-def exponent_terms(expr: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
+def _terms(expr: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
     """A sum as its (rational coefficient, rest) pairs."""
     pairs = (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(expr))
     return [(to_form(coefficient), rest) for coefficient, rest in pairs]
+
+
+def expanded_terms(argument: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
+    short = forms.length(argument) <= LONGEST_SPLIT_NUMBER
+    if short and not any(power.exp.is_negative and power.base.is_Add for power in argument.atoms(sympy.Pow)):
+        argument = sympy.expand_mul(argument)
+    return _terms(argument)
 
 
 def _is_root(node: sympy.Expr) -> bool:
@@ -39,7 +47,9 @@ def _is_rational_log(node: sympy.Expr) -> bool:
 
 
 def _is_radical(node: sympy.Expr) -> bool:
-    return _is_root(node) and bool(node.base.is_Rational) and node.base.p > 0
+    """A root of a rational that is short enough to be worth taking apart."""
+    short = _is_root(node) and bool(node.base.is_Rational) and forms.length(node.base) <= LONGEST_SPLIT_NUMBER
+    return short and node.base.p > 0
 
 
 def _exponent_of(node: sympy.Expr) -> sympy.Expr | None:
@@ -80,8 +90,10 @@ def independent_atoms(expr: sympy.Expr) -> int:
 class Expansion:
     """`expr` over generators. A generator (kind, of) stands for its 1/`steps`-th power or part."""
 
-    def __init__(self, expr: sympy.Expr, budget: int) -> None:
-        atoms = list(_atoms(expr, set()))
+    def __init__(self, expr: sympy.Expr, budget: Budget) -> None:
+        seen: set[sympy.Expr] = set()
+        atoms = list(_atoms(expr, seen))
+        budget.spend(steps=len(seen))
         if len(atoms) > _MOST_ATOMS:
             raise TooLong
         rationals = [atom.args[0] for atom in atoms if _is_rational_log(atom) or _is_radical(atom)]
@@ -123,7 +135,7 @@ class Expansion:
             return {("exp", _HALF_TURN): fmpq(1, 2)}
         if (exponent := _exponent_of(atom)) is not None:
             powers: dict[tuple[str, sympy.Expr], fmpq] = {}
-            for coefficient, rest in exponent_terms(exponent):
+            for coefficient, rest in _terms(exponent):
                 powers["exp", rest] = powers.get(("exp", rest), 0) + coefficient
             return powers
         return {("plain", atom): fmpq(1)}

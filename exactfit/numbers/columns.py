@@ -154,6 +154,13 @@ def column_of(cells: Sequence[Form]) -> Column:
     )
 
 
+def height_bits(column: Column) -> int:
+    """A bound on the length of the numerator and the denominator of any rational cell."""
+    if isinstance(column, Scaled):
+        return max(column.bits, column.denominator.bit_length())
+    return max((cell.height_bits() for cell in column.items if isinstance(cell, fmpq)), default=0)
+
+
 def nearest_float(number: fmpq) -> float:
     try:
         return int(number.p) / int(number.q)

@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat
 from exactfit.numbers.columns import Form, to_form, to_sympy
 from exactfit.numbers.functions import BASED_LOGS, Abs
 
-_LONGEST_POWER_BITS = 20_000_000
+LONGEST_POWER_BITS = 1_000_000  # a longer power of a rational stays unevaluated
 _LARGEST_EXPANDED_DETERMINANT = 3
 _PLAIN_ANGLES = (1, 2, 3, 4, 6, 12)  # denominators of multiples of π whose sines need only √2 and √3
 _CIRCULAR = (sympy.sin, sympy.cos, sympy.tan, sympy.cot, sympy.sec, sympy.csc)
@@ -96,7 +96,7 @@ def _rational_power(base: fmpq, exponent: fmpq) -> fmpq | None:
         base = root
     if base == -1:
         return base ** int(exponent.p % 2)
-    too_long = abs(exponent.p) > 2 and abs(exponent.p) * base.height_bits() > _LONGEST_POWER_BITS
+    too_long = abs(exponent.p) > 2 and abs(exponent.p) * base.height_bits() > LONGEST_POWER_BITS
     return None if too_long else base ** int(exponent.p)
 
 

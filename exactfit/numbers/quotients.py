@@ -10,11 +10,23 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 _MOST_CONJUGATIONS = 4
 _LARGEST_POWER = 10_000
-_COST_OF_A_STEP = 2
+_COST_OF_A_STEP = 40  # what Python adds to any operation, in products of monomials
 
 
 class TooLong(Exception):
     """The budget ran out."""
+
+
+class Budget:
+    """The work that one simplification or proof may still do, in all its parts."""
+
+    def __init__(self, products: int) -> None:
+        self._left = products
+
+    def spend(self, products: int = 0, steps: int = 1) -> None:
+        self._left -= products + steps * _COST_OF_A_STEP
+        if self._left < 0:
+            raise TooLong
 
 
 class Quotient(NamedTuple):
@@ -25,7 +37,7 @@ class Quotient(NamedTuple):
 class Quotients:
     """Arithmetic over `size` generators. A relation's leading generator must precede its others."""
 
-    def __init__(self, size: int, budget: int) -> None:
+    def __init__(self, size: int, budget: Budget) -> None:
         self.ring = fmpq_mpoly_ctx.get(("g", max(size, 1)), "lex")
         self.budget = budget
         self.one = self.ring.constant(1)
@@ -71,6 +83,7 @@ class Quotients:
         return self.multiply(self.number((-1) ** (size - 1)), current[0][0])
 
     def _add(self, left: Quotient, right: Quotient) -> Quotient:
+        self.budget.spend(len(left.top) + len(right.top), steps=0)
         if left.bottom == right.bottom:
             return self._quotient(left.top + right.top, left.bottom)
         shared = left.bottom.gcd(right.bottom)
@@ -82,9 +95,7 @@ class Quotients:
         return self._quotient(self._times(left.top, right.top), self._times(left.bottom, right.bottom))
 
     def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
-        self.budget -= len(left) * len(right) + _COST_OF_A_STEP
-        if self.budget < 0:
-            raise TooLong
+        self.budget.spend(len(left) * len(right))
         return self._reduced(left * right)
 
     def _reduced(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:

@@ -46,7 +46,7 @@ def integral(
     values: Mapping[sympy.Symbol, Value],
     failures: list[sympy.Expr],
 ) -> Value:
-    """`failures` is shared by one problem's integrals: once SymPy fails on one, the rest are not waited for."""
+    """One problem's integrals share `failures`: once SymPy fails on one, the rest are not waited for."""
     finite = not (low.is_infinite or high.is_infinite)
     if finite and (primitive := _elementary_primitive(integrand, x)) is not None:
         ends = [value_of(primitive, {**values, x: Value.of(end)}) for end in (low, high)]
@@ -103,7 +103,8 @@ def _require_closed_form(
         raise DomainError(_("The integral of {integrand} from {low} to {high} diverges.", **fields))
     raise UndecidedError(
         _(
-            "The integral of {integrand} from {low} to {high} is improper, and no closed form proves its value.",
+            "The integral of {integrand} from {low} to {high} is improper, "
+            "and no closed form proves its value.",
             **fields,
         )
     )
@@ -135,7 +136,7 @@ def _by_sympy(
 ) -> sympy.Expr | None:
     real = sympy.Dummy(positive=True) if low.is_nonnegative else sympy.Dummy(real=True)
     plain_integrand = integrand.rewrite(list(BASED_LOGS), sympy.log).xreplace({x: real})
-    with suppress(NotImplementedError, ValueError, ArithmeticError, sympy.PolynomialError):
+    with suppress(Exception):  # SymPy gives up in many ways
         found = within(seconds, lambda: sympy.integrate(plain_integrand, (real, low, high)))
         if found is not None and not found.has(sympy.Integral, sympy.I, sympy.nan, sympy.AccumBounds):
             if found.is_infinite or found.has(sympy.oo, -sympy.oo, sympy.zoo):

@@ -123,7 +123,7 @@ class Interval:
         exprs: Iterable[sympy.Expr],
         unknowns: Iterable[sympy.Symbol],
     ) -> Interval:
-        """A search names a point where a formula fails; a pole that it misses leaves an integral unenclosed."""
+        """A search names a point where a formula fails; a pole that it misses stops the integral."""
         interval, skipped = Interval(bounds, weight, comparisons), set(unknowns)
         for operation in operations_in(exprs):
             if not operation.free_symbols & skipped and (needed := requirement(operation)):

@@ -70,7 +70,7 @@ def pose(
     symbols: Names = None,
     **reading: Any,
 ) -> Problem:
-    """`reading` holds the fields of ReadOptions. With no data and no interval the problem is a general one."""
+    """`reading` holds the fields of ReadOptions. With no data and no interval it is a general problem."""
     declared = name_list(symbols)
     if unknown := reading.keys() - ReadOptions.__dataclass_fields__.keys():
         raise OptionError(_("There is no option {name}.", name=min(unknown)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,9 +11,10 @@ import sympy
 
 from exactfit.data import Table
 from exactfit.data.dataset import Dataset
-from exactfit.errors import DataError, ModelError, OptionError
+from exactfit.errors import DataError, LimitError, ModelError, OptionError
 from exactfit.i18n import _, joined, ngettext
 from exactfit.model import Model, Scale
+from exactfit.numbers.columns import height_bits
 from exactfit.solve.domain import check_domain, row_text
 from exactfit.solve.interval import Bounds, Interval
 from exactfit.solve.observations import Observations
@@ -22,6 +24,7 @@ from exactfit.syntax.nodes import Comparison, Indicator
 from exactfit.syntax.printing import plain
 from exactfit.syntax.words import closest
 
+MOST_TERM_DIGITS = 100_000
 _MOST_NAMED_ROWS = 5
 
 
@@ -103,6 +106,7 @@ class Problem:
             return Interval.checked(self.over, weight, self.comparisons, exprs, unknowns)
         if self.data is None:
             raise OptionError(_("Give the data, or an interval with --over."))
+        _check_size(self.data, self.formulas)
         rows, notes = Rows(self.data, self.comparisons), self.data.notes
         if given := self.weights or self.sigma:
             check_domain(rows, given.operations)
@@ -136,6 +140,19 @@ class Problem:
             places=joined(places + ["…"] * (len(dropped) > len(places)), "; "),
         )
         return Rows(rows.data.take(np.flatnonzero(signs)), self.comparisons), (*rows.data.notes, note)
+
+
+def _check_size(data: Dataset, formulas: Sequence[Formula]) -> None:
+    """Long cells and high powers are each allowed, but together they would exhaust the memory."""
+    for formula in formulas:
+        for name in formula.names.keys() & data.columns.keys():
+            if formula.degree * height_bits(data.columns[name]) * math.log10(2) > MOST_TERM_DIGITS:
+                message = _(
+                    "With the long numbers of {name}, a term would have more than {limit} digits.",
+                    name=name,
+                    limit=MOST_TERM_DIGITS,
+                )
+                raise LimitError(message, formula.source, formula.names[name])
 
 
 def _check_labels(comparisons: Mapping[Indicator, Comparison], data: Dataset) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import sympy
@@ -10,6 +11,7 @@ from exactfit.errors import UndecidedError
 from exactfit.i18n import _
 from exactfit.model import LinearForm
 from exactfit.numbers.matrix import Matrix, null_space
+from exactfit.numbers.precision import ladder
 from exactfit.numbers.value import Value
 from exactfit.solve.constraints import check_consistent, read_constraint
 from exactfit.solve.estimate import Estimate
@@ -51,10 +53,32 @@ class Regression(Estimate):
             else Matrix.of([[]] * len(terms))
         )
         self.solution = solve_normal(self.system, null, self.constraints)
+        if (multiples := self._exact_multiples()) is not None:
+            self.solution = replace(self.solution, particular=Matrix.column(multiples), rss=Value.of(0))
         self.particular, self.free = self.solution.particular.entries(), self.solution.free
         self.estimated = self.solution.reduced_gram.shape[0]
         # As many free coefficients as rows leave no residual, however long the closed forms are.
         self.rss = Value.of(0) if self.estimated == self.source.n else self.solution.rss
+
+    def _by_place(self, multiples: list[Value] | None) -> list[Value] | None:
+        """Multiples of the independent terms, with zeros for the others."""
+        if multiples is None:
+            return None
+        by_place = dict(zip(self.pivots, multiples, strict=True))
+        return [by_place.get(place, Value.of(0)) for place in range(len(self.scale.terms))]
+
+    def _exact_multiples(self) -> list[Value] | None:
+        """Data on the curve are proved to be so row by row, since the sums' forms may be too long."""
+        rss = self.solution.rss
+        if rss.known is not None or rss.from_symbols or self.constraints or self.rank == self.source.n:
+            return None
+        if not all(rss.ball(bits).contains(0) for bits in ladder(0, 0)):
+            return None
+        return self._by_place(self.source.combination(self.scale.target, self._independent_terms))
+
+    @property
+    def _independent_terms(self) -> list[sympy.Expr]:
+        return [self.scale.terms[pivot] for pivot in self.pivots]
 
     @property
     def unit_covariance(self) -> Matrix:
@@ -63,11 +87,7 @@ class Regression(Estimate):
     @cached_property
     def constant_multiples(self) -> list[Value] | None:
         """Coefficients that make the terms add up to 1, if there are any."""
-        multiples = self.sums.combination(_ONE, [self.scale.terms[pivot] for pivot in self.pivots])
-        if multiples is None:
-            return None
-        by_place = dict(zip(self.pivots, multiples, strict=True))
-        return [by_place.get(place, Value.of(0)) for place in range(len(self.scale.terms))]
+        return self._by_place(self.sums.combination(_ONE, self._independent_terms))
 
     @property
     def has_constant(self) -> bool:

@@ -15,8 +15,9 @@ from flint import arb, fmpq
 from exactfit.data.dataset import Dataset
 from exactfit.errors import DataError, ModelError
 from exactfit.i18n import _
-from exactfit.numbers.columns import Array, Column, Listed, Scaled
+from exactfit.numbers.columns import Array, Column, Listed, Scaled, to_form
 from exactfit.numbers.evaluate import BALLS, FLOATS, FORMS, Arithmetic, enclose, evaluate
+from exactfit.numbers.forms import LONGEST_POWER_BITS
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.products import BLOCK_ROWS
 from exactfit.numbers.value import Value
@@ -155,6 +156,11 @@ class Rows:
             )
         if expr.is_Add or expr.is_Mul or isinstance(expr, sympy.Abs) or (expr.is_Pow and expr.exp.is_Integer):
             return all(self.is_rational(part, rationals) for part in expr.args)
+        if expr.is_Pow and expr.base.is_Rational and (exponent := self.scaled(expr.exp)) is not None:
+            short = (
+                exponent.bits < 20 and to_form(expr.base).height_bits() << exponent.bits <= LONGEST_POWER_BITS
+            )
+            return exponent.denominator == 1 and bool(short)
         return bool(expr.is_Rational)
 
     def forms(self, expr: sympy.Expr, values: Mapping[sympy.Symbol, Any] = {}) -> Array:

@@ -73,8 +73,8 @@ class Sums:
         if zero is None:
             raise UndecidedError(
                 _(
-                    "The rank is undecided: {term} differs from a combination of the other terms by less than "
-                    "{bound} in squares, but no identity was proved. Leave that term out.",
+                    "The rank is undecided: {term} differs from a combination of the other terms "
+                    "by less than {bound} in squares, but no identity was proved. Leave that term out.",
                     term=plain(ordered(expr)),
                     bound=unexplained.bound(),
                 )

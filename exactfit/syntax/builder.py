@@ -59,6 +59,7 @@ class Builder:
             self._names,
             tuple(self._operations.performed),
             self._comparisons,
+            whole.degree,
         )
 
     def _text(self, first: Node, last: Node = None) -> str:

@@ -36,3 +36,4 @@ class Formula:
     names: Mapping[str, Span]  # in order of first appearance
     operations: tuple[sympy.Expr, ...]  # powers and calls as typed, since SymPy cancels x/x
     comparisons: Mapping[Indicator, Comparison]
+    degree: int = 1  # bounds how many times longer its values are than the data's

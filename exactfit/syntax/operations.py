@@ -142,7 +142,7 @@ class Operations:
 
 
 def _tower(expr: sympy.Expr) -> int:
-    """How deep functions and roots are nested. SymPy's time for the sign of a constant is exponential in it."""
+    """How deep functions and roots are nested. SymPy's time for a constant's sign is exponential in it."""
     own = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
     return int(own) + max(map(_tower, expr.args), default=0)
 

@@ -84,6 +84,16 @@ def test_a_coefficient_that_is_exactly_zero_does_not_fail_the_check():
     assert fit.check().ok
 
 
+@pytest.mark.parametrize(("model", "weights"), [("exponential", None), ("linear", "y")])
+def test_symbols_are_checked_where_their_sample_values_do_not_serve(model, weights):
+    fit = exactfit.fit(
+        model, {"x": [1, 2, 3], "y": ["1 - k", 2, 3]}, symbols="k", weights=weights
+    ).statistics.estimate
+    assert cross_check(fit).ok
+    fit.values = {name: value + NUDGE for name, value in fit.values.items()}
+    assert not cross_check(fit).ok
+
+
 def test_the_condition_number_is_numpys():
     assert float(exactfit.fit("quadratic", FIVE).check().condition) == pytest.approx(
         np.linalg.cond(np.vander(FIVE["x"], 3)), rel=0.01

@@ -69,13 +69,23 @@ def test_options_reach_the_fit(run, arguments, expected):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["fit"], ["fot"], ["fit", "linear"], ["fit", "linear", "absent.csv"], ["fit", "y = a +", *FIVE],
-        ["fit", "linear", "x=1", "2", "y=1"], ["fit", "linear", *FIVE, "--stat", "r3"], ["fit", "linear", *FIVE, "--alpha", "5"],
-        ["fit", "linear", *FIVE, "--digits", "0"], ["fit", "linear", *FIVE, "-o", "out.xyz"], ["fit", "linear", *FIVE, "--over", "x"],
-        ["fit", "linear", *FIVE, "--start", "a=1"], ["fit", "linear", *FIVE, "-o", "absent/out.txt"], ["solve", "1=2"],
+        ["fit"],
+        ["fot"],
+        ["fit", "linear"],
+        ["fit", "linear", "absent.csv"],
+        ["fit", "y = a +", *FIVE],
+        ["fit", "linear", "x=1", "2", "y=1"],
+        ["fit", "linear", *FIVE, "--stat", "r3"],
+        ["fit", "linear", *FIVE, "--alpha", "5"],
+        ["fit", "linear", *FIVE, "--digits", "0"],
+        ["fit", "linear", *FIVE, "-o", "out.xyz"],
+        ["fit", "linear", *FIVE, "--over", "x"],
+        ["fit", "linear", *FIVE, "--start", "a=1"],
+        ["fit", "linear", *FIVE, "-o", "absent/out.txt"],
+        ["solve", "1=2"],
     ],
     ids=" ".join,
-)  # fmt: skip
+)
 def test_bad_input_is_a_message_and_status_two(run, arguments):
     status, out, err = run(*arguments)
     assert (status, out) == (2, "")
@@ -121,8 +131,11 @@ def test_russian_covers_results_and_errors(run):
 def test_standard_input_and_a_lean_start():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "exactfit", "fit", "linear", "-"],
-        input="x;y\n2;4\n5;1\n8;9\n", capture_output=True, encoding="utf-8", check=True,
-    )  # fmt: skip
+        input="x;y\n2;4\n5;1\n8;9\n",
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
     assert "5/6" in done.stdout
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sympy" in loaded
@@ -152,11 +165,15 @@ def test_ctrl_c_stops_the_command_with_no_traceback():
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["y = a*9^9^9^9", *FIVE], ["linear", "x=1..1e12", "y=1..1e12"], ["linear", "x=1e999999999,2", "y=1,2"],
-        ["linear", *FIVE, "--digits", "1000000000"], ["y = " + "+".join(f"b{k}*x" for k in range(2000)), *FIVE],
+        ["y = a*9^9^9^9", *FIVE],
+        ["linear", "x=1..1e12", "y=1..1e12"],
+        ["linear", "x=1e999999999,2", "y=1,2"],
+        ["linear", *FIVE, "--digits", "1000000000"],
+        ["y = a + b*(x^500 + 1)", "x=1e9999,1e-9999,3", "y=1,2,3"],
+        ["y = " + "+".join(f"b{k}*x" for k in range(2000)), *FIVE],
     ],
     ids=lambda arguments: " ".join(arguments)[:40],
-)  # fmt: skip
+)
 def test_limits_hold_under_a_cap_on_memory(arguments):
     capped = ["sh", "-c", 'ulimit -v 1048576; exec "$@"', "sh", *PROGRAM, "fit", *arguments]
     done = subprocess.run(capped, capture_output=True, encoding="utf-8", timeout=60)

@@ -67,9 +67,16 @@ def test_rank_constraints_and_symbols():
 
 @pytest.mark.parametrize(
     ("model", "ends", "weights"),
-    [("1/x = a", (-1, 2), None), ("1/x = a", (0, 1), None), ("sqrt(x) = a", (-1, 1), None), ("x = a", (-1, 1), "x"),
-     ("1/(3x - 1)^2 = a", (0, 1), None), ("sqrt(x) = a", ("-1/1000", 1), None), ("x = a", (0, 1), "x - 1/1000")],
-)  # fmt: skip
+    [
+        ("1/x = a", (-1, 2), None),
+        ("1/x = a", (0, 1), None),
+        ("sqrt(x) = a", (-1, 1), None),
+        ("x = a", (-1, 1), "x"),
+        ("1/(3x - 1)^2 = a", (0, 1), None),
+        ("sqrt(x) = a", ("-1/1000", 1), None),
+        ("x = a", (0, 1), "x - 1/1000"),
+    ],
+)
 def test_what_has_no_integral_is_refused(model, ends, weights):
     with pytest.raises(DomainError):
         exactfit.fit(model, over={"x": ends}, weights=weights)

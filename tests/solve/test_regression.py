@@ -22,8 +22,15 @@ from exactfit import DataError, DomainError, ModelError, UndecidedError
 
 numbers = st.fractions(-50, 50, max_denominator=100)
 positive = st.fractions(Fraction(1, 10), 50, max_denominator=20)
-TERMS = {"1": lambda x, z: 1, "x": lambda x, z: x, "(x-1)^2": lambda x, z: (x - 1) ** 2, "x*z": lambda x, z: x * z,
-         "(1/z)": lambda x, z: 1 / z, "abs(x)": lambda x, z: abs(x), "(x > 1)": lambda x, z: int(x > 1)}  # fmt: skip
+TERMS = {
+    "1": lambda x, z: 1,
+    "x": lambda x, z: x,
+    "(x-1)^2": lambda x, z: (x - 1) ** 2,
+    "x*z": lambda x, z: x * z,
+    "(1/z)": lambda x, z: 1 / z,
+    "abs(x)": lambda x, z: abs(x),
+    "(x > 1)": lambda x, z: int(x > 1),
+}
 
 
 @st.composite
@@ -150,11 +157,13 @@ def test_what_is_simple_comes_out_simple():
     assert wave.params["b"].exact.has(sqrt(3))
     for model, x, y, expected in [
         ("y = a*b^x", range(4), [2, 6, 18, 54], [2, 3]),
-        ("y = a*x^b", range(1, 31), [3 * k * k for k in range(1, 31)], [3, 2]),
+        ("y = a*x^b", range(1, 1500), [2 * k**3 for k in range(1, 1500)], [2, 3]),
+        ("y = a + b*sin(x)", range(5000), [3] * 5000, [3, 0]),
         ("y = a*exp(b*x)", range(20), [5 * 3**k for k in range(20)], [5, log(3)]),
     ]:
         fit = exactfit.fit(model, {"x": x, "y": y})
         assert (exact(fit.params), fit.stat("rss").exact) == (expected, 0)
+        assert fit.stat("mape").decimal(3) == "0"
 
 
 @pytest.mark.parametrize("n", [7, 40, 9000])
@@ -248,10 +257,17 @@ def test_bad_constraints_are_named(constraints, words):
 @pytest.mark.parametrize(
     ("model", "row"),
     [
-        ("y = a + b*ln(x - 1)", 1), ("y = a*(x - 3)/(x - 3)", 3), ("y = a*exp(ln(3 - x))", 3), ("y = a*sqrt(4 - x)", 5),
-        ("y = a*tan(pi*x/4)", 2), ("y = a*asin(x/4)", 5), ("y = a*(2 - x)^(x/2)", 3), ("ln(y - 9) = a", 1), ("logistic:12", 4),
+        ("y = a + b*ln(x - 1)", 1),
+        ("y = a*(x - 3)/(x - 3)", 3),
+        ("y = a*exp(ln(3 - x))", 3),
+        ("y = a*sqrt(4 - x)", 5),
+        ("y = a*tan(pi*x/4)", 2),
+        ("y = a*asin(x/4)", 5),
+        ("y = a*(2 - x)^(x/2)", 3),
+        ("ln(y - 9) = a", 1),
+        ("logistic:12", 4),
     ],
-)  # fmt: skip
+)
 def test_a_row_outside_the_domain_is_named(model, row):
     with pytest.raises(DomainError, match=f"^row {row}:"):
         exactfit.fit(model, FIVE)

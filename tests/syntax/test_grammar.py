@@ -100,12 +100,23 @@ def test_errors_underline_the_place(text, place, words):
 @pytest.mark.parametrize(
     "text",
     [
-        "1e999999999", "x^1000000", "9^9^9^9", "((x+1)^100)^100", "exp(exp(exp(100)))", "exp(1000000000*ln(2))",
-        "(" * 500 + "x" + ")" * 500, "-" * 500 + "x", "ln " * 500 + "x", "x^" * 500 + "x", "x+" * 100_000 + "x",
-        "x" + "²" * 50, "tan(tan(tan(tan(tan(tan(exp(400)))))))", "tan√**000000000005√tan**05007tan√**2exptan√**507.00 2",
+        "1e999999999",
+        "x^1000000",
+        "9^9^9^9",
+        "((x+1)^100)^100",
+        "exp(exp(exp(100)))",
+        "exp(1000000000*ln(2))",
+        "(" * 500 + "x" + ")" * 500,
+        "-" * 500 + "x",
+        "ln " * 500 + "x",
+        "x^" * 500 + "x",
+        "x+" * 100_000 + "x",
+        "x" + "²" * 50,
+        "tan(tan(tan(tan(tan(tan(exp(400)))))))",
+        "tan√**000000000005√tan**05007tan√**2exptan√**507.00 2",
     ],
     ids=lambda text: text[:20],
-)  # fmt: skip
+)
 def test_the_impossible_is_refused(text):
     with pytest.raises(LimitError):
         parse_formula(text, COLUMNS)

@@ -1,0 +1,173 @@
+"""Every feature at a textbook's size and at ten and a thousand times that:  python benchmarks/features.py [WORD]
+
+The API is timed in a running process, to the digits or the text. The command's time is less its
+start-up. WORD picks the rows whose name holds it.
+"""
+
+import compileall
+import io
+import sys
+import tempfile
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import answer_key
+import numpy as np
+import pandas
+import polars
+from measuring import COMMAND, decimals, header, machine, process, random, row, seconds, shown
+
+import exactfit
+from exactfit.cli import main
+
+SIZES = (30, 300, 30_000)
+LINE, PARABOLA = "y = a + b*x", "y = a + b*x + c*x^2"
+
+
+def table(rows):
+    x = decimals(rows, low=1, high=20)
+    y = np.round((3 + 2 * x**0.7) * random.uniform(0.9, 1.1, rows), 4)
+    return {
+        "x": x,
+        "y": y,
+        "z": decimals(rows, low=1, high=20),
+        "sd": np.round(random.uniform(0.1, 2, rows), 2),
+    }
+
+
+def fitting(model, *flags, **options):
+    """The call whose digits are timed, and the same work as the command's arguments."""
+
+    def call(data):
+        fit = exactfit.fit(model, data, **options)
+        return [value.decimal(15) for value in (*fit.params.values(), fit.stat("rss")) if value.defined]
+
+    return call, ["fit", model, *flags]
+
+
+def deriving(method, model=PARABOLA, detail="normal"):
+    arguments = ["derive", model, "--method", method, "--detail", detail]
+    return lambda data: exactfit.fit(model, data).derive(method=method, detail=detail).latex(), arguments
+
+
+def wrong_claims(data):
+    return exactfit.fit(LINE, data).verify({"a": "5.1234", "b": "0.6543", "r2": "0.8765"}).to_dict()
+
+
+FEATURES = {
+    "parabola": fitting(PARABOLA),
+    "polynomial of degree 10": fitting("poly:10"),
+    "a + b/x": fitting("hyperbolic"),
+    "a + b·ln x": fitting("logarithmic"),
+    "a·x^b": fitting("power"),
+    "a·x/(b + x)": fitting("y = a*x/(b + x)"),
+    "a + b·sin x + c·cos x": fitting("y = a + b*sin(x) + c*cos(x)"),
+    "rank: 1, ln x, ln 3x": fitting("y = a + b*ln(x) + c*ln(3x)"),
+    "weights 1/sd²": fitting(LINE, "--weights", "1/sd^2", weights="1/sd^2"),
+    "a constraint": fitting(PARABOLA, "--constraint", "y(1) = 5", constraints="y(1) = 5"),
+    "`--direct`": fitting("power", "--direct", direct=True),
+    "`--loss absolute`": fitting(LINE, "--loss", "absolute", loss="absolute"),
+    "every statistic, as JSON": (
+        lambda data: exactfit.fit("power", data).to_dict(),
+        ["fit", "power", "--json"],
+    ),
+    "`--digits 1000`": (
+        lambda data: exactfit.fit(LINE, data).summary(1000).text(),
+        ["fit", LINE, "--digits", "1000"],
+    ),
+    "compare": (lambda data: repr(exactfit.compare(data)), ["compare"]),
+    **{f"derive, {method}": deriving(method) for method in ("calculus", "cramer", "gauss", "matrix", "qr")},
+    "derive, centered, in full": deriving("centered", LINE, "full"),
+    "verify, three wrong figures": (
+        wrong_claims,
+        ["verify", LINE, "--claim=a=5.1234", "--claim=b=0.6543", "--claim=r2=0.8765"],
+    ),
+}
+WRITERS = {
+    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "tsv, decimal commas": lambda frame, path: frame.to_csv(path, index=False, sep="\t", decimal=","),
+    "json": lambda frame, path: frame.to_json(path, orient="records"),
+    "xlsx": lambda frame, path: frame.to_excel(path, index=False),
+    "parquet": lambda frame, path: frame.to_parquet(path),
+}
+
+
+def written(folder, rows, kind="csv"):
+    path = Path(folder, f"table.{kind.partition(',')[0]}")
+    WRITERS[kind](pandas.DataFrame(table(rows)), path)
+    return path
+
+
+def repeats(rows):
+    return 3 if rows < 1000 else 1
+
+
+def features(folder, word):
+    start_up = process([*COMMAND, "fit", "y = a", written(folder, 2), "--no-check"], 5)[0]
+    header("Feature", *(f"{way}, {rows:,} rows" for way in ("API", "Command") for rows in SIZES))
+    for name, (call, arguments) in FEATURES.items():
+        if word in name:
+            api = [seconds(call, lambda n=n: table(n), repeats(n)) for n in SIZES]
+            runs = [process([*COMMAND, *arguments, written(folder, n)], repeats(n), (0, 1)) for n in SIZES]
+            row(name, *map(shown, api), *(shown(max(0, time - start_up)) for time, _ in runs))
+    print(f"\nStart-up: {shown(start_up)}.\n")
+
+
+def inputs(folder, word):
+    header("A line from", *(f"{rows:,} rows" for rows in SIZES))
+    makers = {kind: lambda n, kind=kind: written(folder, n, kind) for kind in WRITERS}
+    makers |= {"pandas": lambda n: pandas.DataFrame(table(n)), "polars": lambda n: polars.DataFrame(table(n))}
+    for name, make in makers.items():
+        if word in name:
+            row(
+                name,
+                *(
+                    shown(seconds(fitting(LINE)[0], lambda n=n, make=make: make(n), repeats(n)))
+                    for n in SIZES
+                ),
+            )
+    print()
+
+
+def quietly(*arguments):
+    with redirect_stdout(io.StringIO()):
+        main(arguments)
+
+
+def others(word):
+    def end():
+        return f"{random.integers(100, 400)}/100"
+
+    cases = {
+        "a·x^b on 100,000 rows, digits": (fitting("power")[0], lambda: table(100_000)),
+        "polynomial of degree 10 on 100,000 rows": (fitting("poly:10")[0], lambda: table(100_000)),
+        "Ax = b, 30 × 3": (lambda A: exactfit.lstsq(A[:, 1:], A[:, 0]).params, lambda: decimals(30, 4)),
+        "symbols, 30 rows": (
+            lambda data: exactfit.fit(LINE, data, symbols="k").params["b"].exact,
+            lambda: {"x": decimals(30), "y": ["k", *decimals(29).tolist()]},
+        ),
+        "on an interval, sin x by a parabola, with summary and check": (
+            lambda high: quietly("fit", "sin(x) = a + b*x + c*x^2", "--over", f"x=0..{high}"),
+            end,
+        ),
+        "on an interval, √(1 + x²) by a line, with summary and check": (
+            lambda high: quietly("fit", "sqrt(1 + x^2) = a + b*x", "--over", f"x=0..{high}"),
+            end,
+        ),
+    }
+    header("Work", "API")
+    for name, (call, make) in cases.items():
+        if word in name:
+            row(name, shown(seconds(call, make, 3)))
+    if word in "answer key" and (time := answer_key.measure()) is not None:
+        row("the 37 reference problems as one answer key, by the command", shown(time))
+
+
+if __name__ == "__main__":
+    compileall.compile_dir(Path(exactfit.__file__).parent, quiet=1)  # as an installation does
+    print(machine(), end="\n\n")
+    chosen = "".join(sys.argv[1:2])
+    with tempfile.TemporaryDirectory() as scratch:
+        features(scratch, chosen)
+        inputs(scratch, chosen)
+    others(chosen)

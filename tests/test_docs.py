@@ -1,0 +1,69 @@
+"""The examples of the README and the manual run as they are printed."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exactfit.cli import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pytest.fixture(autouse=True)
+def _scratch_folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pages_with("pycon")
+def test_python_examples(page):
+    test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    failed, attempted = doctest.DocTestRunner(optionflags=FLAGS).run(test)
+    assert attempted
+    assert not failed
+
+
+@pages_with("console")
+def test_command_examples(page, capsys, program):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, expected = example.replace("\\\n", " ").partition("\n")
+        name, *arguments = shlex.split(command, comments=True)
+        assert name == "exactfit"
+        for extension, needed in ((".pdf", "pdflatex"), (".docx", "pandoc")):
+            if "-o" in arguments and arguments[arguments.index("-o") + 1].endswith(extension):
+                program(needed)
+        status = main(arguments)
+        printed = "".join(capsys.readouterr())
+        assert (status == 2) == expected.startswith("exactfit:"), printed
+        # What floating point gets right differs from machine to machine.
+        expected = re.sub(r"(lstsq|normal equations) 1\d", r"\1 1...", expected)
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("module", ["exactfit", "exactfit.numbers.value"])
+def test_docstring_examples(module):
+    failed, attempted = doctest.testmod(__import__(module, fromlist=["_"]))
+    assert attempted
+    assert not failed
