@@ -16,25 +16,27 @@ from matplotlib.ticker import FuncFormatter
 
 from exactfit.explain.steps import Content, Plot
 from exactfit.i18n import current_language
-from exactfit.render.axes import axes, band_opacities, colours
+from exactfit.render.axes import COLOURS, Axis, axes, band_opacities, colours
 from exactfit.render.text import inline
 
 _FONT = "DejaVu Sans"  # comes with matplotlib
+_DASHES = ("-", "-.", ":")  # for curves whose colours repeat
+_MOST_INSIDE = 5  # a longer legend stands beside the frame
 
 
 def draw(plot: Plot) -> Figure:
     """The plot as a figure, labelled in the language in force."""
-    figure = Figure(figsize=(6.4, 4.2), layout="constrained")
+    figure = Figure(figsize=(8.6 if len(plot.series) > _MOST_INSIDE else 6.4, 4.2), layout="constrained")
     frame = figure.add_subplot()
     draw_on(frame, plot)
     label(frame.set_title("", fontsize="medium"), plot.caption)
     return figure
 
 
-def draw_on(frame: Axes, plot: Plot) -> None:
+def draw_on(frame: Axes, plot: Plot, scales: tuple[Axis, Axis] | None = None) -> None:
     """Draw all but the caption in one panel of a larger figure."""
-    x, y = axes(plot)
-    named = []
+    x, y = scales or axes(plot)
+    named, curves = [], 0
     for series, shade, opacity in zip(plot.series, colours(plot), band_opacities(plot), strict=True):
         xs, ys, colour = x.placed(series.x), y.placed(series.y), f"#{shade}"
         artist: Any
@@ -46,11 +48,12 @@ def draw_on(frame: Axes, plot: Plot) -> None:
             (artist,) = frame.plot(
                 xs, ys, "o", color=colour, markersize=4.5 if len(xs) < 200 else 1.5, zorder=3
             )
+        elif series.kind == "guide":
+            (artist,) = frame.plot(xs, ys, "--", color=colour, linewidth=0.9)
         else:
-            guide = series.kind == "guide"
-            (artist,) = frame.plot(
-                xs, ys, "--" if guide else "-", color=colour, linewidth=0.9 if guide else 1.6
-            )
+            dashes = _DASHES[curves // len(COLOURS) % len(_DASHES)]
+            (artist,) = frame.plot(xs, ys, dashes, color=colour, linewidth=1.6, zorder=2.9 - curves / 1000)
+            curves += 1
         named += [(artist, series.label)] * (series.label != "")
     frame.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
     label(frame.xaxis.label, x.label(plot.x_label))
@@ -59,9 +62,13 @@ def draw_on(frame: Axes, plot: Plot) -> None:
     for axis in (frame.xaxis, frame.yaxis):
         axis.set_major_formatter(tick_labels())
     if named:
-        legend = frame.legend([artist for artist, _text in named], ["-"] * len(named), fontsize="small")
+        aside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if len(named) > _MOST_INSIDE else {}
+        artists = [artist for artist, _text in named]
+        legend = frame.legend(artists, ["-"] * len(named), fontsize="small", **aside)
         for entry, (_artist, text) in zip(legend.get_texts(), named, strict=True):
-            label(entry, text, 60)  # set afterwards, as a legend drops labels that start with _
+            label(
+                entry, text, 36 if aside else 60
+            )  # set afterwards, as a legend drops labels that start with _
 
 
 def tick_labels() -> FuncFormatter:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from statistics import mode
 from typing import cast
 
 import sympy
@@ -39,7 +40,7 @@ def has_numbers(stats: Statistics) -> bool:
     return not symbolic_cells and not used & set(stats.estimate.problem.symbols)
 
 
-def sole_variable(stats: Statistics) -> sympy.Symbol | None:
+def _sole_variable(stats: Statistics) -> sympy.Symbol | None:
     """The one column of numbers that the fitted curve is a function of."""
     names = stats.model.regressors
     if len(names) != 1 or label_names(stats.model) or stats.estimate.problem.is_system:
@@ -49,22 +50,22 @@ def sole_variable(stats: Statistics) -> sympy.Symbol | None:
     return None if others else x
 
 
-def shown_rows(stats: Statistics) -> Rows:
+def _shown_rows(stats: Statistics) -> Rows:
     rows = cast(Observations, stats.source).rows
     values = {symbol: float(value.ball(FIRST_BITS)) for symbol, value in stats.estimate.values.items()}
     left = stats.model.left.expr
     return thinned(
-        rows, rows.floats([sole_variable(stats) or curve(stats), left, left - curve(stats)], values)
+        rows, rows.floats([_sole_variable(stats) or curve(stats), left, left - curve(stats)], values)
     )
 
 
-def points_label(stats: Statistics, rows: Rows, label: Content) -> Content:
+def _points_label(stats: Statistics, rows: Rows, label: Content) -> Content:
     if rows.n == stats.source.n:
         return label
     return _("{label}: {shown} of {count} rows", label=label, shown=rows.n, count=stats.source.n)
 
 
-def frame_around(variable: sympy.Symbol, xs: Sequence[Coordinate], unit: fmpq | None) -> Frame:
+def _frame_around(variable: sympy.Symbol, xs: Sequence[Coordinate], unit: fmpq | None) -> Frame:
     low, high = Fraction(min(xs)), Fraction(max(xs))
     margin = 0 if low < high else abs(low) / 10 or 1
     return Frame(variable, low - margin, high + margin, unit)
@@ -78,7 +79,7 @@ def _interval_frame(stats: Statistics, bounds: Bounds, height: sympy.Expr) -> Fr
     rows = Rows(Dataset(2, {bounds.variable.name: column_of(list(map(to_form, ends)))}))
     (xs,) = rounded(balls_of(rows, [bounds.variable]))
     samples = cast(Interval, stats.source).samples.take(slice(16, -16, 3))
-    return frame_around(bounds.variable, xs, unit_for(balls_of(samples, [height], stats.estimate)))
+    return _frame_around(bounds.variable, xs, unit_for(balls_of(samples, [height], stats.estimate)))
 
 
 def _fitted_curves(stats: Statistics, frame: Frame, bands: bool) -> list[Series]:
@@ -110,18 +111,23 @@ def fit_plot(stats: Statistics, bands: bool = False) -> Plot | None:
         return Plot([function, approximation, *beside], frame.variable, "", caption)
     if not isinstance(stats.source, Observations):
         return None
-    rows, x = shown_rows(stats), sole_variable(stats)
-    heights, label = balls_of(rows, [left.expr]), points_label(stats, rows, _("data"))
+    rows, x = _shown_rows(stats), _sole_variable(stats)
+    heights, label = balls_of(rows, [left.expr]), _points_label(stats, rows, _("data"))
     if x is None:
         observed, fitted_values = rounded(balls_of(rows, [left.expr, curve(stats)], stats.estimate))
-        drawn = list(filter(is_drawn, observed + fitted_values))
-        diagonal = Series("guide", *[[min(drawn), max(drawn)]] * 2, _("observed = fitted"))  # type: ignore[call-overload]
+        ends = _ends(observed + fitted_values)
+        diagonal = Series("guide", ends, ends, _("observed = fitted"))
         series = [Series("points", fitted_values, observed, label), diagonal]
         return Plot(series, *_observed_labels(stats), caption=_caption(stats))
     unit = unit_for(heights)
     (xs,), (ys,) = rounded(balls_of(rows, [x])), rounded(heights, unit)
-    series = [Series("points", xs, ys, label), *_fitted_curves(stats, frame_around(x, xs, unit), bands)]
+    series = [Series("points", xs, ys, label), *_fitted_curves(stats, _frame_around(x, xs, unit), bands)]
     return Plot(series, x, left.typed, caption)
+
+
+def _ends(numbers: Sequence[Coordinate]) -> list[Coordinate]:
+    drawn = list(filter(is_drawn, numbers)) or [0]
+    return [min(drawn), max(drawn)]
 
 
 def _observed_labels(stats: Statistics) -> tuple[Content, Content]:
@@ -139,20 +145,37 @@ def residual_plot(stats: Statistics) -> Plot | None:
     """Observed less fitted, against the one variable or else against the fitted value."""
     if not has_numbers(stats):
         return None
-    residual, across = stats.model.left.expr - curve(stats), sole_variable(stats)
+    residual, across = stats.model.left.expr - curve(stats), _sole_variable(stats)
     if isinstance(stats.source, Interval):
         frame = _interval_frame(stats, stats.source.bounds, residual)
         series, across = Trace(stats, frame, residual).series(), frame.variable
     elif isinstance(stats.source, Observations):
-        rows = shown_rows(stats)
+        rows = _shown_rows(stats)
         (xs,), (ys,) = (
             rounded(balls_of(rows, [expr], stats.estimate)) for expr in (across or curve(stats), residual)
         )
         series = Series(
-            "points", xs, ys, points_label(stats, rows, _("residuals")) if rows.n != stats.source.n else ""
+            "points", xs, ys, _points_label(stats, rows, _("residuals")) if rows.n != stats.source.n else ""
         )
     else:
         return None
-    drawn = list(filter(is_drawn, series.x)) or [0]
-    zero = Series("guide", [min(drawn), max(drawn)], [0, 0])
+    zero = Series("guide", _ends(series.x), [0, 0])
     return Plot([series, zero], across or _observed_labels(stats)[0], _("residual"), _caption(stats))
+
+
+def curves_plot(fits: Sequence[tuple[Content, Statistics]], top: int | None = None) -> Plot | None:
+    """Named fits of one y on the same rows: the first `top` of those in the commonest variable."""
+    variables = [_sole_variable(stats) for _name, stats in fits]
+    if not any(variables):
+        return None
+    x = mode(filter(None, variables))
+    drawn = [fit for fit, variable in zip(fits, variables, strict=True) if variable == x][:top]
+    first = drawn[0][1]
+    rows, y = _shown_rows(first), first.model.as_variable(curve(first))[0]
+    unit = unit_for(balls_of(rows, [y]))
+    (xs,), (ys,) = rounded(balls_of(rows, [x])), rounded(balls_of(rows, [y]), unit)
+    frame = _frame_around(x, xs, unit)
+    curves = [
+        Trace(stats, frame, stats.model.as_variable(curve(stats))[1]).series(name) for name, stats in drawn
+    ]
+    return Plot([Series("points", xs, ys, _points_label(first, rows, _("data"))), *curves], x, y)

@@ -1,0 +1,107 @@
+"""compare, and what it returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from exactfit.api.result import Fit
+from exactfit.api.speaking import speaking
+from exactfit.data import ReadOptions
+from exactfit.errors import OptionError
+from exactfit.explain.comparison import report
+from exactfit.explain.comparison.entrants import entrants
+from exactfit.explain.comparison.ranking import Ranking, rank
+from exactfit.i18n import _, localised
+from exactfit.numbers.value import checked_digits
+from exactfit.render import Document
+from exactfit.render.files import PathLike
+from exactfit.render.text import inline
+from exactfit.solve.posing import Names
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+_READING = ReadOptions.__dataclass_fields__.keys() - {"symbols"}  # fits that hold symbols have no order
+
+
+class Comparison:
+    """Models fitted to the same rows and ranked by their RSS on the scale of y."""
+
+    def __init__(self, ranking: Ranking, lang: str | None = None, inputs: Iterable[PathLike] = ()) -> None:
+        self._ranking, self.lang, self.inputs = ranking, lang, tuple(inputs)
+        self.fits = {each.entrant.name: Fit(each.stats, lang, self.inputs) for each in ranking.placed}
+        self.places = {each.entrant.name: each.place for each in ranking.placed}
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Each model that is not among `fits`, and why."""
+        with speaking(self.lang):
+            return {entrant.name: str(localised(reason)) for entrant, reason in self._ranking.left_out}
+
+    @property
+    def notes(self) -> list[str]:
+        with speaking(self.lang):
+            remarks = [*report.data_remarks(self._ranking), *report.remarks(self._ranking)]
+            return [str(inline(remark)) for remark in remarks]
+
+    def summary(self, digits: int = 6, *, plot: bool = True, lang: str | None = None) -> Document:
+        """The ranking, the equations and, in formats that have pictures, the leading curves."""
+        with speaking(lang or self.lang):
+            return Document(
+                None, report.steps(self._ranking, checked_digits(digits), plot), inputs=self.inputs
+            )
+
+    def latex(self, fragment: bool = False) -> str:
+        return self.summary().latex(fragment)
+
+    def to_dict(self, digits: int = 15, *, exact: bool = False) -> dict[str, Any]:
+        """What --json prints. `exact` asks for closed forms however slow or long they are."""
+        with speaking(self.lang):
+            return {**report.record(self._ranking, checked_digits(digits), exact), "notes": self.notes}
+
+    def plot(self, top: int | None = None, *, lang: str | None = None) -> Figure:
+        """The data with the first `top` curves, or with all."""
+        from exactfit.render.figure import draw
+
+        with speaking(lang or self.lang):
+            if top is not None and (not isinstance(top, int) or top < 1):
+                raise OptionError(
+                    _("The number of curves must be a whole number from 1, not {top}.", top=top)
+                )
+            plot = report.ranking_plot(self._ranking, top)
+            if plot is None:
+                raise OptionError(_("Only curves in one variable can be drawn together."))
+            return draw(plot)
+
+    def __repr__(self) -> str:
+        return self.summary(plot=False).text()
+
+    def _repr_markdown_(self) -> str:
+        return self.summary().markdown()
+
+
+def compare(
+    data: Any,
+    *,
+    x: Names = None,
+    y: str | None = None,
+    models: Any = (),
+    weights: Any = None,
+    sigma: Any = None,
+    lang: str | None = None,
+    **reading: Any,
+) -> Comparison:
+    """Rank the standard families and `models` (equations, or families such as "poly:4") on `data`.
+
+    The other arguments are those of `fit`. See docs/comparing.md.
+    """
+    with speaking(lang):
+        for name in sorted(reading.keys() - _READING):
+            raise OptionError(_("There is no option {name}.", name=name))
+        several = isinstance(models, Iterable) and not isinstance(models, str)
+        own = list(models) if several else [] if models is None else [models]
+        ranking = rank(entrants(data, x, y, own, weights=weights, sigma=sigma, **reading))
+        return Comparison(ranking, lang, [data] if isinstance(data, str | os.PathLike) else [])

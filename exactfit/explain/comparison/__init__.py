@@ -1,0 +1,1 @@
+"""Several models on the same rows, ranked on the scale of y."""
