@@ -39,7 +39,7 @@ def file_table(source: str | os.PathLike[str], options: ReadOptions) -> Table:
         raise OptionError(_("--sheet applies to xlsx workbooks, and {file} is not one", file=origin.name))
     if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
         if not find_spec("pyarrow"):
-            raise origin.error(_('reading Parquet needs pyarrow: pip install "exactfit[large]"'))
+            raise origin.error(_("reading Parquet needs pyarrow: pip install pyarrow"))
         from exactfit.data.large import parquet_table
 
         return parquet_table(content, options, origin)

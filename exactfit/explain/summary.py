@@ -13,8 +13,8 @@ from exactfit.explain.closed_forms import long_closed_forms
 from exactfit.explain.display import DIGITS, shown
 from exactfit.explain.equation import decimal_equation, exact_equation, model_equation
 from exactfit.explain.signs import sign_of, stated
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, Table, chain, elided
-from exactfit.i18n import _, joined, ngettext
+from exactfit.explain.steps import Block, Chains, Paragraph, Step, Table, chain, elided
+from exactfit.i18n import Message, _, joined, ngettext
 from exactfit.solve.regression import Regression
 from exactfit.stats import Statistics
 from exactfit.stats.selection import affords_residuals, argument, has_original_scale, landmarks
@@ -140,14 +140,11 @@ def _statistics(stats: Statistics, digits: int, has_tests: bool) -> list[Block]:
     lines.append(
         [stated(stats, name, digits) for name in landmarks(stats) if name != "zero" or stats["pole"].defined]
     )
-    reasons: dict[str, list[f.Formula]] = {}
+    missing: dict[str | None, list[str]] = {}
     for name in [*main, *(rough if has_tests else ["s"] * (stats.source.n is not None))]:
-        if (reason := stats[name].reason) and not stats.estimate.no_inference:
-            reasons.setdefault(reason, []).append(sign_of(stats, name))
-    sentences = [
-        _("{names}: undefined, because {reason}.", names=joined(names), reason=reason)
-        for reason, names in reasons.items()
-    ]
+        if not stats[name].defined and not stats.estimate.no_inference:
+            missing.setdefault(stats[name].reason, []).append(name)
+    sentences = [_why_missing(stats, names) for names in missing.values()]
     if stats.estimate.method != "absolute":
         sentences += remarks.convention_remarks(stats)
     sentences += remarks.conclusions(stats) if has_tests else []
@@ -168,17 +165,16 @@ def _projection(stats: Statistics, digits: int) -> list[Block]:
     return [table, stated(stats, "rss", digits)]
 
 
+def _why_missing(stats: Statistics, names: Sequence[str]) -> Message:
+    """For statistics that have no value, for one and the same reason."""
+    value, signs = stats[names[0]], joined(sign_of(stats, name) for name in names)
+    word = _("undecided") if value.undecided else _("undefined")
+    return _("{name}: {word}, because {reason}.", name=signs, word=word, reason=value.reason)
+
+
 def _asked(stats: Statistics, name: str, digits: int) -> Block:
     definition = stats.definition(name)
-    if definition.value.reason is not None:
-        word = _("undecided") if definition.value.undecided else _("undefined")
-        return Paragraph(
-            _(
-                "{name}: {word}, because {reason}.",
-                name=sign_of(stats, name),
-                word=word,
-                reason=definition.value.reason,
-            )
-        )
-    statement: Chain = stated(stats, name, digits)
+    if not definition.value.defined:
+        return Paragraph(_why_missing(stats, [name]))
+    statement = stated(stats, name, digits)
     return Paragraph(_("{statement} ({label})", statement=statement, label=definition.statistic.label))
