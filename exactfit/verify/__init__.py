@@ -1,1 +1,1 @@
-"""Printed answers: their verdicts, and where the wrong ones came from."""
+"""Judging printed figures, and finding where wrong ones came from."""

@@ -1,0 +1,1 @@
+"""Verdicts and errata sheets, as steps and as plain data."""

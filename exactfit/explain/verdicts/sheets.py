@@ -1,0 +1,124 @@
+"""The verdicts on one fit, and the errata sheet of a key."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exactfit.explain.equation import model_equation
+from exactfit.explain.steps import Block, Bullets, Content, Paragraph, Preformatted, Step, Table
+from exactfit.explain.verdicts import sentences as say
+from exactfit.i18n import _, joined, ngettext
+from exactfit.stats import Statistics
+from exactfit.verify.judging import Judgement
+from exactfit.verify.keys import Marked
+from exactfit.verify.verdicts import Verdict
+
+
+def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int) -> Table:
+    def row(verdict: Verdict) -> list[Content]:
+        wrong = verdict.verdict == "wrong"
+        cells = (say.correction(verdict), say.error_size(verdict)) if wrong else (None, None)
+        return [
+            say.quantity(stats, verdict),
+            verdict.claim.figure.text,
+            say.OUTCOMES[verdict.verdict],
+            say.in_printed_units(verdict, verdict.value, digits),
+            *("" if cell is None else cell for cell in cells),
+        ]
+
+    header = [_("Quantity"), _("Printed"), _("Verdict"), _("True value"), _("Should be"), _("Error")]
+    rows = list(map(row, verdicts))
+    used = [column for column in range(len(header)) if any(cells[column] != "" for cells in rows)]
+    return Table([header[column] for column in used], [[cells[column] for column in used] for cells in rows])
+
+
+def _explanations(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Content]:
+    """What is said of several figures alike is said once."""
+    said: dict[str, list[Verdict]] = {}
+    causes: dict[tuple[str, str], list[Verdict]] = {}
+    for verdict in verdicts:
+        unexplained = verdict.verdict == "wrong" and verdict.comparable and not verdict.cause
+        for note in (*say.notes(verdict), *[_("No cause found.")] * unexplained):
+            said.setdefault(note, []).append(verdict)
+        if verdict.cause:
+            causes.setdefault((verdict.cause.kind, verdict.cause.how), []).append(verdict)
+
+    def names(group: list[Verdict]) -> str:
+        return joined(say.quantity(stats, verdict) for verdict in group)
+
+    return [
+        *(
+            _(
+                "{names} ({kind}): {text}",
+                names=names(group),
+                kind=say.KINDS[kind],
+                text=say.cause_text(stats, *group),
+            )
+            for (kind, _how), group in causes.items()
+        ),
+        *(_("{names}: {text}", names=names(group), text=note) for note, group in said.items()),
+    ]
+
+
+def _blocks(judgement: Judgement, verdicts: Sequence[Verdict], digits: int) -> list[Block]:
+    stats = judgement.stats
+    blocks: list[Block] = [
+        Paragraph(_("Model: {equation}", equation=model_equation(stats))),
+        *map(Paragraph, stats.estimate.notes),
+        _table(stats, verdicts, digits),
+    ]
+    if explanations := _explanations(stats, verdicts):
+        blocks.append(Bullets(explanations))
+    if judgement.excess:
+        blocks.append(Paragraph(say.excess_text(stats, judgement.excess, digits)))
+    return blocks
+
+
+def verdict_steps(judgement: Judgement, digits: int) -> list[Step]:
+    blocks = _blocks(judgement, judgement.verdicts, digits)
+    return [Step("verdicts", "", [*blocks, Paragraph(say.tally(judgement.verdicts))])]
+
+
+def _erratum(problem: Marked, digits: int) -> Step:
+    blocks: list[Block] = [Paragraph(problem.source)] if problem.source else []
+    if judgement := problem.judgement:
+        blocks += _blocks(judgement, [verdict for verdict in judgement.verdicts if not verdict.ok], digits)
+    else:
+        why, *place = str(problem.error).split("\n")
+        blocks.append(Paragraph(_("This problem could not be checked. {why}", why=why)))
+        blocks += [Preformatted(place)] if place else []
+    return Step("erratum", _("Problem {id}", id=problem.id), blocks)
+
+
+def key_tally(problems: Sequence[Marked]) -> str:
+    right, unread = (
+        sum(problem.ok for problem in problems),
+        sum(not problem.judgement for problem in problems),
+    )
+    counts = [
+        (right, _("{count} right", count=right)),
+        (
+            faulty := len(problems) - right - unread,
+            _("{count} with wrong or undecided figures", count=faulty),
+        ),
+        (unread, _("{count} not checked", count=unread)),
+    ]
+    listed = joined(part for count, part in counts if count)
+    text = ngettext("{n} problem: {counts}.", "{n} problems: {counts}.", len(problems), counts=listed)
+    verdicts = [
+        verdict for problem in problems if problem.judgement for verdict in problem.judgement.verdicts
+    ]
+    return joined([text, say.tally(verdicts)], " ") if verdicts else text
+
+
+def errata_steps(problems: Sequence[Marked], digits: int) -> list[Step]:
+    right = [problem.id for problem in problems if problem.ok]
+    closing = [_("Right in every figure: {ids}.", ids=", ".join(right))] if right else []
+    return [
+        *(_erratum(problem, digits) for problem in problems if not problem.ok),
+        Step("count", "", [Paragraph(text) for text in (*closing, key_tally(problems))]),
+    ]
+
+
+def errata_title(title: str | None) -> str:
+    return _("Errata: {title}", title=title) if title else _("Errata")

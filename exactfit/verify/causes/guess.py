@@ -1,0 +1,136 @@
+"""One guess at how figures were computed, and how much its matches are worth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy
+
+from exactfit.i18n import _, joined, ngettext
+from exactfit.numbers.precision import FIRST_BITS
+from exactfit.numbers.value import Value
+from exactfit.solve.observations import Observations
+from exactfit.solve.regression import Regression
+from exactfit.stats import Statistics
+from exactfit.syntax.printing import ordered
+from exactfit.verify.claim import Claim
+from exactfit.verify.figures import Reading
+from exactfit.verify.verdicts import Kind, Verdict
+
+MOST_HAND_ROWS = 100  # no one works a longer table by hand
+MOST_HAND_TERMS = 8
+_MOST_SLOW_ROWS = 2000
+_MOST_LISTED = 8
+
+# Statistics that take a pass over the rows, which a long table cannot afford for every guess.
+_BY_ROW = (
+    "sum_ape", "mape", "mape_original", "sad", "dw", "dw_sum", "rss_original", "r2_original", "r_original",
+    "adj_r2_original", "f_original", "tss_original", "elasticity",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    kind: Kind
+    how: Callable[[], str]  # worded only if it is chosen
+    value: Callable[[Claim], Value | None]  # None for a figure that it says nothing about
+    tries: float = 1  # how many guesses of its sort there are, each as likely as this one
+    world: Statistics | None = None  # the fit that it arrives at, from which later figures may follow
+    moved: Callable[[Claim], Claim] = lambda claim: claim  # a claim as it reads in that fit
+    shows_result: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A fit, the figures printed for it, and those of them that are still to be explained."""
+
+    stats: Statistics
+    verdicts: Sequence[Verdict]
+    wrong: Sequence[Verdict]
+
+    @cached_property
+    def regression(self) -> Regression | None:
+        estimate = self.stats.estimate
+        return estimate if isinstance(estimate, Regression) else None
+
+    @cached_property
+    def observations(self) -> Observations | None:
+        source = self.stats.source
+        return source if isinstance(source, Observations) and not source.rows.symbolic else None
+
+    @property
+    def by_hand(self) -> bool:
+        return (self.stats.source.n or 0) <= MOST_HAND_ROWS and len(
+            self.stats.model.parameters
+        ) <= MOST_HAND_TERMS
+
+    @cached_property
+    def quick_to_refit(self) -> bool:
+        fit, source = self.regression, self.observations
+        if fit is None or source is None or len(fit.scale.terms) > 3 * MOST_HAND_TERMS:
+            return False
+        return source.n <= _MOST_SLOW_ROWS // 4 or all(
+            map(source.rows.scaled, (*fit.scale.basis, source.weight))
+        )
+
+    def affordable(self, claim: Claim) -> bool:
+        return claim.key not in _BY_ROW or (self.stats.source.n or 0) <= 2 * MOST_HAND_ROWS
+
+    def is_wrong(self, *keys: str) -> bool:
+        return any(verdict.claim.key in keys for verdict in self.wrong)
+
+
+def in_world(
+    kind: Kind,
+    how: Callable[[], str],
+    world: Statistics,
+    tries: float = 1,
+    about: Callable[[Claim], bool] = lambda claim: True,
+) -> Guess:
+    return Guess(kind, how, lambda claim: claim.value_in(world) if about(claim) else None, tries, world)
+
+
+def only(claim: Claim, value: Value) -> Callable[[Claim], Value | None]:
+    return lambda other: value if other is claim else None
+
+
+def approximately(value: Value) -> float:
+    """For weighing and screening; never printed."""
+    return float(value.ball(FIRST_BITS).mid()) if value.defined else math.nan
+
+
+def figure_of(verdict: Verdict) -> Reading:
+    assert verdict.reading is not None
+    return verdict.reading
+
+
+def resolution(reading: Reading) -> float:
+    """The distance to the next figure that could have been printed in its place."""
+    if reading.places is not None:
+        return approximately(Value.of(reading.unit))
+    known = reading.value.known
+    return approximately(Value.of(1) / known.q**2 if known is not None else abs(reading.value) / 10**6)
+
+
+def precision(places: int, cut: bool = False) -> str:
+    if places == 0:
+        return _("cut to whole numbers") if cut else _("rounded to whole numbers")
+    if cut:
+        return ngettext("cut to {n} decimal place", "cut to {n} decimal places", places)
+    return ngettext("rounded to {n} decimal place", "rounded to {n} decimal places", places)
+
+
+def listing(pairs: Iterable[tuple[object, object]]) -> str:
+    """a = 1.07; b = 2.01."""
+    items = [
+        joined([ordered(name) if isinstance(name, sympy.Expr) else name, value], " = ")
+        for name, value in pairs
+    ]
+    return joined([*items[:_MOST_LISTED], *["…"] * (len(items) > _MOST_LISTED)], "; ")
+
+
+def said(how: str) -> Callable[[], str]:
+    return lambda: how

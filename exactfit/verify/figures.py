@@ -1,0 +1,149 @@
+"""A figure as a book prints it, and the ways in which it can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import sympy
+from flint import fmpq, fmpz
+
+from exactfit.errors import LimitError, ModelError
+from exactfit.i18n import _
+from exactfit.numbers.value import MOST_DIGITS, Value
+from exactfit.syntax import parse_constant
+from exactfit.syntax.parser import words
+from exactfit.verify.rounding import HALF, numeral, unit_of
+
+_PLAIN = str.maketrans("−–—‒⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻\u00a0\u202f\u2009’", "----0123456789+-   '")
+_TIMES_TEN = re.compile(
+    r"(?<=\d)\s*[*·×⋅∙xх]\s*10\s*(?:(?:\^|\*\*)\s*(?:[({]\s*([-+−–]?\d+)\s*[)}]|([-+−–]?\d+)(?![\d.,]))"
+    r"|([⁺⁻]?[⁰¹²³⁴-⁹]+))"
+)
+_NUMBER = re.compile(r"([-+]?)\s*([0-9.,][0-9.,' _]*?)(?:[eEеЕ]([-+]?[0-9]+))?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([ ',._])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]([0-9]+))?")
+_UNDEFINED = ("undefined", "не определено", "не определен", "не определён", "не определена")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One meaning of a figure. Without `places` it is a fraction or a closed form, and must hold exactly."""
+
+    value: Value
+    places: int | None = None
+    note: str | None = None  # which meaning this is, where there are several
+
+    @property
+    def unit(self) -> fmpq:
+        return fmpq(0) if self.places is None else unit_of(self.places)
+
+    @property
+    def ends(self) -> tuple[Value, Value]:
+        return self.value - self.unit * HALF, self.value + self.unit * HALF
+
+    def holds(self, true: Value) -> bool | None:
+        """Whether this is a correct rounding of `true`; None if that cannot be proved either way."""
+        if self.places is None or true.symbolic:
+            return (true - self.value).is_zero()
+        low, high = self.ends
+        above = (true - low).sign()
+        below = 1 if above == -1 else (high - true).sign()
+        if -1 in (above, below):
+            return False
+        if above is None or below is None:
+            return None
+        is_even = (self.value / self.unit).known.p % 2 == 0  # type: ignore[union-attr]
+        away_from_zero = (above == 0) == (self.value.sign() == 1)
+        return above == below or is_even or away_from_zero
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    readings: tuple[Reading, ...]  # none for the word "undefined"
+    relation: str = "="
+    percent: bool = False  # printed in percent, while the readings are plain shares
+
+    @staticmethod
+    def exactly(text: str, expr: sympy.Expr) -> Figure:
+        return Figure(text, (Reading(Value.of(expr)),))
+
+
+def with_exponents(text: str) -> str:
+    """2.2·10^10 as the one number 2.2e10."""
+    return _TIMES_TEN.sub(lambda match: "e" + (match[1] or match[2] or match[3]).translate(_PLAIN), text)
+
+
+def _decimal(sign: str, whole: str, fraction: str, exponent: int) -> Reading:
+    places = len(fraction) - exponent
+    if max(abs(places), len(whole + fraction)) > MOST_DIGITS:
+        raise LimitError(_("A figure may have at most {limit} digits.", limit=MOST_DIGITS))
+    digits = fmpz((whole + fraction).lstrip("0") or "0")
+    return Reading(Value.of((-digits if sign == "-" else digits) * unit_of(places)), places)
+
+
+def _with_closing_zeros(reading: Reading) -> list[Reading]:
+    """1200 may be 1234 rounded."""
+    digits = str(reading.value.known)
+    zeros = len(digits) - len(digits.rstrip("0")) if digits != "0" else 0
+    note = _("Its closing zeros are read as rounding.")
+    if reading.note:
+        note = _("The comma is read as a thousands separator, and the closing zeros as rounding.")
+    return [reading, *(Reading(reading.value, -count, note) for count in range(1, zeros + 1))]
+
+
+def number_readings(text: str) -> list[Reading]:
+    """The meanings of a decimal number, the likeliest first; none if it is not one."""
+    match = _NUMBER.fullmatch(with_exponents(text).translate(_PLAIN).strip())
+    if not match:
+        return []
+    sign, body, exponent = match[1], match[2].strip(), int((match[3] or "0")[:9])
+    readings = []
+    body = re.sub(r"(?<=[.,][0-9]{3})[0-9 ]+$", lambda tail: tail[0].replace(" ", ""), body)  # 0.123 456
+    plain = re.fullmatch(r"([0-9]*)(?:[.,]([0-9]*))?", body)
+    if plain and (plain[1] or plain[2]):
+        reading = _decimal(sign, plain[1], plain[2] or "", exponent)
+        readings = _with_closing_zeros(reading) if plain[2] is None and not match[3] else [reading]
+    grouped = _GROUPED.fullmatch(body)
+    if grouped and not (readings and (grouped[1] == "." or match[3])):
+        whole = body[: grouped.start(2) - 1] if grouped[2] else body
+        reading = _decimal(sign, whole.replace(grouped[1], ""), grouped[2] or "", exponent)
+        if readings:
+            point = numeral(readings[0].value.known, 3)
+            readings = [
+                replace(readings[0], note=_("The comma is read as a decimal comma: {number}.", number=point))
+            ]
+            reading = replace(reading, note=_("The comma is read as a thousands separator."))
+        readings += [reading] if grouped[2] or match[3] else _with_closing_zeros(reading)
+    return readings
+
+
+def decimal_places(text: str) -> dict[fmpq, int | None]:
+    """How many places each decimal in a formula is printed to."""
+    numbers = (
+        token for token in words(with_exponents(text)) if token.type == "NUMBER" and not token.isdigit()
+    )
+    return {
+        reading.value.known: reading.places for reading in (number_readings(token)[0] for token in numbers)
+    }
+
+
+def read_figure(
+    text: str, relation: str = "=", in_percent: bool = False, symbols: Collection[str] = ()
+) -> Figure:
+    """`in_percent` says that the quantity is itself in percent, so a % sign changes nothing."""
+    shown = text.strip() if relation == "=" else relation + text.strip()
+    body = text.strip().removesuffix("%").strip()
+    if not body:
+        raise ModelError(_("The figure is missing."))
+    if body.lower() in _UNDEFINED and relation == "=":
+        return Figure(shown, ())
+    readings = number_readings(body) or [Reading(Value.of(parse_constant(with_exponents(body), symbols)))]
+    percent = text.strip().endswith("%") and not in_percent
+    if percent:
+        readings = [
+            Reading(each.value / 100, None if each.places is None else each.places + 2, each.note)
+            for each in readings
+        ]
+    return Figure(shown, tuple(readings), relation, percent)

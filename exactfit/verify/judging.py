@@ -1,0 +1,60 @@
+"""All the claims on one fit: their verdicts, the causes of the wrong ones, and what wrong coefficients cost."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from exactfit.numbers.value import Value
+from exactfit.stats import Statistics
+from exactfit.verify.altered import printed_coefficients, with_coefficients
+from exactfit.verify.reading import read_claims
+from exactfit.verify.together import is_joint, judge_together
+from exactfit.verify.verdicts import Verdict, judge
+
+
+@dataclass(frozen=True)
+class Excess:
+    """The sum that is minimised, "rss" or "sad", for the printed coefficients and at its minimum."""
+
+    name: str
+    printed: Value
+    minimum: Value
+    partial: bool  # coefficients that are not printed were taken at their best values
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    stats: Statistics
+    verdicts: Sequence[Verdict]
+    excess: Excess | None
+
+    @property
+    def ok(self) -> bool:
+        return all(verdict.ok for verdict in self.verdicts)
+
+
+def judge_claims(stats: Statistics, given: object, causes: bool = True) -> Judgement:
+    claims = read_claims(stats, given)
+    joint = [claim for claim in claims if is_joint(stats, claim)]
+    together = judge_together(stats, joint) if joint else {}
+    verdicts = [together.get(claim) or judge(claim, claim.value_in(stats)) for claim in claims]
+    if causes and any(verdict.verdict == "wrong" for verdict in verdicts):
+        from exactfit.verify.causes import with_causes
+
+        verdicts = with_causes(stats, verdicts)
+    return Judgement(stats, verdicts, _excess(stats, verdicts))
+
+
+def _excess(stats: Statistics, verdicts: Sequence[Verdict]) -> Excess | None:
+    printed = [each for each in verdicts if each.claim.key in ("param", "coef") and each.comparable]
+    if not any(each.verdict == "wrong" for each in printed):
+        return None
+    partial = len({stats.places[each.claim.arguments[0]] for each in printed}) < len(stats.scale.coefficients)
+    coefficients = printed_coefficients(stats, printed)
+    if not all(value.defined for value in coefficients) or (partial and stats.estimate.free.shape[1]):
+        return None
+    name = "sad" if stats.estimate.method == "absolute" else "rss"
+    return Excess(
+        name, Statistics(with_coefficients(stats.estimate, coefficients))[name], stats[name], partial
+    )

@@ -1,0 +1,159 @@
+"""Answer keys: TOML files of problems and the figures printed for them."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from exactfit.data import typed_columns
+from exactfit.data.options import ReadOptions
+from exactfit.errors import DataError, ExactFitError, OptionError
+from exactfit.i18n import _
+from exactfit.solve.posing import name_list
+from exactfit.syntax.words import closest
+from exactfit.verify.judging import Judgement
+
+FORMAT = 1
+
+_TEXT, _LIST, _TABLE, _NUMBER = (str,), (list,), (dict,), (int,)
+_READING = ("encoding", "sheet", "decimal", "last_row", "floats")
+# What each entry of a problem may hold. A TOML float arrives as text.
+_OPTIONS: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("weights", "sigma"), _TEXT + _LIST + _NUMBER),
+    **dict.fromkeys(("constraints", "params", "x", "symbols"), _TEXT + _LIST),
+    **dict.fromkeys(("y", "alpha", "loss", *_READING), _TEXT),
+    **dict.fromkeys(("over", "start"), _TABLE),
+    "direct": (bool,),
+}
+_ENTRIES = {
+    **_OPTIONS,
+    "id": _TEXT + _NUMBER,
+    "source": _TEXT,
+    "model": _TEXT,
+    "data": _TEXT + _TABLE,
+    "answer": _TEXT + _LIST + _TABLE,
+}
+
+
+class _Typed(str):
+    """A TOML float, with the digits typed."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One [[problem]]. Its faults come out only when it is used, so that they stop no other."""
+
+    id: str
+    fields: Mapping[str, Any]
+    folder: Path
+
+    @property
+    def file(self) -> Path | None:
+        data = self.fields.get("data")
+        return self.folder / data if isinstance(data, str) and "\0" not in data else None
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments of `fit`."""
+        _refuse_unknown(self.fields, _ENTRIES)
+        for name in ("model", "answer"):
+            if name not in self.fields:
+                raise OptionError(_("The problem has no {name}.", name=name))
+        for name, value in self.fields.items():
+            if not isinstance(value, _ENTRIES[name]):
+                raise OptionError(_("{name} cannot be {value}.", name=name, value=repr(value)))
+        options = {name: _numbers(value) for name, value in self.fields.items() if name in _OPTIONS}
+        return {"model": self.fields["model"], "data": self.file or self._columns(), **options}
+
+    def _columns(self) -> Any:
+        """A column is a list, or text as on the command line: "1..5"."""
+        columns = self.fields.get("data")
+        if isinstance(columns, str):
+            raise OptionError(_("{name} cannot be {value}.", name="data", value=repr(columns)))
+        if columns and any(isinstance(cells, str) for cells in columns.values()):
+            reading = {name: self.fields[name] for name in _READING if name in self.fields}
+            texts = [
+                f"{name}={'; '.join(map(str, cells)) if isinstance(cells, list) else cells}"
+                for name, cells in columns.items()
+            ]
+            return typed_columns(texts, ReadOptions(symbols=name_list(self.fields.get("symbols")), **reading))
+        return _numbers(columns)
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A problem of a key, judged, or else with the error that kept it from that."""
+
+    id: str
+    source: str | None
+    judgement: Judgement | None = None
+    error: ExactFitError | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.judgement is not None and self.judgement.ok
+
+
+def _numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _numbers(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_numbers, value))
+    return Decimal(value) if isinstance(value, _Typed) and value[-1].isdigit() else value
+
+
+def _refuse_unknown(table: Mapping[str, Any], known: Collection[str]) -> None:
+    for name in (name for name in table if name not in known):
+        if meant := closest(name, known):
+            raise OptionError(_("There is no entry {name}. Did you mean {meant}?", name=name, meant=meant))
+        raise OptionError(
+            _("There is no entry {name}. The entries are: {known}.", name=name, known=", ".join(known))
+        )
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(
+            path.read_text("utf-8-sig"), parse_float=lambda text: _Typed(text.replace("_", ""))
+        )
+    except OSError as error:
+        raise DataError(_("{path} cannot be read: {why}.", path=path, why=error.strerror)) from None
+    except UnicodeDecodeError:
+        raise DataError(_("{path} must be saved as UTF-8, as TOML requires.", path=path)) from None
+    except (ValueError, RecursionError) as error:
+        message = _(
+            '{path} is not valid TOML: {why}. Names with brackets, fractions and decimal commas need quotes: "se(b)" = "0,5".',
+            path=path,
+            why=error,
+        )
+        raise DataError(message) from None
+
+
+def read_key(path: str | os.PathLike[str]) -> tuple[str | None, list[Entry]]:
+    """The key's title, and its problems."""
+    path = Path(path)
+    key = _parsed(path)
+    version = key.get("format", FORMAT)
+    if type(version) is not int or version < 1:
+        raise OptionError(_("{name} cannot be {value}.", name="format", value=repr(version)))
+    if version > FORMAT:
+        raise OptionError(
+            _(
+                "{path} has format {version}, and this release reads up to format {known}. Update exactfit.",
+                path=path,
+                version=version,
+                known=FORMAT,
+            )
+        )
+    _refuse_unknown(key, ("format", "title", "problem"))
+    problems = key.get("problem")
+    if not problems or not isinstance(problems, list) or not all(isinstance(each, dict) for each in problems):
+        raise OptionError(_("{path} has no problems. Each one starts with a line [[problem]].", path=path))
+    entries = [
+        Entry(str(each.get("id", number)), each, path.parent) for number, each in enumerate(problems, 1)
+    ]
+    return str(key["title"]) if "title" in key else None, entries

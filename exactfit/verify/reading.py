@@ -1,0 +1,113 @@
+"""From what the user typed to claims."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from numbers import Number
+
+import sympy
+
+from exactfit.errors import ExactFitError, ModelError, OptionError
+from exactfit.i18n import _
+from exactfit.solve.points import split_arguments
+from exactfit.stats import Statistics
+from exactfit.syntax import Vocabulary, parse_formula
+from exactfit.syntax.printing import plain
+from exactfit.syntax.words import lookalike
+from exactfit.verify.claim import Claim
+from exactfit.verify.equations import equation_claims, holds_data
+from exactfit.verify.figures import read_figure
+
+_RELATION = r"[<>]=?|[=≈≤≥⩽⩾]"
+_SPELLINGS = {"≈": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">="}
+
+
+def read_claims(stats: Statistics, claims: object) -> list[Claim]:
+    """A mapping of names to figures, a list of texts such as "a=3.4", or one text."""
+    found = [claim for text in _texts(claims) for claim in _claims_in(stats, text)]
+    if not found:
+        raise OptionError(_('There is nothing to verify. Give a claim, such as "a=3.4".'))
+    return found
+
+
+def _texts(claims: object) -> Iterator[str]:
+    if isinstance(claims, Mapping):
+        for name, figure in claims.items():
+            text = _figure_text(name, figure)
+            if name == "equation" and "=" in text:
+                yield text
+            else:
+                yield f"{name}{'' if re.match(_RELATION, text) else '='}{text}"
+        return
+    texts = [claims] if isinstance(claims, str) else claims
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        raise OptionError(
+            _('Claims are a mapping such as {example}, or texts such as "a=3.4".', example='{"a": "3.4"}')
+        )
+    for text in texts:
+        spaced = re.sub(r"(?<=[\d%])\s+(?=[^\W\d]\w*(?:\([^()]*\))?\s*[=<>≈≤≥])|\n", ";", text)
+        yield from filter(None, split_arguments(spaced))
+
+
+def _figure_text(name: object, figure: object) -> str:
+    if isinstance(figure, sympy.Expr):
+        return plain(figure)
+    if isinstance(figure, str | Number) and not isinstance(figure, bool):
+        return str(figure).strip()
+    raise OptionError(
+        _("The figure for {name} must be a number or text, not {value}.", name=name, value=repr(figure))
+    )
+
+
+def _sides(text: str) -> tuple[str, str, str]:
+    """Split at the first relation outside brackets and quotes."""
+    depth = 0
+    for match in re.finditer(rf"`[^`]*`|\"[^\"]*\"|[()]|({_RELATION})", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if match[1] and depth == 0 and text[: match.start()].strip():
+            return text[: match.start()].strip(), _SPELLINGS.get(match[1], match[1]), text[match.end() :]
+    message = _("A claim is a name, = and a figure, as in a=3.4, or the whole fitted equation.")
+    raise ModelError(message, text, (0, len(text)))
+
+
+def _claims_in(stats: Statistics, text: str) -> list[Claim]:
+    name, relation, printed = _sides(text)
+    is_parameter = name.strip("`") in stats.estimate.params
+    if relation == "=" and not is_parameter and holds_data(stats.model, printed):
+        return equation_claims(stats, name, printed)
+    try:
+        claim = _named(stats, name)
+    except OptionError:
+        if relation == "=" and name.replace("ŷ", "y") in stats.model.left.names:
+            return equation_claims(stats, name, printed)
+        raise
+    in_percent = bool(claim.statistic) and stats.find(claim.statistic)[0].percent
+    try:
+        figure = read_figure(printed, relation, in_percent, stats.estimate.problem.symbols)
+    except ModelError as error:
+        message = _("The figure for {name} cannot be read. {why}", name=name, why=error.message)
+        raise ModelError(message, error.source, error.span) from None
+    return [replace(claim, figure=figure)]
+
+
+def _named(stats: Statistics, name: str) -> Claim:
+    """A parameter, else a statistic, else a formula in the parameters, such as ln(a). The figure comes later."""
+    blank, params = read_figure("0"), stats.estimate.params
+    for spelling in (name.strip("`"), Vocabulary().spelling(name), lookalike(name)):
+        if spelling in stats.places:
+            return Claim.on_formula(stats, sympy.Symbol(spelling), blank, name)
+    try:
+        entry, arguments = stats.find(name)
+    except OptionError as error:
+        with suppress(ExactFitError):
+            formula = parse_formula(name, Vocabulary(params.__contains__, constants_only=True))
+            if formula.names and formula.names.keys() <= params.keys():
+                return Claim.on_formula(stats, formula.expr, blank, name)
+        if "(" in name:
+            raise
+        message = _("{why} The parameters are {names}.", why=error.message, names=", ".join(params))
+        raise OptionError(message) from None
+    return Claim(name, blank, entry.key, arguments, name)

@@ -1,0 +1,133 @@
+"""Deciding, exactly, whether one printed figure is right."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import sympy
+
+from exactfit.errors import UndecidedError
+from exactfit.i18n import _
+from exactfit.numbers.precision import FIRST_BITS, working
+from exactfit.numbers.value import Value
+from exactfit.solve.rows import SIGNS_OF
+from exactfit.verify.claim import Claim
+from exactfit.verify.figures import Reading, decimal_places
+from exactfit.verify.rounding import rounded, written
+
+Outcome = Literal["exact", "rounded", "wrong", "undecided"]
+Kind = Literal[
+    "truncation", "intermediate-rounding", "different-data", "sign", "swapped", "typo", "convention",
+    "floating-point",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: Kind
+    how: str  # a Message whose fields may be formulas and Values
+    value: Value | None = None  # what that recomputation gives
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    claim: Claim
+    verdict: Outcome
+    value: Value
+    reading: Reading | None = None  # the meaning of the figure that was taken
+    remark: str | None = None
+    cause: Cause | None = None
+    joint: bool = False  # judged together with others, as a point of a minimum that is not unique
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict in ("exact", "rounded")
+
+    @property
+    def comparable(self) -> bool:
+        """Both the figure and the true value are plain numbers."""
+        return (
+            self.reading is not None
+            and self.claim.figure.relation == "="
+            and self.value.defined
+            and not (self.value.symbolic or self.reading.value.symbolic)
+        )
+
+    @property
+    def error(self) -> Value | None:
+        """The figure less the true value, in the figure's own units."""
+        if self.reading is None or not self.comparable or self.verdict != "wrong":
+            return None
+        return (self.reading.value - self.value) * (100 if self.claim.figure.percent else 1)
+
+    @property
+    def correct(self) -> str | None:
+        """The true value at the precision printed, without any % sign."""
+        if self.reading is not None and self.reading.places is not None and self.comparable:
+            shift = 2 * self.claim.figure.percent
+            with suppress(UndecidedError):
+                return written(
+                    rounded(self.value, self.reading.places) * 10**shift, self.reading.places - shift
+                )
+        return None
+
+
+def nearest_reading(claim: Claim, value: Value) -> Reading:
+    """Of 2.440 and 2440, the one that is nearer to `value` in ratio."""
+    first = claim.figure.readings[0]
+    other = next((each for each in claim.figure.readings if each.value.known != first.value.known), None)
+    if other is None or not value.defined or value.symbolic:
+        return first
+    with working(FIRST_BITS):
+        return other if value.ball(FIRST_BITS) ** 2 > (first.value * other.value).ball(FIRST_BITS) else first
+
+
+def judge(claim: Claim, value: Value) -> Verdict:
+    figure = claim.figure
+    if not value.defined:
+        outcome: Outcome = "undecided" if value.undecided else "wrong" if figure.readings else "exact"
+        return Verdict(claim, outcome, value, remark=_("It has no value: {reason}.", reason=value.reason))
+    if not figure.readings:
+        return Verdict(claim, "wrong", value)
+    nearest = nearest_reading(claim, value)
+    if figure.relation != "=":
+        sign = (value - nearest.value).sign()
+        return _decided(claim, value, nearest, None if sign is None else sign in SIGNS_OF[figure.relation])
+    answers = []
+    for reading in figure.readings:
+        answers.append(reading.holds(value))
+        if answers[-1]:
+            exact = reading.places is None or (value - reading.value).is_zero()
+            return Verdict(claim, "exact" if exact else "rounded", value, reading)
+    if nearest.places is None and _rounded_formula(claim, value, nearest):
+        return Verdict(claim, "rounded", value, nearest)
+    return _decided(claim, value, nearest, None if None in answers else False)
+
+
+def _decided(claim: Claim, value: Value, reading: Reading, holds: bool | None) -> Verdict:
+    if holds is None:
+        return Verdict(claim, "undecided", value, reading, _("It could be neither proved nor refuted."))
+    return Verdict(claim, "exact" if holds else "wrong", value, reading)
+
+
+def _rounded_formula(claim: Claim, value: Value, reading: Reading) -> bool:
+    """A formula with decimal multiples, such as 0.33k − 0.67 or 1.27π, is judged multiple by multiple."""
+    printed, places = reading.value.exact, decimal_places(claim.figure.text.removesuffix("%"))
+    if not places or printed is None or printed.is_Rational or claim.figure.percent:
+        return False
+    multiples = sympy.expand(printed).as_coefficients_dict()
+    if len(multiples) == 1 and not (value.symbolic or printed.free_symbols):
+        true = {shape: value / Value.of(shape) for shape in multiples}
+    elif value.exact is not None:
+        true = {
+            shape: Value.of(part) for shape, part in sympy.expand(value.exact).as_coefficients_dict().items()
+        }
+    else:
+        return False
+    figures = {shape: Value.of(multiples[shape]) for shape in {*multiples, *true}}
+    return all(
+        Reading(figure, places.get(abs(figure).known)).holds(true.get(shape, Value.of(0)))
+        for shape, figure in figures.items()
+    )
