@@ -75,7 +75,8 @@ def decimals(number: Any, digits: int = DIGITS, places: int | None = None) -> Fo
 
 def _rounding(value: Value, digits: int, places: int | None) -> str | None:
     with suppress(UndecidedError):
-        before_point = Decimal(value.decimal(_SHORT)).adjusted() + 1
+        mantissa, _marker, exponent = value.decimal(_SHORT).partition("e")  # Decimal's exponents are bounded
+        before_point = Decimal(mantissa).adjusted() + int(exponent or 0) + 1
         if places is not None and 0 < before_point + places <= _BRIEF:
             digits = before_point + places
         elif DIGITS <= digits < before_point < _BRIEF:
