@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from exactfit.i18n import _
+from exactfit.stats import additions as a
 from exactfit.stats import coefficients as c
 from exactfit.stats import descriptive as d
 from exactfit.stats import landmarks as m
@@ -71,6 +72,8 @@ _OF_COEFFICIENTS = (
     Statistic("partial_f", "parameters", Sign("F"), _("partial F statistic"), c.partial_f),
     Statistic("p_partial_f", "parameters", Sign("p", "F"), _("p-value of the partial F"), c.p_partial_f),
     Statistic("partial_f_crit", "parameters", Sign("F", _CRITICAL), _("table value of the partial F"), c.partial_f_crit),
+    Statistic("added_f", "formulas", Sign("F"), _("partial F for adding terms to the model"), a.added_f),
+    Statistic("p_added_f", "formulas", Sign("p", "F"), _("p-value of the partial F"), a.p_added_f),
     Statistic("partial_r", "parameter", Sign("r", _("part")), _("partial correlation of the response and a term"), "`t(@)`/sqrt(`t(@)`^2 + df_resid)"),
     Statistic("vif", "parameter", Sign("VIF"), _("variance inflation factor"), c.variance_inflation),
     Statistic("beta", "parameter", Sign("beta"), _("standardised coefficient"), c.standardised),

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import sympy
 
 from exactfit.errors import OptionError
 from exactfit.i18n import _
@@ -13,37 +16,41 @@ from exactfit.numbers.value import Value
 from exactfit.solve.domain import check_domain
 from exactfit.solve.interval import Interval
 from exactfit.solve.observations import Observations
+from exactfit.solve.source import Source
 
 if TYPE_CHECKING:
     from exactfit.stats.statistics import Statistics
 
 
+def source_for(stats: Statistics, texts: Sequence[str]) -> tuple[list[sympy.Expr], Source | Value]:
+    """Formulas in the data, and the fit's own rows or interval with what they need; or why there are none."""
+    problem, source = stats.estimate.problem, stats.source
+    used = {name for formula in problem.formulas for name in formula.names} - stats.estimate.params.keys()
+    names = [*used, *(problem.table.names if problem.table else ())]
+    names += [problem.over.variable.name] if problem.over else []
+    formulas = [read_expression(text, names, problem.symbols) for text in texts]
+    exprs, wider = [formula.expr for formula in formulas], replace(problem, extra=(*problem.extra, *formulas))
+    operations = [operation for formula in formulas for operation in formula.operations]
+    compares = any(formula.comparisons for formula in formulas)
+    if isinstance(source, Interval) and (operations or compares):
+        return exprs, wider.source(stats.scale)
+    if not isinstance(source, Observations):
+        return exprs, source
+    at_hand = {*source.rows.data.columns, *problem.symbols}
+    if not compares and all(formula.names.keys() <= at_hand for formula in formulas):
+        check_domain(source.rows, operations)
+        return exprs, source
+    if problem.table is None:
+        return exprs, Value.undefined(_("it needs a column that the fit has not kept"))
+    source = wider.with_table(problem.table).source(stats.scale)
+    gaps = Value.undefined(_("a column that it needs has gaps in the rows of the fit"))
+    return exprs, source if source.n == stats.source.n else gaps
+
+
 def column_sum(stats: Statistics, text: str) -> Value:
     """The sum over the fit's own rows, or the integral over its interval."""
-    problem, source = stats.estimate.problem, stats.source
-    others = problem.table.names if problem.table else ()
-    used = {name for formula in problem.formulas for name in formula.names} - stats.estimate.params.keys()
-    formula = read_expression(
-        text, [*used, *others, *([problem.over.variable.name] if problem.over else [])], problem.symbols
-    )
-    wider = replace(problem, extra=(*problem.extra, formula))
-    if isinstance(source, Interval):
-        return (
-            wider.source(stats.scale).total(formula.expr)
-            if formula.operations or formula.comparisons
-            else source.total(formula.expr)
-        )
-    if not isinstance(source, Observations):
-        return source.total(formula.expr)
-    if formula.comparisons or not formula.names.keys() <= {*source.rows.data.columns, *problem.symbols}:
-        if problem.table is None:
-            return Value.undefined(_("it needs a column that the fit has not kept"))
-        source = wider.with_table(problem.table).source(stats.scale)
-        if source.n != stats.source.n:
-            return Value.undefined(_("a column that it needs has gaps in the rows of the fit"))
-    else:
-        check_domain(source.rows, formula.operations)
-    return source.total(formula.expr)
+    (expr,), source = source_for(stats, [text])
+    return source if isinstance(source, Value) else source.total(expr)
 
 
 def partial_correlation(stats: Statistics, *formulas: str) -> Value:

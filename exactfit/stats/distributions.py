@@ -92,7 +92,7 @@ def f_quantile(alpha: fmpq, top: int, bottom: int) -> Value:
 
 
 def _approximate_quantile(alpha: fmpq, top: int, bottom: int, bits: int, working_bits: int) -> arb:
-    """Newton's method for ln tail against ln F. That curve is concave, so the method converges from the right."""
+    """Newton's method for ln tail against ln F. That curve is concave, so it converges from the right."""
     a, b, goal = arb(top) / 2, arb(bottom) / 2, arb(alpha).log()
     log_beta = a.lgamma() + b.lgamma() - (a + b).lgamma()
     point = arb(1)

@@ -88,6 +88,10 @@ def asymptote(stats: Statistics) -> Value:
     inverse_powers = _powers(stats, reciprocal=True)
     if len(inverse_powers) > 1:
         return determined(stats, stats.scale.back.xreplace({FITTED: inverse_powers[0]}), {})
+    if stats.scale.change == "logarithm" and len(powers := _powers(stats)) == 2:
+        return _quotient(stats, sympy.S.Zero, powers[1]) + value_of(
+            stats.scale.back.xreplace({FITTED: -sympy.oo}), {}
+        )
     if _is_logistic(stats):
         return value_of(stats.scale.back.xreplace({sympy.exp(FITTED): 0}), {})
     if stats.scale.change == "reciprocal" and len(powers := _powers(stats)) > 1:

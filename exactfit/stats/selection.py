@@ -8,8 +8,8 @@ from exactfit.stats.statistics import Statistics
 MOST_ROWS_FOR_RESIDUALS = 100_000
 
 _OVERALL = (
-    "rss", "ess", "tss", "df_model", "df_resid", "s2", "s", "r2", "adj_r2", "r", "f", "p_f", "f_crit", "t_crit",
-    "aic", "bic", "loglik",
+    "rss", "ess", "tss", "df_model", "df_resid", "s2", "s", "r2", "adj_r2", "r", "f", "p_f", "f_crit",
+    "t_crit", "aic", "bic", "loglik",
 )  # fmt: skip
 _PER_PARAMETER = ("se", "t", "p", "ci_low", "ci_high")
 GOOD_ERROR, ACCEPTABLE_ERROR = 7, 15  # percent: the usual rules of thumb for the mean approximation error

@@ -113,10 +113,11 @@ class Statistics:
         formula = _formula(result)
         ingredients = {sympy.Symbol(name): _with_arguments(name, entry, arguments) for name in formula.names}
         divisors = {
-            factor.as_base_exp()[0]
+            inner
             for operation in formula.operations
             if operation.func is sympy.log or (operation.is_Pow and operation.exp.is_negative)
             for factor in sympy.Mul.make_args(operation.args[0])
+            for inner in sympy.Mul.make_args(factor.as_base_exp()[0])
         }
         values: dict[sympy.Expr, Value] = {}
         for symbol, name in ingredients.items():

@@ -63,7 +63,8 @@ def _check_response(problem: Problem, column: str) -> None:
     variable = model.as_variable(model.right.expr)[0]
     if not variable.is_Symbol or model.variables.get(variable.name) != column:
         message = _(
-            "{model} cannot be ranked with the others: its left side must be {y}, or a function of it that can be undone.",
+            "{model} cannot be ranked with the others: its left side must be {y}, "
+            "or a function of it that can be undone.",
             model=model.text,
             y=column,
         )

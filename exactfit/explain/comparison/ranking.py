@@ -71,12 +71,12 @@ def _fitted(entrant: Entrant) -> Statistics | str:
         return error.message
     if stats.estimate.free.shape[1]:
         return ngettext(
-            "The data do not determine its {n} parameter.",
-            "The data do not determine its {n} parameters.",
+            "the data do not determine its {n} parameter.",
+            "the data do not determine its {n} parameters.",
             len(stats.scale.coefficients),
         )
     if not stats["rss_original"].defined or not _sharp(stats["rss_original"]).is_finite():
-        return _("The fitted curve has no value at one of the rows.")
+        return _("the fitted curve has no value at one of the rows.")
     return stats
 
 
@@ -89,7 +89,7 @@ def rank(entrants: Sequence[Entrant]) -> Ranking:
         else:
             fitted.append((entrant, outcome))
     if not fitted:
-        raise DataError(_("No model can be fitted to these data. {reason}", reason=left_out[0][1]))
+        raise DataError(_("No model can be fitted to these data: {reason}", reason=left_out[0][1]))
     places = _places([stats["rss_original"] for _entrant, stats in fitted])
     placed = [Placed(place, *pair) for place, pair in zip(places, fitted, strict=True)]
     return Ranking(sorted(placed, key=lambda each: (each.place, each.stats.estimate.estimated)), left_out)

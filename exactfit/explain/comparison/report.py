@@ -53,7 +53,8 @@ def remarks(ranking: Ranking) -> list[str]:
         sentences.append(_("The largest adjusted R²: {names}.", names=_names(adjusted)))
     sentences.append(
         _(
-            "A model with one more term always fits at least as closely, so the smallest RSS does not mean the best model. "
+            "A model with one more term always fits at least as closely, "
+            "so the smallest RSS does not mean the best model. "
             "Adjusted R² allows for the number of parameters, k."
         )
     )
@@ -137,7 +138,7 @@ def _left_out(ranking: Ranking) -> list[Block]:
     reasons: dict[str, list[str]] = {}
     for entrant, reason in ranking.left_out:
         reasons.setdefault(reason, []).append(entrant.label)
-    items = [_("{names}. {reason}", names=joined(names), reason=reason) for reason, names in reasons.items()]
+    items = [_("{names} — {reason}", names=joined(names), reason=reason) for reason, names in reasons.items()]
     return [Paragraph(_("Left out:")), Bullets(items)] if items else []
 
 

@@ -136,7 +136,7 @@ class Trace:
         weight = new_weight_formula(stats)
         if weight.free_symbols <= {self.frame.variable, *stats.scale.coefficients}:
             bands.append(self._band(1 / weight, _("{level} prediction band", level=Percent(level))))
-        return [band for band in bands if any(map(is_drawn, band.y))]
+        return [band for band in bands if any(all(map(is_drawn, step)) for step in pairwise(band.y))]
 
     def _band(self, scatter: sympy.Expr, label: Content) -> Series:
         stats, rows = self.stats, _rows_at(self.stats, self.frame, self.xs)
