@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     pictures = bool(arguments.output) or arguments.format not in (None, "text")
     emit(
         arguments,
-        lambda: comparison.summary(plot=pictures, **digits),
+        lambda: comparison.summary(plot=pictures, lang=arguments.lang, **digits),
         lambda: comparison.to_dict(exact=arguments.exact, **digits),
         comparison.inputs,
     )

@@ -37,7 +37,7 @@ def draw_surface(surface: Surface) -> Figure:
     solid: Any = figure.add_subplot(1, 2, 1, projection="3d", computed_zorder=False)
     flat = figure.add_subplot(1, 2, 2)
 
-    shading = {"cmap": _SHADES, "vmin": z.low, "vmax": z.high}
+    shading: dict[str, Any] = {"cmap": _SHADES, "vmin": z.low, "vmax": z.high}
     solid.plot_surface(
         xs, ys, heights, rstride=1, cstride=2, alpha=0.75, linewidth=0.2, edgecolor="w", **shading
     )

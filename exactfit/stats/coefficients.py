@@ -172,4 +172,4 @@ def hessian_minor(stats: Statistics, fit: Regression, order: str) -> Value:
         raise OptionError(_("The minors are numbered from 1 to {last}.", last=len(fit.scale.terms)))
     if fit.pivots[:size] != list(range(size)):
         return Value.of(0)
-    return fit.system.gram.part(range(size), range(size)).determinant() * 2**size
+    return fit.system.gram.part(range(size), range(size)).determinant() * (1 << size)

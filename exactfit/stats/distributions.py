@@ -75,10 +75,10 @@ def _finite_beta(x: Form, twice_a: int, b: int) -> Form:
 def f_quantile(alpha: fmpq, top: int, bottom: int) -> Value:
     """The table value: P(F > value) = alpha."""
     if top == 2:
-        return (Value.of(alpha) ** fmpq(-2, bottom) - 1) * fmpq(bottom, 2)
+        return (Value.of(alpha) ** Value.of(fmpq(-2, bottom)) - 1) * bottom / 2
     if bottom == 2:
-        share = Value.of(1 - alpha) ** fmpq(2, top)
-        return share / (1 - share) * fmpq(2, top)
+        share = Value.of(1 - alpha) ** Value.of(fmpq(2, top))
+        return share / (1 - share) * 2 / top
 
     def enclosure(bits: int) -> arb:
         extra = bits + _GUARD_BITS + alpha.height_bits()

@@ -21,7 +21,7 @@ class Sign(NamedTuple):
     """How a statistic is written: letter, subscript, power. Any arguments follow in brackets."""
 
     letter: str
-    index: str = ""
+    subscript: str = ""
     power: int = 1
 
 

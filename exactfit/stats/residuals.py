@@ -76,6 +76,8 @@ def mape_original(stats: Statistics) -> Value:
 
 
 def absolute_deviations(stats: Statistics) -> Value:
+    if stats.source.n is None:
+        return Value.undefined(_("it needs a table of rows"))
     return stats.estimate.sad
 
 

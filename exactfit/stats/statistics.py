@@ -130,9 +130,9 @@ class Statistics:
 
 
 def _with_arguments(name: str, entry: Statistic, arguments: tuple[str, ...]) -> str:
-    quoted = [
-        f"`{part}`" if "param" in entry.takes and not part.isidentifier() else part for part in arguments
-    ]
+    names = 1 if entry.takes == "hypothesis" else len(arguments) * ("param" in entry.takes)
+    quoted = [part if part.isidentifier() else f"`{part}`" for part in arguments[:names]]
+    quoted += arguments[names:]
     first, *rest = name.split("@")
     whole = ("=" if entry.takes == "hypothesis" else ",").join(quoted)
     return first + "".join(

@@ -34,7 +34,8 @@ def results_of(other, names, alpha=0.05):
     columns |= {"ci_low": low, "ci_high": high}
     return {
         **{f"{key}({name})": column[j] for key, column in columns.items() for j, name in enumerate(names)},
-        "rss": other.ssr, "ess": other.ess, "r2": other.rsquared, "adj_r2": other.rsquared_adj, "s2": other.scale,
+        "rss": other.ssr, "ess": other.ess, "r2": other.rsquared, "adj_r2": other.rsquared_adj,
+        "s2": other.scale,
         "f": other.fvalue, "p_f": other.f_pvalue, "aic": other.aic, "bic": other.bic, "loglik": other.llf,
         "df_model": other.df_model, "df_resid": other.df_resid, "dw": durbin_watson(other.wresid),
         "t_crit": stats.t.isf(alpha / 2, other.df_resid),
@@ -72,8 +73,10 @@ def test_terms_and_correlations():
     expected = {
         "partial_f(c,d)": group, "p_partial_f(c,d)": p_group, "partial_f_crit(c,d)": stats.f.isf(0.05, 2, 8),
         "partial_r(b)": partial, "partial_corr(y,x,z,w)": partial, "corr(x,z)": stats.pearsonr(x, z)[0],
-        "vif(b)": variance_inflation_factor(design(data, *"xzw"), 1), "beta(b)": full.params[1] * x.std() / y.std(),
-        "t(b=1)": test.tvalue.item(), "p(b=1)": test.pvalue.item(), "sd(x)": x.std(ddof=1), "sd_n(x)": x.std(),
+        "vif(b)": variance_inflation_factor(design(data, *"xzw"), 1),
+        "beta(b)": full.params[1] * x.std() / y.std(),
+        "t(b=1)": test.tvalue.item(), "p(b=1)": test.pvalue.item(),
+        "sd(x)": x.std(ddof=1), "sd_n(x)": x.std(),
         "cov(x,y)": np.cov(x, y)[0, 1], "elasticity(x)": full.params[1] * x.mean() / y.mean(),
     }  # fmt: skip
     assert_stats(exactfit.fit(PLANE + " + d*w", data), expected)

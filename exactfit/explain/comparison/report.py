@@ -48,7 +48,7 @@ def data_remarks(ranking: Ranking) -> list[str]:
 def remarks(ranking: Ranking) -> list[str]:
     """What the ranking does and does not show."""
     placed, y = ranking.placed, _response(ranking)
-    sentences = [_("The smallest RSS: {names}.", names=_names(ranking.first))]
+    sentences: list[str] = [_("The smallest RSS: {names}.", names=_names(ranking.first))]
     if adjusted := ranking.first_by_adjusted_r2:
         sentences.append(_("The largest adjusted R²: {names}.", names=_names(adjusted)))
     sentences.append(

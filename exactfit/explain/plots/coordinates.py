@@ -47,7 +47,7 @@ def unit_for(balls: Balls) -> fmpq:
 def rounded(balls: Balls, unit: fmpq | None = None) -> list[list[Coordinate]]:
     """Each ball as the nearest multiple of `unit`, or nan where it has no value."""
     unit = unit or unit_for(balls)
-    before = None
+    before = 0
     for bits in ladder(0, _MOST_BITS):
         with working(bits):
             step = arb(unit)

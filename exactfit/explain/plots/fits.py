@@ -160,7 +160,7 @@ def residual_plot(stats: Statistics) -> Plot | None:
     else:
         return None
     zero = Series("guide", _ends(series.x), [0, 0])
-    return Plot([series, zero], across or _observed_labels(stats)[0], _("residual"), _caption(stats))
+    return Plot([series, zero], across or _observed_labels(stats)[0], _("residuals"), _caption(stats))
 
 
 def curves_plot(fits: Sequence[tuple[Content, Statistics]], top: int | None = None) -> Plot | None:

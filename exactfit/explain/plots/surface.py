@@ -162,7 +162,7 @@ def _constraint_lines(cut: _Slice, best: Sequence[Coordinate], spans: Sequence[C
     estimate, lines = cut.stats.estimate, []
     for constraint in estimate.constraints if isinstance(estimate, Regression) else ():
         first, second = (constraint.row[place] for place in cut.places)
-        along = [-second / Value.of(spans[0]), first / Value.of(spans[1])]  # type: ignore[arg-type]
+        along = [-second / Value.of(spans[0]), first / Value.of(spans[1])]
         length = (along[0] ** 2 + along[1] ** 2).sqrt()
         if length.sign() == 1:
             x, y = (
