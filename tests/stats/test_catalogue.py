@@ -9,10 +9,18 @@ from exactfit.stats.catalogue import CATALOGUE, LANDMARKS
 
 DATA = {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]}
 ARGUMENTS = {
-    "nothing": "", "parameter": "(b)", "two parameters": "(a,b)", "parameters": "(a,b)", "hypothesis": "(b=1)",
-    "variable": "(x)", "point": "(x=1/2)", "formula": "(x)", "two formulas": "(x,y)",
-    "formulas": "(x^3,x^4)", "index": "(1)",
-}  # fmt: skip
+    "nothing": "",
+    "parameter": "(b)",
+    "two parameters": "(a,b)",
+    "parameters": "(a,b)",
+    "hypothesis": "(b=1)",
+    "variable": "(x)",
+    "point": "(x=1/2)",
+    "formula": "(x)",
+    "two formulas": "(x,y)",
+    "formulas": "(x^3,x^4)",
+    "index": "(1)",
+}
 
 
 def test_the_manual_lists_every_key():
