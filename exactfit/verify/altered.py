@@ -17,9 +17,6 @@ from exactfit.verify.verdicts import Verdict
 
 Change = Callable[[Definition], Value | None]
 
-# These are dear, and depend on nothing that is altered here but the number of rows.
-_TABLE_VALUES = ("t_crit", "f_crit")
-
 
 class Altered(Statistics):
     """`change` may give any statistic another value, which then goes into those that are built on it."""
@@ -34,9 +31,7 @@ class Altered(Statistics):
     def definition(self, name: str) -> Definition:
         if name not in self._changed:
             base = self._base
-            shared = (name in _TABLE_VALUES and self["df_resid"].known == base["df_resid"].known) or (
-                name.startswith("sum(") and self.source is base.source
-            )
+            shared = name.startswith("sum(") and self.source is base.source
             own = base.definition(name) if shared else super().definition(name)
             value = self._change(own)
             self._changed[name] = own if value is None else replace(own, value=value)

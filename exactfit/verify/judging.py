@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from exactfit.numbers.functions import Abs
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.verify.altered import printed_coefficients, with_coefficients
@@ -54,7 +55,10 @@ def _excess(stats: Statistics, verdicts: Sequence[Verdict]) -> Excess | None:
     coefficients = printed_coefficients(stats, printed)
     if not all(value.defined for value in coefficients) or (partial and stats.estimate.free.shape[1]):
         return None
-    name = "sad" if stats.estimate.method == "absolute" else "rss"
-    return Excess(
-        name, Statistics(with_coefficients(stats.estimate, coefficients))[name], stats[name], partial
-    )
+    other, scale = with_coefficients(stats.estimate, coefficients), stats.scale
+    if other.method == "absolute":
+        deviations = stats.source.total(
+            stats.source.weight * Abs(scale.response - scale.predictor), other.values
+        )
+        return Excess("sad", deviations, stats["sad"], partial)
+    return Excess("rss", other.rss, stats["rss"], partial)

@@ -25,8 +25,11 @@ def is_joint(stats: Statistics, claim: Claim) -> bool:
     return (
         claim.key in ("param", "coef")
         and claim.figure.relation == "="
-        and bool(claim.figure.readings and stats.estimate.free.shape[1])
-        and not claim.value_in(stats).defined
+        and bool(claim.figure.readings)
+        and (
+            not getattr(stats.estimate, "unique", True)
+            or bool(stats.estimate.free.shape[1] and not claim.value_in(stats).defined)
+        )
     )
 
 

@@ -11,7 +11,7 @@ from exactfit.errors import ExactFitError
 from exactfit.i18n import joined
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.verify.causes import slips
+from exactfit.verify.causes import conventions, hand_steps, hand_sums, other_rows, recoding, slips
 from exactfit.verify.causes.guess import Case, Guess, approximately, figure_of
 from exactfit.verify.causes.weighing import chance_of, is_convincing
 from exactfit.verify.verdicts import Cause, Verdict
@@ -26,9 +26,26 @@ FROM_THE_DATA: tuple[Sort, ...] = (
     slips.transposed,
     slips.shifted_point,
     slips.rounded_twice,
+    conventions.other_statistic,
+    conventions.other_divisor,
+    conventions.other_weights,
+    conventions.other_functions,
+    recoding.recoded,
+    recoding.axes_exchanged,
+    other_rows.other_rows,
+    hand_sums.rounded_cells,
+    hand_sums.rounded_sums,
+    hand_sums.rounded_means,
+    conventions.other_method,
 )
 # Ways to go on from a fit, be it the true one or one of those above.
-FROM_A_FIT: tuple[Sort, ...] = ()
+FROM_A_FIT: tuple[Sort, ...] = (
+    hand_steps.rounded_linear_coefficients,
+    hand_steps.intercept_from_slope,
+    hand_steps.rounded_coefficients,
+    hand_steps.rounded_table_value,
+    hand_steps.from_earlier_answers,
+)
 _FAILURES = (ExactFitError, ZeroDivisionError)  # a guess may well lead to a problem that has no answer
 
 
@@ -64,7 +81,12 @@ def _tried(case: Case, guess: Guess) -> _Match | None:
     matched = {verdict: value for verdict, value in wrong.items() if figure_of(verdict).holds(value)}
     if not matched:
         return None
-    right = _recomputed(case, guess, (verdict for verdict in case.verdicts if verdict.ok))
+    # A book may round on the way to one statistic and take the next from a calculator.
+    keys = {"param", "coef", *(verdict.claim.key for verdict in matched)}
+    bound = (
+        each for each in case.verdicts if guess.kind != "intermediate-rounding" or each.claim.key in keys
+    )
+    right = _recomputed(case, guess, (verdict for verdict in bound if verdict.ok))
     contradicted = sum(figure_of(verdict).holds(value) is False for verdict, value in right.items())
     missed = sum(
         verdict.claim.is_coefficient and verdict not in matched and not _comes_near(verdict, value)
@@ -130,7 +152,9 @@ def with_causes(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Verdict]
         left = [verdict for verdict in left if verdict not in causes]
         if left and guess.world is not None and any(verdict.claim.is_coefficient for verdict in explained):
             rest = replace(case, wrong=left)
-            matches = _matches(rest, _following(rest, guess, guess.world)) + matches
+            further = _matches(rest, _following(rest, guess, guess.world))
+            # On a tie, other data or another convention is the root of what follows; a rounding need not be.
+            matches = matches + further if guess.kind == "intermediate-rounding" else further + matches
     for verdict in left:
         if cause := slips.floating_point(case, verdict):
             causes[verdict] = cause

@@ -94,7 +94,7 @@ def rounded_twice(case: Case) -> Iterator[Guess]:
         first = rounded(verdict.value, places + 1)
         how = _("It was rounded twice, first to {first}.", first=numeral(first, places + 1))
         yield Guess(
-            "intermediate-rounding", said(how), only(verdict.claim, Value.of(first)), 2, shows_result=False
+            "intermediate-rounding", said(how), only(verdict.claim, Value.of(first)), 4.5, shows_result=False
         )
 
 

@@ -59,5 +59,7 @@ def is_convincing(guess: Guess, verdicts: Sequence[Verdict], chance: float, cont
         return chance <= _CHANCE_OF_FEW
     if guess.kind == "different-data" and contradicted >= len(verdicts):
         return False
-    near = guess.kind == "intermediate-rounding" and all(map(_is_near_miss, verdicts))
-    return chance <= (_CHANCE_OF_NEAR_MISS if near else CHANCE_OF_MANY)
+    near = [_is_near_miss(verdict) for verdict in verdicts if guess.kind == "intermediate-rounding"]
+    if any(near):
+        return chance <= (_CHANCE_OF_NEAR_MISS if all(near) else _CHANCE_OF_FEW)
+    return chance <= CHANCE_OF_MANY

@@ -1,0 +1,150 @@
+"""Figures that are right by another definition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import sympy
+
+from exactfit.i18n import _
+from exactfit.model import read_model
+from exactfit.numbers.functions import log10
+from exactfit.numbers.value import Value
+from exactfit.solve.methods import estimate
+from exactfit.stats import Statistics
+from exactfit.syntax.printing import plain
+from exactfit.verify.altered import replacing
+from exactfit.verify.causes.guess import Case, Guess, in_world, only, said
+
+_SAMPLE = _("The sum was divided by n − 1, as in Excel's STDEV.S and in R.")
+_WHOLE = _("The sum was divided by n, as in Excel's STDEV.P and NumPy's std.")
+_ORIGINAL = _("It was measured on the scale of y, not on the linearised scale.")
+_LINEARISED = _("It was measured on the linearised scale, as calculators and Excel's LOGEST do.")
+_ONE_SIDED = _("The test is one-sided, as in Excel's T.DIST.RT and T.INV.")
+_R_COUNTS = _("The variance is counted as one more parameter, as in R's AIC and BIC.")
+_EXTRACT = _("The constant terms are left out, as in R's extractAIC and step.")
+_TWINS = ("rss", "tss", "r2", "adj_r2", "r", "f")
+
+# The statistic, what is printed in its place, and why. A text names another statistic with the same arguments.
+_OTHERS: tuple[tuple[str, str | Callable[..., Value], str], ...] = (
+    ("r2", "r", _("This is r, which Excel calls Multiple R, not its square.")),
+    ("r", "r2", _("This is R², as from Excel's RSQ, not r.")),
+    ("r2", "adj_r2", _("This is the adjusted R².")),
+    ("adj_r2", "r2", _("This is R² without the adjustment.")),
+    ("r2", "r2_centered", _("R² was taken about the mean, as scikit-learn does even without a constant.")),
+    ("r2", "r2_uncentered", _("R² was taken about zero, as R and statsmodels do without a constant.")),
+    ("rss", "ess", _("This is the explained sum: books that read RSS as the regression sum exchange the two.")),
+    ("ess", "rss", _("This is the residual sum: books that read ESS as the error sum exchange the two.")),
+    ("s", "s2", _("This is the variance, not its root.")),
+    ("s2", "s", _("This is the root of the variance.")),
+    *((key, f"{key}_n", _WHOLE) for key in ("sd", "var", "cov")),
+    *((f"{key}_n", key, _SAMPLE) for key in ("sd", "var", "cov")),
+    *((key, f"{key}_original", _ORIGINAL) for key in _TWINS),
+    *((f"{key}_original", key, _LINEARISED) for key in _TWINS),
+    *((f"pi_{end}", f"ci_{end}", _("This is the limit for the mean response, not for a new observation.")) for end in ("low", "high")),
+    ("param", "coef", _("This is the coefficient of the linearised model, not turned back.")),
+    ("p", lambda stats, own: own / 2, _ONE_SIDED),
+    ("t_crit", lambda stats, own: Statistics(stats.estimate, min(2 * stats.alpha, (1 + stats.alpha) / 2))["t_crit"], _ONE_SIDED),
+    ("mape", lambda stats, own: own / 100, _("This is a share, as in scikit-learn, not a percentage.")),
+    ("aic", lambda stats, own: own + 2, _R_COUNTS),
+    ("bic", lambda stats, own: own + stats["n"].apply(sympy.log), _R_COUNTS),
+    ("aic", lambda stats, own: stats["n"] * (stats["rss"] / stats["n"]).apply(sympy.log) + 2 * stats["k"], _EXTRACT),
+    ("aic", lambda stats, own: own / stats["n"], _("It is divided by n, as in EViews.")),
+)  # fmt: skip
+
+
+def other_statistic(case: Case) -> Iterator[Guess]:
+    for verdict in (each for each in case.wrong if case.affordable(each.claim)):
+        claim = verdict.claim
+        for key, other, how in _OTHERS:
+            if key != claim.key or (key in ("var", "cov") and claim.arguments[0] in case.stats.places):
+                continue
+            if isinstance(other, str):
+                value = case.stats[other + "".join(claim.statistic.partition("(")[1:])]
+            else:
+                value = other(case.stats, verdict.value)
+            yield Guess("convention", said(how), only(claim, value), 2, shows_result=False)
+
+
+def other_divisor(case: Case) -> Iterator[Guess]:
+    stats = case.stats
+    if stats.source.n and stats["s2"].defined:
+        for less, how in (
+            (
+                0,
+                _(
+                    "The RSS was divided by n, as for maximum likelihood and RMSE, not by the degrees of freedom."
+                ),
+            ),
+            (1, _("The RSS was divided by n − 1, as for a sample variance, not by the degrees of freedom.")),
+        ):
+            yield in_world(
+                "convention", said(how), replacing(stats, s2=stats["rss"] / (stats["n"] - less)), 2
+            )
+
+
+def _refitted(case: Case, how: str, **changes: object) -> Guess:
+    problem = replace(case.stats.estimate.problem, **changes)  # type: ignore[arg-type]
+    return in_world("convention", said(how), Statistics(estimate(problem), case.stats.alpha), 2)
+
+
+def other_weights(case: Case) -> Iterator[Guess]:
+    problem = case.stats.estimate.problem
+    if (given := problem.weights or problem.sigma) and case.quick_to_refit:
+        weight = given.expr if problem.weights else given.expr**-2
+        for power, how in (
+            (2, _("The weights were squared, as numpy.polyfit does with its w.")),
+            (sympy.S.Half, _("The roots of the weights were used, such as 1/σ for 1/σ².")),
+            (0, _("The weights were left out, as in a spreadsheet's trend line.")),
+        ):
+            yield _refitted(case, how, weights=replace(given, expr=weight**power), sigma=None)
+
+
+def other_functions(case: Case) -> Iterator[Guess]:
+    model, angles = case.stats.model, (sympy.sin, sympy.cos, sympy.tan)
+    problem = case.stats.estimate.problem
+    ways: tuple[tuple[tuple[object, ...], Callable[[sympy.Expr], sympy.Expr], str], ...] = (
+        (
+            (sympy.log,),
+            lambda call: log10(*call.args),
+            _("lg was used for ln, as by the log key of a calculator."),
+        ),
+        ((log10,), lambda call: sympy.log(*call.args), _("ln was used for lg, as by log in Python and R.")),
+        (
+            angles,
+            lambda call: call.func(call.args[0] * sympy.pi / 180),
+            _("The calculator was set to degrees."),
+        ),
+        (
+            angles,
+            lambda call: call.func(call.args[0] * 180 / sympy.pi),
+            _("Degrees were taken as radians, as by Excel's SIN."),
+        ),
+    )
+    for functions, other, how in ways if case.quick_to_refit else ():
+        sides = [
+            side.expr.xreplace({call: other(call) for call in side.expr.atoms(*functions)})
+            for side in (model.left, model.right)
+        ]
+        if sides != [model.left.expr, model.right.expr] and not problem.comparisons:
+            names = tuple(parameter.name for parameter in model.parameters)
+            text = " = ".join(map(plain, sides))
+            yield _refitted(case, how, model=read_model(text, tuple(model.variables), names, problem.symbols))
+
+
+def other_method(case: Case) -> Iterator[Guess]:
+    """The direct fit for the linearised one, or the reverse; least squares for absolute deviations."""
+    stats, fit = case.stats, case.stats.estimate
+    if fit.method != "linear":
+        if counterpart := getattr(fit, "counterpart", None):
+            how = _("The model was linearised first, as calculators and Excel's trend lines do.")
+            how = how if fit.method == "direct" else _("This is the least-squares fit.")
+            yield in_world("convention", said(how), Statistics(counterpart, stats.alpha), 2)
+    elif (
+        stats.scale.transformed and case.quick_to_refit and case.is_wrong("param", "predict", "rss_original")
+    ):
+        how = _("The squares were minimised directly on the scale of y, as by SciPy's curve_fit and R's nls.")
+        yield in_world(
+            "convention", said(how), Statistics(estimate(fit.problem, direct=True), stats.alpha), 2
+        )

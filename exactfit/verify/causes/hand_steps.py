@@ -1,0 +1,252 @@
+"""Going on from a fit with rounded coefficients, residuals, table values or earlier answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+import sympy
+
+from exactfit.i18n import _, joined
+from exactfit.model.scale import FITTED
+from exactfit.numbers.value import Value, total, value_of
+from exactfit.stats import Definition, Statistics
+from exactfit.stats.overall import sole_slope, weighted_mean
+from exactfit.verify.altered import (
+    Altered,
+    coefficients_of,
+    printed_coefficients,
+    replacing,
+    with_coefficients,
+)
+from exactfit.verify.causes.guess import Case, Guess, figure_of, in_world, listing, only, precision, said
+from exactfit.verify.claim import Claim
+from exactfit.verify.rounding import numeral, rounded
+
+_KIND = "intermediate-rounding"
+_FROM_ROWS = (
+    "rss",
+    "s",
+    "s2",
+    "r2",
+    "r",
+    "f",
+    "adj_r2",
+    "se",
+    "t",
+    "mape",
+    "sum_ape",
+    "rss_original",
+    "r2_original",
+)
+
+Start = tuple[str, Statistics, float]  # how the coefficients were taken, the fit with them, and its tries
+
+
+def _with(stats: Statistics, coefficients: Sequence[Value]) -> Statistics:
+    return Altered(stats, with_coefficients(stats.estimate, coefficients))
+
+
+def _starts(case: Case) -> Iterator[Start]:
+    stats, estimate = case.stats, case.stats.estimate
+    if estimate.free.shape[1] or not all(value.defined for value in estimate.params.values()):
+        return
+    if any(each.claim.key in ("param", "coef") for each in case.verdicts):
+        how = _("It was computed from the printed coefficients.")
+        yield how, _with(stats, printed_coefficients(stats, case.verdicts)), 1
+    for places, cut in product(range(7), (False, True)) if case.by_hand else ():
+        style = precision(places, cut)
+        params = {name: rounded(value, places, cut) for name, value in estimate.params.items()}
+        numbers = listing((sympy.Symbol(name), numeral(value, places)) for name, value in params.items())
+        coefficients = coefficients_of(estimate, {name: Value.of(value) for name, value in params.items()})
+        if all(value.defined for value in coefficients) and all(params.values()):
+            how = _("The coefficients were first {style}: {numbers}.", style=style, numbers=numbers)
+            yield how, _with(stats, coefficients), 5 + 4 * cut
+
+
+def rounded_coefficients(case: Case) -> Iterator[Guess]:
+    """Forecasts and sums of squares from the printed or rounded coefficients, and from a rounded table of rows."""
+    if all(each.claim.is_coefficient for each in case.wrong):
+        return
+    starts = list(_starts(case))
+    for how, world, tries in starts:
+        yield in_world(_KIND, said(how), world, tries, lambda claim: not claim.is_coefficient)
+    if case.observations and case.by_hand and case.is_wrong(*_FROM_ROWS):
+        for start in [("", case.stats, 1), *(start for start in starts if start[2] <= 5)]:
+            yield from _rounded_rows(case, *start)
+
+
+def _rounded_rows(case: Case, before: str, stats: Statistics, tries: float) -> Iterator[Guess]:
+    assert case.observations is not None
+    rows, scale = case.observations.rows, stats.scale
+    curve = scale.back.xreplace({FITTED: scale.predictor})
+    cells = [{name: Value.of(column[row]) for name, column in rows.columns.items()} for row in range(rows.n)]
+    fitted = [value_of(curve, {**stats.estimate.values, **row}) for row in cells]
+    observed, weights = (
+        [value_of(expr, row) for row in cells] for expr in (stats.model.left.expr, stats.source.weight)
+    )
+    squares = "rss_original" if scale.transformed else "rss"
+
+    def guess(how: str, **sums: Value) -> Guess:
+        world = replacing(stats, **sums)
+        text = joined([before, how] if before else [how], " ")
+        return Guess(
+            _KIND,
+            said(text),
+            lambda claim: claim.value_in(world) if claim.key in _FROM_ROWS else None,
+            4 * tries,
+        )
+
+    def percents(values: list[Value]) -> list[Value]:
+        return [abs(1 - value / y) * 100 for value, y in zip(values, observed, strict=True)]
+
+    errors = percents(fitted) if case.is_wrong("mape", "sum_ape") else []
+    residuals = [y - value for y, value in zip(observed, fitted, strict=True)]
+    for places in range(5):
+        style, near = precision(places), [Value.of(rounded(value, places)) for value in fitted]
+        left = [y - value for y, value in zip(observed, near, strict=True)]
+        sums = {squares: total(w * e * e for w, e in zip(weights, left, strict=True))}
+        sums |= {"sum_ape": total(percents(near))} if errors else {}
+        yield guess(_("The fitted values were {style} before the residuals were taken.", style=style), **sums)
+        sums = {squares: total(rounded(w * e * e, places) for w, e in zip(weights, residuals, strict=True))}
+        sums |= {"sum_ape": total(rounded(error, places) for error in errors)} if errors else {}
+        yield guess(_("Each row's term was {style} before they were added.", style=style), **sums)
+
+
+def rounded_linear_coefficients(case: Case) -> Iterator[Guess]:
+    """ln a, or lg a, was rounded before a was taken from it."""
+    stats, scale = case.stats, case.stats.scale
+    if scale.change == "none" or not case.by_hand:
+        return
+    meanings = [scale.definitions[symbol] for symbol in scale.coefficients]
+    for common, places, cut in product(
+        (False, True)[: 1 + (scale.change == "logarithm")], range(1, 7), (False, True)
+    ):
+        based = [common and each.func is sympy.log for each in meanings]
+        factors = [Value.of(sympy.log(10) if each else 1) for each in based]
+        numbers = [
+            rounded(value / by, places, cut)
+            for value, by in zip(stats.estimate.particular, factors, strict=True)
+        ]
+        names = [
+            sympy.Function("lg")(*each.args) if lg else each for each, lg in zip(meanings, based, strict=True)
+        ]
+        how = _(
+            "The coefficients of the linearised model were first {style}: {numbers}.",
+            style=precision(places, cut),
+            numbers=listing(zip(names, (numeral(number, places) for number in numbers), strict=True)),
+        )
+        world = _with(stats, [by * number for number, by in zip(numbers, factors, strict=True)])
+        yield in_world(_KIND, said(how), world, 3 + 3 * cut + 2 * common)
+
+
+def intercept_from_slope(case: Case) -> Iterator[Guess]:
+    """a = ȳ − b·x̄ with a rounded b, and perhaps with rounded means."""
+    fit, stats = case.regression, case.stats
+    if (
+        fit is None
+        or sympy.S.One not in fit.scale.terms
+        or fit.constraints
+        or fit.free.shape[1]
+        or not case.by_hand
+    ):
+        return
+    terms, place = fit.scale.terms, fit.scale.terms.index(sympy.S.One)
+    others = [j for j in range(len(terms)) if j != place]
+    means = [weighted_mean(stats, expr) for expr in (*terms, fit.scale.target)]
+    printed = all(fit.scale.definitions[fit.scale.coefficients[j]].is_Symbol for j in others)
+    slopes = [(printed_coefficients(stats, case.verdicts), 2)] if printed else []
+    slopes += [([Value.of(rounded(value, places)) for value in fit.particular], 5) for places in range(1, 6)]
+    for (given, tries), places in product(slopes, (None, 1, 2, 3, 4)) if others else ():
+        if all(value.defined for value in given) and (tries == 5 or all(given[j].known for j in others)):
+            *xs, y = means if places is None else [Value.of(rounded(mean, places)) for mean in means]
+            coefficients = [*given[:place], y - total(given[j] * xs[j] for j in others), *given[place + 1 :]]
+            shown = [(fit.scale.definitions[fit.scale.coefficients[j]], given[j]) for j in others]
+            yield in_world(
+                _KIND,
+                partial(_intercept_text, shown, places),
+                _with(stats, coefficients),
+                tries * (3 if places else 1),
+                lambda claim: claim.key != "param" or stats.places[claim.arguments[0]] == place,
+            )
+
+
+def _intercept_text(slopes: list[tuple[sympy.Expr, Value]], places: int | None) -> str:
+    if places is None:
+        return _(
+            "The intercept was computed from the means and the rounded {numbers}.", numbers=listing(slopes)
+        )
+    return _(
+        "The intercept was computed from the rounded {numbers} and from means {style}.",
+        numbers=listing(slopes),
+        style=precision(places),
+    )
+
+
+def rounded_table_value(case: Case) -> Iterator[Guess]:
+    for places in (3, 2, 1) if case.is_wrong("ci_low", "ci_high", "pi_low", "pi_high", "margin") else ():
+        t = rounded(case.stats["t_crit"], places)
+        how = _("The table value of t was taken as {t}.", t=numeral(t, places))
+        yield in_world(_KIND, said(how), replacing(case.stats, t_crit=Value.of(t)), 3)
+
+
+def from_earlier_answers(case: Case) -> Iterator[Guess]:
+    """A statistic from the printed or rounded values of those in its formula: t from b and se(b), F from R²."""
+    stats = case.stats
+    printed = {
+        (
+            "coef" if each.claim.key == "param" and stats.scale.change == "none" else each.claim.key,
+            each.claim.arguments,
+        ): (figure_of(each).value)
+        for each in case.verdicts
+    }
+    for claim in (
+        each.claim for each in case.wrong if not each.claim.is_coefficient and case.affordable(each.claim)
+    ):
+        for places, table in product((None, 1, 2, 3, 4), (False, True)[: 1 + ("i_" in claim.key)]):
+            yield from _from_ingredients(stats, claim, printed if places is None else {}, places, table)
+
+
+def _from_ingredients(
+    stats: Statistics,
+    claim: Claim,
+    printed: dict[tuple[str, tuple[str, ...]], Value],
+    places: int | None,
+    table: bool,
+) -> Iterator[Guess]:
+    own, used = stats.definition(claim.statistic), {}
+    direct = {stats.find(name)[0].key for name in own.ingredients.values()} | {"r2", "r"}
+
+    def change(definition: Definition) -> Value | None:
+        key, arguments = definition.statistic.key, definition.arguments
+        if (key, arguments) == (claim.key, claim.arguments):
+            return None
+        if key == "s2" and ("s", ()) in printed and claim.key not in ("s", "s2"):
+            used["s"] = printed["s", ()]
+            return used["s"] ** 2
+        value = printed.get((key, arguments))
+        if (table and key == "t_crit") or (places and key in direct and definition.value.defined):
+            value = Value.of(rounded(definition.value, 3 if table and key == "t_crit" else places or 0))
+        if value is not None and (value.known is None or value.known != definition.value.known):
+            used[arguments[0] if key == "coef" else key + f"({', '.join(arguments)})" * bool(arguments)] = (
+                value
+            )
+        return value
+
+    for way in (claim.value_in, *([_BY_CORRELATION[claim.key]] if claim.key in _BY_CORRELATION else [])):
+        used.clear()
+        world = Altered(stats, change=change)
+        if way != claim.value_in:  # only the correlation itself is rounded on this way
+            key = "r" if claim.key == "r2" else "r2"
+            world = replacing(stats, **{key: change(stats.definition(key)) or stats[key]})
+        value = way(world)
+        if used and (claim.key != "r2" or way == claim.value_in or sole_slope(stats) is not None):
+            how = _("It was computed from the rounded {numbers}.", numbers=listing(used.items()))
+            yield Guess(_KIND, said(how), only(claim, value), (5 if places else 1.5) + table)
+
+
+_BY_CORRELATION = {
+    "r2": lambda stats: stats["r"] ** 2,
+    "f": lambda stats: stats["r2"] / (1 - stats["r2"]) * stats["df_resid"] / stats["df_model"],
+}

@@ -1,0 +1,140 @@
+"""The normal equations as a person sets them up: from rounded cells, sums, means or integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import combinations_with_replacement, product
+
+import sympy
+
+from exactfit.errors import ExactFitError
+from exactfit.i18n import _, joined
+from exactfit.numbers.matrix import Matrix
+from exactfit.numbers.value import Value, total
+from exactfit.solve.regression import Regression
+from exactfit.solve.sums import Sums
+from exactfit.stats import Statistics
+from exactfit.verify.causes.guess import Case, Guess, in_world, listing, precision
+from exactfit.verify.rounding import numeral, rounded
+
+Pair = tuple[sympy.Expr, sympy.Expr]
+_ONE = sympy.S.One
+_STYLES = [(places, cut) for cut in (False, True) for places in range(1, 7)]
+
+
+def _pairs(fit: Regression) -> list[Pair]:
+    return list(combinations_with_replacement(fit.scale.basis, 2))
+
+
+def _solved(case: Case, sums: dict[Pair, Value], how: Callable[[], str], tries: float) -> Iterator[Guess]:
+    """The fit from these sums, and the true ones for the rest."""
+    fit = case.regression
+    assert fit is not None
+    if all(value.known is not None and value.known == fit.sums[pair].known for pair, value in sums.items()):
+        return
+    basis = fit.sums.basis
+    rows = [[sums.get((j, k)) or sums.get((k, j)) or fit.sums[j, k] for k in basis] for j in basis]
+    with suppress(ExactFitError, ZeroDivisionError):
+        other = Regression(fit.problem, Sums(basis, Matrix.of(rows), fit.source))
+        yield in_world("intermediate-rounding", how, Statistics(other, case.stats.alpha), tries)
+
+
+def _listed(fit: Regression, lead: str, sums: dict[Pair, Value], sign: str) -> str:
+    needed = (*fit.scale.terms, fit.scale.target)
+    pairs = [(j * k, value) for (j, k), value in sums.items() if j in needed and k in needed]
+    named = (
+        (sympy.Function(sign)(expr * (1 if fit.source.weight == 1 else sympy.Symbol("w"))), value)
+        for expr, value in pairs
+        if expr not in (1, fit.scale.target**2)
+    )
+    return _("{lead}: {numbers}.", lead=lead, numbers=listing(named))
+
+
+def rounded_sums(case: Case) -> Iterator[Guess]:
+    """All the sums or integrals, or those that hold the response; weights may first be scaled to add up to n."""
+    fit = case.regression
+    if fit is None or not case.by_hand:
+        return
+    n, pairs = fit.source.n, _pairs(fit)
+    right = [pair for pair in pairs if pair.count(fit.scale.target) == 1]
+    scales = [Value.of(1), *([n / fit.sums[_ONE, _ONE]] if n and fit.source.weight != 1 else [])]
+    for scale, chosen, (places, cut) in product(scales, (pairs, right), [(0, False), *_STYLES]):
+        shown = {pair: Value.of(rounded(fit.sums[pair] * scale, places, cut)) for pair in chosen}
+        style = precision(places, cut)
+        lead = _("The sums were {style}", style=style) if n else _("The integrals were {style}", style=style)
+        if scale is not scales[0]:
+            lead = _("With weights scaled to add up to n, the sums were {style}", style=style)
+        sums = {pair: value / scale for pair, value in shown.items()}
+        yield from _solved(
+            case, sums, partial(_listed, fit, lead, shown, "sum" if n else "integral"), 6 + 4 * cut
+        )
+
+
+def rounded_means(case: Case) -> Iterator[Guess]:
+    """The means of the columns alone, or of their products too."""
+    fit = case.regression
+    if fit is None or not case.by_hand or case.observations is None or _ONE not in fit.scale.terms:
+        return
+    count, pairs = fit.sums[_ONE, _ONE], _pairs(fit)
+    for chosen, (places, cut) in product((pairs, [pair for pair in pairs if _ONE in pair]), _STYLES):
+        means = {pair: Value.of(rounded(fit.sums[pair] / count, places, cut)) for pair in chosen}
+        lead = _("The means were {style}", style=precision(places, cut))
+        sums = {pair: mean * count for pair, mean in means.items()}
+        yield from _solved(case, sums, partial(_listed, fit, lead, means, "mean"), 7 + 4 * cut)
+
+
+def rounded_cells(case: Case) -> Iterator[Guess]:
+    """Logarithms, reciprocals and the like in the working table; then perhaps their products too."""
+    fit, source = case.regression, case.observations
+    if fit is None or source is None or not case.by_hand:
+        return
+    basis, rows = fit.scale.basis, range(source.n)
+    cells = {expr: [source.rows.value(expr, row) for row in rows] for expr in (*basis, source.weight)}
+    computed = [expr for expr in basis if not expr.is_Atom]
+    logarithms = [expr for expr in basis if expr.func is sympy.log]
+    for common, products, places in product(
+        (False, True)[: 1 + bool(logarithms)], (False, True), range(1, 6)
+    ):
+        factor = {expr: Value.of(sympy.log(10) if common and expr in logarithms else 1) for expr in basis}
+        table = {
+            expr: [Value.of(rounded(cell / factor[expr], places)) for cell in cells[expr]]
+            for expr in computed
+        }
+        sums, scale = {}, source.n / fit.sums[_ONE, _ONE]  # books scale their weights to add up to n
+        weights = [Value.of(rounded(weight * scale, places)) for weight in cells[source.weight]]
+        for j, k in _pairs(fit):
+            columns = weights, table.get(j, cells[j]), table.get(k, cells[k])
+            terms = [w * left * right for w, left, right in zip(*columns, strict=True)]
+            column = [rounded(term, places) for term in terms] if products else terms
+            sums[j, k] = total(column) * factor[j] * factor[k] / scale
+        first = [numeral(cell.known, places) for expr in computed[-1:] for cell in table[expr][:3]]
+        how = partial(_cells_text, computed, first, places, products, common)
+        if source.weight != 1:
+            how = partial(_with_weights, how if computed or products else str, places)
+        yield from _solved(case, sums, how, 5 + 3 * products + 3 * common)
+
+
+def _cells_text(
+    columns: list[sympy.Expr], first: list[sympy.Expr], places: int, products: bool, common: bool
+) -> str:
+    style = precision(places)
+    if not columns:
+        return _("The products in the working table were {style}.", style=style)
+    names = [
+        sympy.Function("lg")(*expr.args) if common and expr.func is sympy.log else expr for expr in columns
+    ]
+    text = _(
+        "In the working table, the cells of {names} were {style} ({last}: {first}; …).",
+        names=joined(names),
+        style=style,
+        last=names[-1],
+        first=joined(first, "; "),
+    )
+    return _("{cells} So were the products.", cells=text) if products else text
+
+
+def _with_weights(cells: Callable[[], str], places: int) -> str:
+    weights = _("The weights were scaled to add up to n and {style}.", style=precision(places))
+    return joined(filter(None, [weights, cells()]), " ")

@@ -1,0 +1,158 @@
+"""The figures belong to a slightly different table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import sympy
+from flint import fmpq
+
+from exactfit.errors import ExactFitError
+from exactfit.i18n import _
+from exactfit.numbers.columns import Array, Scaled
+from exactfit.numbers.value import Value
+from exactfit.verify.causes.guess import MOST_HAND_ROWS, Case, Guess, approximately, figure_of, resolution
+from exactfit.verify.causes.recoding import on_data
+from exactfit.verify.causes.screen import Screen
+from exactfit.verify.causes.weighing import CHANCE_OF_MANY, luck
+
+_MOST_NUMBERS = 3_000_000  # in one batch of sums
+_CONFIRMED = 3  # of each sort, the best screened guesses that are recomputed
+_SECANT_STEPS = 6
+
+Built = Callable[[int, float], Guess]
+
+
+class _Search:
+    def __init__(self, case: Case, screen: Screen) -> None:
+        self.case, self.screen, self.data = case, screen, screen.rows.data
+        self.n, self.all = self.data.n, np.arange(self.data.n)
+        self.columns = {
+            name: column for name, column in self.data.columns.items() if isinstance(column, Scaled)
+        }
+
+    def confirmed(self, sums: Array, n: Array | int, tries: float, build: Built) -> Iterator[Guess]:
+        found = self.screen.figures(sums, n, [verdict.claim for verdict in self.case.verdicts])
+        chance = np.full(len(sums), float(tries))
+        for verdict in (verdict for verdict in self.case.verdicts if verdict.claim in found):
+            reading = figure_of(verdict)
+            printed = abs(approximately(reading.value))
+            room = 0.501 * approximately(Value.of(reading.unit)) + 1e-9 * printed
+            hit = abs(abs(found[verdict.claim]) - printed) <= room
+            chance *= np.where(hit, 1, 30) if verdict.ok else np.where(hit, luck(verdict), 1)
+        for index in np.argsort(chance, kind="stable")[:_CONFIRMED]:
+            if chance[index] <= CHANCE_OF_MANY:
+                with suppress(ExactFitError):
+                    yield build(int(index), tries)
+
+    def dropped(self) -> Iterator[Guess]:
+        def without(row: int, tries: float) -> Guess:
+            how = _("One row was left out: {place}.", place=self.data.place(row))
+            return on_data(self.case, how, self.data.take(np.delete(self.all, row)), tries)
+
+        def first(index: int, tries: float) -> Guess:
+            how = _("Only the first {count} of the {rows} rows were used.", count=index + least, rows=self.n)
+            return on_data(self.case, how, self.data.take(self.all[: index + least]), tries)
+
+        least = self.screen.size + 1
+        yield from self.confirmed(self.screen.whole - self.screen.each, self.n - 1, self.n / 2, without)
+        yield from self.confirmed(
+            self.screen.each.cumsum(0)[least - 1 : -2], self.all[least:-1], self.n, first
+        )
+
+    def _with_cells(self, name: str, cells: Mapping[int, int], how: str, tries: float) -> Guess:
+        """`cells` are numerators over the column's denominator."""
+        column = self.columns[name]
+        numerators = column.numerators.tolist()
+        for row, cell in cells.items():
+            numerators[row] = cell
+        columns = {**self.data.columns, name: Scaled.of(numerators, column.denominator)}
+        return on_data(self.case, how, replace(self.data, columns=columns), tries)
+
+    def _edits(self, name: str, rows: Array, numerators: Array, tries: float) -> Iterator[Guess]:
+        column = self.columns[name]
+
+        def build(index: int, tries: float) -> Guess:
+            row, cell = int(rows[index]), int(numerators[index])
+            how = _(
+                "{place}: {name} was taken as {other}, not {given}.",
+                place=self.data.place(row),
+                name=sympy.Symbol(name),
+                other=Value.of(fmpq(cell, column.denominator)),
+                given=Value.of(column[row]),
+            )
+            return self._with_cells(name, {row: cell}, how, tries)
+
+        change = self.screen.edited(rows, sympy.Symbol(name), numerators / column.denominator)
+        return self.confirmed(self.screen.whole + change, self.n, tries, build)
+
+    def one_cell(self, name: str) -> Iterator[Guess]:
+        """The other sign; else whatever value gives a printed coefficient, found by the secant method."""
+        column, symbol = self.columns[name], sympy.Symbol(name)
+        cells, count = column.numerators.astype(float), self.n * len(self.columns)
+        yield from self._edits(name, self.all, -cells, count)
+        aims = sorted((each for each in self.case.wrong if each.claim.key == "param"), key=luck)
+        if not aims or self.n > 50 * MOST_HAND_ROWS:
+            return
+        claim, aim = aims[0].claim, approximately(figure_of(aims[0]).value)
+
+        def miss(numerators: Array) -> Array:
+            sums = self.screen.whole + self.screen.edited(self.all, symbol, numerators / column.denominator)
+            return self.screen.figures(sums, self.n, [claim])[claim] - aim
+
+        old, new = cells, cells + 1
+        for _step in range(_SECANT_STEPS):
+            now = miss(new)
+            move = now * (new - old) / (now - miss(old))
+            old, new = (
+                new,
+                new - np.where(np.isfinite(move) & (abs(now) > resolution(figure_of(aims[0])) / 99), move, 0),
+            )
+        near = np.clip(np.round(new)[:, None] + np.arange(-3, 4), -(2.0**53), 2.0**53)
+        yield from self._edits(
+            name, self.all.repeat(7), near.ravel(), count * max(10, min(np.ptp(cells), 1000))
+        )
+
+    def exchanged(self, name: str) -> Iterator[Guess]:
+        column, symbol = self.columns[name], sympy.Symbol(name)
+        upper, lower = (
+            np.triu_indices(self.n, 1) if self.n <= MOST_HAND_ROWS // 2 else (self.all[:-1], self.all[1:])
+        )
+        cells = self.screen.columns[symbol]
+
+        def build(index: int, tries: float) -> Guess:
+            i, j = int(upper[index]), int(lower[index])
+            how = _(
+                "Two cells of {name} were exchanged: {first} and {second}.",
+                name=symbol,
+                first=self.data.place(i),
+                second=self.data.place(j),
+            )
+            swapped = {i: int(column.numerators[j]), j: int(column.numerators[i])}
+            return self._with_cells(name, swapped, how, tries)
+
+        change = self.screen.edited(upper, symbol, cells[lower]) + self.screen.edited(
+            lower, symbol, cells[upper]
+        )
+        return self.confirmed(self.screen.whole + change, self.n, len(upper), build)
+
+
+def other_rows(case: Case) -> list[Guess]:
+    fit, source, found = case.regression, case.observations, []
+    if fit is None or source is None or not case.quick_to_refit or not fit.estimated:
+        return []
+    batch = source.n * (fit.estimated + 3) ** 2
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, OverflowError):
+        if batch <= _MOST_NUMBERS:
+            search = _Search(case, Screen(case.stats, fit, source))
+            found += search.dropped()
+            edits = (search.one_cell, search.exchanged)[: 1 + (source.n <= 50 * MOST_HAND_ROWS)]
+            for edit, name in (
+                product(edits, search.columns) if batch * len(search.columns) <= 2 * _MOST_NUMBERS else ()
+            ):
+                found += edit(name)
+    return found

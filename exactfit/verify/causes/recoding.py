@@ -1,0 +1,100 @@
+"""The variable was coded in another way, or exchanged with the response."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import sympy
+from flint import fmpq
+
+from exactfit.data import read_number
+from exactfit.data.dataset import Dataset
+from exactfit.errors import ExactFitError
+from exactfit.i18n import _
+from exactfit.numbers.columns import Scaled, to_sympy
+from exactfit.numbers.value import Value
+from exactfit.solve.regression import Regression
+from exactfit.stats import Statistics
+from exactfit.syntax.printing import plain
+from exactfit.verify.causes.guess import Case, Guess, figure_of, in_world, said
+from exactfit.verify.claim import Claim
+from exactfit.verify.rounding import rounded
+
+
+def on_data(case: Case, how: str, data: Dataset, tries: float) -> Guess:
+    problem = replace(case.stats.estimate.problem, data=data, table=None)
+    return in_world("different-data", said(how), Statistics(Regression(problem), case.stats.alpha), tries)
+
+
+def _recoded(case: Case, data: Dataset, name: str, scale: fmpq, shift: fmpq, tries: float) -> Guess:
+    """x becomes scale·x + shift, also in the points of forecasts."""
+    column = data.columns[name] * Scaled.constant(scale, data.n) + Scaled.constant(shift, data.n)  # type: ignore[operator]
+
+    def moved(claim: Claim) -> Claim:
+        if not claim.statistic or case.stats.find(claim.statistic)[0].takes != "point":
+            return claim
+        point = plain(to_sympy(read_number(claim.arguments[0].rpartition("=")[2]) * scale + shift))
+        return replace(claim, statistic=f"{claim.key}({point})")
+
+    how = _(
+        "{name} was coded as {first}; {second}; …, not as {given}; {next}; ….",
+        name=sympy.Symbol(name),
+        first=Value.of(column[0]),
+        second=Value.of(column[1]),
+        given=Value.of(data.columns[name][0]),
+        next=Value.of(data.columns[name][1]),
+    )
+    guess = on_data(case, how, replace(data, columns={**data.columns, name: column}), tries)
+    return replace(guess, value=lambda claim: guess.value(moved(claim)), moved=moved)
+
+
+def recoded(case: Case) -> Iterator[Guess]:
+    data, model = case.stats.estimate.problem.data, case.stats.model
+    if data is None or not case.quick_to_refit or len(model.regressors) != 1 or data.n < 2:
+        return
+    name, one = model.regressors[0], fmpq(1)
+    column = data.columns.get(name)
+    if not isinstance(column, Scaled) or column[0] == column[1]:
+        return
+    first, step, middle = column[0], column[1] - column[0], (column[0] + column[data.n - 1]) / 2
+    codes = [(1 / step, start - first / step) for start in (1, 0)] + [
+        (one, start - first) for start in (1, 0)
+    ]
+    codes += [(scale, -middle * scale) for scale in (one, 1 / step, 2 / step)]
+    codes += [(one, fmpq(-century)) for century in (1900, 2000) if century <= first < 2100]
+    for scale, shift in dict.fromkeys(codes):
+        with suppress(ExactFitError):
+            yield _recoded(case, data, name, scale, shift, 3)
+    yield from _numbered(case, data, name)
+    # Any whole shift: the one that would give a printed coefficient, if that moves in step with it.
+    for verdict in [each for each in case.wrong if each.claim.key == "param"][:3]:
+        with suppress(ExactFitError):
+            slope = (
+                _recoded(case, data, name, one, one, 1).value(verdict.claim) or verdict.value
+            ) - verdict.value
+            if slope.ball(64) != 0 and (
+                shift := rounded((figure_of(verdict).value - verdict.value) / slope, 0)
+            ):
+                yield _recoded(case, data, name, one, shift, 10 * min(int(abs(shift)), 10**9))
+
+
+def _numbered(case: Case, data: Dataset, name: str) -> Iterator[Guess]:
+    how = _(
+        "The row numbers 1, 2, 3, … were used for {name}, as in Excel's line chart.", name=sympy.Symbol(name)
+    )
+    with suppress(ExactFitError):
+        yield on_data(
+            case, how, replace(data, columns={**data.columns, name: Scaled.of(np.arange(1, data.n + 1))}), 4
+        )
+
+
+def axes_exchanged(case: Case) -> Iterator[Guess]:
+    data, names = case.stats.estimate.problem.data, list(case.stats.model.variables)
+    if data is not None and case.quick_to_refit and len(names) == 2 and not data.labels:
+        y, x = names
+        how = _("{x} and {y} were exchanged.", x=sympy.Symbol(x), y=sympy.Symbol(y))
+        columns = {**data.columns, x: data.columns[y], y: data.columns[x]}
+        yield on_data(case, how, replace(data, columns=columns), 1)

@@ -1,0 +1,77 @@
+"""Wrong answers are made here with NumPy, in the ways that people make them."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+import exactfit
+
+X = np.array([12, 15, 19, 23, 26, 31, 37])
+Y = np.array([41.3, 47.9, 61.2, 66.4, 80.7, 88.1, 109.6])
+
+
+def line(x, y, **options):
+    b, a = np.polyfit(x, y, 1, **options)
+    return {"a": f"{a:.4f}", "b": f"{b:.4f}"}
+
+
+B, A = np.polyfit(X, Y, 1)
+RSS = ((Y - A - B * X) ** 2).sum()
+
+
+@pytest.mark.parametrize(
+    ("model", "printed", "kind", "words"),
+    [
+        ("linear", line(np.delete(X, 3), np.delete(Y, 3)), "different-data", "row 4"),
+        ("linear", line(X, np.where(X == 19, 67.2, Y)), "different-data", "67.2"),
+        ("linear", line(X, Y[[0, 1, 3, 2, 4, 5, 6]]), "different-data", "exchanged"),
+        ("linear", line(Y, X), "different-data", "x and y"),
+        ("linear", line(X - 12, Y), "different-data", "coded"),
+        ("linear", {"a": f"{B:.3f}", "b": f"{A:.3f}"}, "swapped", "exchanged"),
+        (
+            "linear",
+            {"b": f"{B:.2f}", "a": f"{Y.mean() - round(B, 2) * X.mean():.3f}"},
+            "intermediate-rounding",
+            "intercept",
+        ),
+        ("linear", {"s": f"{(RSS / 7) ** 0.5:.3f}"}, "convention", "divided by n,"),
+        ("linear", {"b": f"{10 * B:.2f}"}, "typo", "point"),
+        ("logarithmic", line(np.log10(X), Y), "convention", "lg"),
+        ("logarithmic", line(np.log(X).round(2), Y), "intermediate-rounding", "2 decimal"),
+    ],
+)
+def test_cause_is_found(model, printed, kind, words):
+    claims = exactfit.fit(model, {"x": X, "y": Y}).verify(printed).claims
+    causes = [claim.cause for claim in claims if claim.verdict == "wrong"]
+    assert causes and all(cause and cause.kind == kind and words in cause.text for cause in causes), causes
+
+
+def test_direct_and_linearised_fits_know_each_other():
+    data = {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]}
+    assert exactfit.fit("power", data).verify("b=0.463").claims[0].cause.kind == "convention"
+    assert exactfit.fit("power", data, direct=True).verify("b=0.4743").claims[0].cause.kind == "convention"
+
+
+def test_random_errors_get_no_cause():
+    rng, causes = random.Random(1), []
+    for _ in range(40):
+        x = rng.sample(range(1, 40), 8)
+        fit = exactfit.fit("linear", {"x": x, "y": [round(5 + 2 * each + rng.gauss(0, 4), 1) for each in x]})
+        values = {**fit.params, "rss": fit.stat("rss")}
+        printed = {name: f"{float(value) * rng.uniform(1.05, 1.5):.3e}" for name, value in values.items()}
+        causes += [claim.cause is not None for claim in fit.verify(printed).claims]
+    assert sum(causes) <= 0.02 * len(causes)
+
+
+def test_textbooks(reference):
+    explained = 0
+    for case in json.loads((reference / "textbook.json").read_text("utf-8")):
+        fit = exactfit.fit(
+            case["model"], case.get("data"), over=case.get("over"), weights=case.get("weights")
+        )
+        claims = fit.verify(case["printed"]).claims
+        assert {claim.name: claim.verdict for claim in claims} == case["verdicts"], case["id"]
+        explained += sum(claim.cause is not None for claim in claims if case["cause"] != "slip")
+    assert explained >= 27
