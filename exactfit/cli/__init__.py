@@ -40,7 +40,7 @@ def _commands() -> dict[str, str]:
 
 def _chosen_language(arguments: Sequence[str]) -> str | None:
     """Found before parsing, so that the help and the parser's own errors follow it too."""
-    pairs = zip(arguments, [*arguments[1:], ""], strict=True)
+    pairs = zip(arguments, [*arguments[1:], ""], strict=False)
     codes = [
         following if word == "--lang" else word.removeprefix("--lang=")
         for word, following in pairs

@@ -31,6 +31,7 @@ def add_report(parser: ArgumentParser) -> None:
     group.add_argument(
         "--plot-kind", choices=("fit", "residuals", "rss"), default="fit", help=_("what --plot draws")
     )
+    group.add_argument("--plot-params", metavar="NAMES", help=_("the axes of the RSS surface, as b,c"))
     group.add_argument("--no-check", dest="check", action="store_false", help=_("leave out the cross-check"))
 
 
@@ -54,7 +55,7 @@ def report(arguments: Namespace, solve: Callable[[Namespace], Fit]) -> int:
     if arguments.plot:
         from exactfit.api.plotting import save_figure
 
-        save_figure(fit.plot(arguments.plot_kind), arguments.plot, fit.inputs)
+        save_figure(fit.plot(arguments.plot_kind, params=arguments.plot_params), arguments.plot, fit.inputs)
     emit(
         arguments,
         lambda: fit.summary(**wanted),

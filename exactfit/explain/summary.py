@@ -95,7 +95,8 @@ def _answer(stats: Statistics, digits: int, has_tests: bool) -> list[Block]:
     blocks: list[Block] = []
     if not estimate.problem.is_system:
         exact, decimal = exact_equation(stats), decimal_equation(stats, digits)
-        needless = decimal is not None and decimal.relations == ("=",)
+        # Fractions put into a nonlinear formula read badly, and the table has them.
+        needless = decimal is not None and (decimal.relations == ("=",) or stats.scale.change != "none")
         blocks += [equation for equation in (None if needless else exact, decimal) if equation]
     blocks += map(Paragraph, remarks.scale_remarks(stats))
     if any(value.defined for value in estimate.coefficients.values()):
@@ -161,7 +162,7 @@ def _projection(stats: Statistics, digits: int) -> list[Block]:
         [row, *(shown(stats[f"{key}({row})"], digits) for key in keys)] if row else [f.DOTS] * 4
         for row in rows
     ]
-    table = Table([_("equation"), _("right side"), _("projection"), _("residual")], body)
+    table = Table([_("equation"), _("right side"), _("projection"), _("residual vector")], body)
     return [table, stated(stats, "rss", digits)]
 
 

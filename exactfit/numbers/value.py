@@ -263,6 +263,9 @@ class Value:
         return self._joined(other, operator.sub, forms.subtract)
 
     def __mul__(self, other: Operand) -> Value:
+        other = Value.of(other)
+        if self.defined and other.defined and (self.known == 0 or other.known == 0):
+            return Value.of(0)
         return self._joined(other, operator.mul, lambda *factors: forms.multiply(factors))
 
     def __truediv__(self, other: Operand) -> Value:

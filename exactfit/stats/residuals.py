@@ -64,6 +64,8 @@ def observed(stats: Statistics, rows: Rows, number: str) -> Value:
 def _percentages(stats: Statistics, rows: Rows, actual: sympy.Expr, predicted: sympy.Expr) -> Value:
     for row in np.flatnonzero(~np.isin(rows.signs(actual), (-1, 1))):
         return Value.undefined(_("{place}: the observed value is zero", place=rows.data.place(int(row))))
+    if stats["rss"].known == 0:
+        return stats["rss"]
     return _unique_curve(stats, stats.source.total(Abs(1 - predicted / actual), stats.estimate.values) * 100)
 
 

@@ -92,6 +92,15 @@ def test_bad_input_is_a_message_and_status_two(run, arguments):
     assert err.startswith("exactfit")
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [[], ["--help"], *([name, "--help"] for name in ("fit", "derive", "verify", "compare", "solve"))],
+)
+def test_help(run, arguments):
+    status, out, _ = run(*arguments)
+    assert (status, out.split()[:2]) == (0, ["usage:", "exactfit"])
+
+
 def test_a_failed_check_is_status_one(run, monkeypatch):
     solve = regression.solve_normal
     monkeypatch.setattr(
