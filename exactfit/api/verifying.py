@@ -98,7 +98,9 @@ class Verdicts(_Report):
             figure.text,
             verdict.verdict,
             verdict.value,
-            verdict.cause and Cause(verdict.cause.kind, str(inline(sentences.cause_text(stats, verdict)))),
+            Cause(verdict.cause.kind, str(inline(sentences.cause_text(stats, verdict))))
+            if verdict.cause
+            else None,
             correct and correct + "%" * figure.percent,
             verdict.error,
             str(inline(joined(notes, " "))) if notes else None,

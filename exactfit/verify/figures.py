@@ -53,7 +53,7 @@ class Reading:
             return False
         if above is None or below is None:
             return None
-        is_even = (self.value / self.unit).known.p % 2 == 0  # type: ignore[union-attr]
+        is_even = (self.value / self.unit).known.p % 2 == 0
         away_from_zero = (above == 0) == (self.value.sign() == 1)
         return above == below or is_even or away_from_zero
 

@@ -1,4 +1,4 @@
-"""All the claims on one fit: their verdicts, the causes of the wrong ones, and what wrong coefficients cost."""
+"""All the claims on one fit: their verdicts and causes, and what wrong coefficients cost."""
 
 from __future__ import annotations
 

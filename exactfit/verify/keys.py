@@ -126,7 +126,8 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise DataError(_("{path} must be saved as UTF-8, as TOML requires.", path=path)) from None
     except (ValueError, RecursionError) as error:
         message = _(
-            '{path} is not valid TOML: {why}. Names with brackets, fractions and decimal commas need quotes: "se(b)" = "0,5".',
+            "{path} is not valid TOML: {why}. "
+            'Names with brackets, fractions and decimal commas need quotes: "se(b)" = "0,5".',
             path=path,
             why=error,
         )

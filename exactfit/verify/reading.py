@@ -94,7 +94,7 @@ def _claims_in(stats: Statistics, text: str) -> list[Claim]:
 
 
 def _named(stats: Statistics, name: str) -> Claim:
-    """A parameter, else a statistic, else a formula in the parameters, such as ln(a). The figure comes later."""
+    """A parameter, else a statistic, else a formula such as ln(a). The figure is put in later."""
     blank, params = read_figure("0"), stats.estimate.params
     for spelling in (name.strip("`"), Vocabulary().spelling(name), lookalike(name)):
         if spelling in stats.places:

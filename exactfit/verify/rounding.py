@@ -43,7 +43,7 @@ def rounded(value: Value, places: int, cut: bool = False) -> fmpq:
 
 def written(number: fmpq, places: int) -> str:
     """A multiple of 10^−places, with its closing zeros."""
-    sign, digits = "-" * (number < 0), str(abs(number / unit_of(places)).floor())
+    sign, digits = "-" if number < 0 else "", str(abs(number / unit_of(places)).floor())
     if number != 0 and (places < 0 or places - len(digits) > _PLAIN_ZEROS):
         return f"{sign}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{len(digits) - 1 - places:+d}"
     if places <= 0:

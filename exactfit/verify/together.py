@@ -105,9 +105,10 @@ def _box(stats: Statistics, readings: Mapping[Claim, Reading], exactly: bool) ->
         if claim.key == "param" and not definition.is_Symbol:
             if len(definition.free_symbols) > 1:
                 raise UndecidedError(_("It could be neither proved nor refuted."))
-            ends = tuple(value_of(definition, {sympy.Symbol(name): end}) for end in ends)
+            low, high = (value_of(definition, {sympy.Symbol(name): end}) for end in ends)
+            ends = low, high
         box.append((place, *(ends if exactly or _sign(ends[1] - ends[0]) >= 0 else ends[::-1])))
-    return box  # type: ignore[return-value]
+    return box
 
 
 def _choices(claims: Sequence[Claim]) -> list[dict[Claim, Reading]]:

@@ -73,5 +73,5 @@ def test_textbooks(reference):
         )
         claims = fit.verify(case["printed"]).claims
         assert {claim.name: claim.verdict for claim in claims} == case["verdicts"], case["id"]
-        explained += sum(claim.cause is not None for claim in claims if case["cause"] != "slip")
+        explained += sum(claim.cause is not None for claim in claims if case.get("cause") != "slip")
     assert explained >= 27

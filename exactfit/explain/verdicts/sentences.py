@@ -107,7 +107,8 @@ def excess_text(stats: Statistics, excess: Excess, digits: int) -> str:
     }
     if excess.partial:
         text = _(
-            "The printed coefficients, with true values for the rest, give {printed}; the minimum is {minimum}.",
+            "The printed coefficients, with true values for the rest, give {printed}; "
+            "the minimum is {minimum}.",
             **fields,
         )
     else:

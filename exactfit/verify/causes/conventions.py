@@ -24,9 +24,20 @@ _LINEARISED = _("It was measured on the linearised scale, as calculators and Exc
 _ONE_SIDED = _("The test is one-sided, as in Excel's T.DIST.RT and T.INV.")
 _R_COUNTS = _("The variance is counted as one more parameter, as in R's AIC and BIC.")
 _EXTRACT = _("The constant terms are left out, as in R's extractAIC and step.")
+_EXPLAINED = _("This is the explained sum: books that read RSS as the regression sum exchange the two.")
+_MEAN_LIMIT = _("This is the limit for the mean response, not for a new observation.")
 _TWINS = ("rss", "tss", "r2", "adj_r2", "r", "f")
 
-# The statistic, what is printed in its place, and why. A text names another statistic with the same arguments.
+
+def _one_sided_t(stats: Statistics, own: Value) -> Value:
+    return Statistics(stats.estimate, 2 * stats.alpha)["t_crit"] if 2 * stats.alpha < 1 else own
+
+
+def _bare_aic(stats: Statistics, own: Value) -> Value:
+    return stats["n"] * (stats["rss"] / stats["n"]).apply(sympy.log) + 2 * stats["k"]
+
+
+# The statistic, what is printed in its place, and why. Text names another statistic.
 _OTHERS: tuple[tuple[str, str | Callable[..., Value], str], ...] = (
     ("r2", "r", _("This is r, which Excel calls Multiple R, not its square.")),
     ("r", "r2", _("This is R², as from Excel's RSQ, not r.")),
@@ -34,7 +45,7 @@ _OTHERS: tuple[tuple[str, str | Callable[..., Value], str], ...] = (
     ("adj_r2", "r2", _("This is R² without the adjustment.")),
     ("r2", "r2_centered", _("R² was taken about the mean, as scikit-learn does even without a constant.")),
     ("r2", "r2_uncentered", _("R² was taken about zero, as R and statsmodels do without a constant.")),
-    ("rss", "ess", _("This is the explained sum: books that read RSS as the regression sum exchange the two.")),
+    ("rss", "ess", _EXPLAINED),
     ("ess", "rss", _("This is the residual sum: books that read ESS as the error sum exchange the two.")),
     ("s", "s2", _("This is the variance, not its root.")),
     ("s2", "s", _("This is the root of the variance.")),
@@ -42,14 +53,14 @@ _OTHERS: tuple[tuple[str, str | Callable[..., Value], str], ...] = (
     *((f"{key}_n", key, _SAMPLE) for key in ("sd", "var", "cov")),
     *((key, f"{key}_original", _ORIGINAL) for key in _TWINS),
     *((f"{key}_original", key, _LINEARISED) for key in _TWINS),
-    *((f"pi_{end}", f"ci_{end}", _("This is the limit for the mean response, not for a new observation.")) for end in ("low", "high")),
+    *((f"pi_{end}", f"ci_{end}", _MEAN_LIMIT) for end in ("low", "high")),
     ("param", "coef", _("This is the coefficient of the linearised model, not turned back.")),
     ("p", lambda stats, own: own / 2, _ONE_SIDED),
-    ("t_crit", lambda stats, own: Statistics(stats.estimate, min(2 * stats.alpha, (1 + stats.alpha) / 2))["t_crit"], _ONE_SIDED),
+    ("t_crit", _one_sided_t, _ONE_SIDED),
     ("mape", lambda stats, own: own / 100, _("This is a share, as in scikit-learn, not a percentage.")),
     ("aic", lambda stats, own: own + 2, _R_COUNTS),
     ("bic", lambda stats, own: own + stats["n"].apply(sympy.log), _R_COUNTS),
-    ("aic", lambda stats, own: stats["n"] * (stats["rss"] / stats["n"]).apply(sympy.log) + 2 * stats["k"], _EXTRACT),
+    ("aic", _bare_aic, _EXTRACT),
     ("aic", lambda stats, own: own / stats["n"], _("It is divided by n, as in EViews.")),
 )  # fmt: skip
 
@@ -74,7 +85,8 @@ def other_divisor(case: Case) -> Iterator[Guess]:
             (
                 0,
                 _(
-                    "The RSS was divided by n, as for maximum likelihood and RMSE, not by the degrees of freedom."
+                    "The RSS was divided by n, as for maximum likelihood and RMSE, "
+                    "not by the degrees of freedom."
                 ),
             ),
             (1, _("The RSS was divided by n − 1, as for a sample variance, not by the degrees of freedom.")),

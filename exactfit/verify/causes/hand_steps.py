@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from typing import Final
 
 import sympy
 
@@ -24,7 +25,7 @@ from exactfit.verify.causes.guess import Case, Guess, figure_of, in_world, listi
 from exactfit.verify.claim import Claim
 from exactfit.verify.rounding import numeral, rounded
 
-_KIND = "intermediate-rounding"
+_KIND: Final = "intermediate-rounding"
 _FROM_ROWS = (
     "rss",
     "s",
@@ -66,7 +67,7 @@ def _starts(case: Case) -> Iterator[Start]:
 
 
 def rounded_coefficients(case: Case) -> Iterator[Guess]:
-    """Forecasts and sums of squares from the printed or rounded coefficients, and from a rounded table of rows."""
+    """Forecasts and sums of squares from printed or rounded coefficients, or from rounded rows."""
     if all(each.claim.is_coefficient for each in case.wrong):
         return
     starts = list(_starts(case))
@@ -192,7 +193,7 @@ def rounded_table_value(case: Case) -> Iterator[Guess]:
 
 
 def from_earlier_answers(case: Case) -> Iterator[Guess]:
-    """A statistic from the printed or rounded values of those in its formula: t from b and se(b), F from R²."""
+    """A statistic from printed or rounded values of others: t from b and se(b), F from R²."""
     stats = case.stats
     printed = {
         (
@@ -246,7 +247,7 @@ def _from_ingredients(
             yield Guess(_KIND, said(how), only(claim, value), (5 if places else 1.5) + table)
 
 
-_BY_CORRELATION = {
+_BY_CORRELATION: dict[str, Callable[[Statistics], Value]] = {
     "r2": lambda stats: stats["r"] ** 2,
     "f": lambda stats: stats["r2"] / (1 - stats["r2"]) * stats["df_resid"] / stats["df_model"],
 }

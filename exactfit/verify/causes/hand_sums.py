@@ -53,7 +53,7 @@ def _listed(fit: Regression, lead: str, sums: dict[Pair, Value], sign: str) -> s
 
 
 def rounded_sums(case: Case) -> Iterator[Guess]:
-    """All the sums or integrals, or those that hold the response; weights may first be scaled to add up to n."""
+    """All sums or integrals, or those with the response; weights may be scaled to add up to n."""
     fit = case.regression
     if fit is None or not case.by_hand:
         return

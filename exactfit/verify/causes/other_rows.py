@@ -142,7 +142,8 @@ class _Search:
 
 
 def other_rows(case: Case) -> list[Guess]:
-    fit, source, found = case.regression, case.observations, []
+    fit, source = case.regression, case.observations
+    found: list[Guess] = []
     if fit is None or source is None or not case.quick_to_refit or not fit.estimated:
         return []
     batch = source.n * (fit.estimated + 3) ** 2

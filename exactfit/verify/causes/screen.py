@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import sympy
@@ -57,12 +58,12 @@ class Screen:
     def edited(self, rows: Array, column: sympy.Expr, values: Array) -> Array:
         """The change in the sums when one cell of each of these rows takes another value."""
         cells = {name: values if name == column else each[rows] for name, each in self.columns.items()}
-        return self.products(cells) - self.each[rows]  # type: ignore[no-any-return]
+        return self.products(cells) - self.each[rows]
 
     def figures(self, sums: Array, n: Array | int, claims: list[Claim]) -> dict[Claim, Array]:
         """Each claim's value for each table of sums, for those claims that follow from the sums."""
         k, scale = self.axes.shape[1], self.fit.scale
-        sums = np.where(np.isfinite(sums).all((1, 2))[:, None, None], sums, self.whole)
+        sums = np.where(np.isfinite(sums).all((1, 2), keepdims=True), sums, self.whole)
         inverse = np.linalg.inv(sums[:, :k, :k] + 1e-14 * np.eye(k))
         step = np.einsum("gij,gj->gi", inverse, sums[:, :k, k])
         coefficients = dict(zip(scale.coefficients, (self.best + step @ self.axes.T).T, strict=True))
@@ -73,16 +74,16 @@ class Screen:
             "tss": sums[:, -1, -1] - self.fit.has_constant * sums[:, -1, -2] ** 2 / sums[:, -2, -2],
         }
 
-        def value(name: str) -> Array:
+        def value(name: str) -> Any:
             definition = self.stats.definition(name)
             key, arguments = definition.statistic.key, definition.arguments
             if key in known:
-                return known[key]  # type: ignore[return-value]
+                return known[key]
             if key == "coef":
                 return coefficients[scale.coefficients[self.stats.places[arguments[0]]]]
             if key == "unit_cov":
                 first, second = (self.axes[self.stats.places[each]] for each in arguments)
-                return first @ inverse @ second  # type: ignore[no-any-return]
+                return first @ inverse @ second
             if key == "param":
                 formula, parts = scale.parameters[sympy.Symbol(arguments[0])], coefficients
             elif key == "predict":
@@ -93,7 +94,7 @@ class Screen:
             else:
                 formula = definition.formula
                 parts = {symbol: value(part) for symbol, part in definition.ingredients.items()}
-            return evaluate(formula, FLOATS, parts)  # type: ignore[no-any-return]
+            return evaluate(formula, FLOATS, parts)
 
         found = {}
         for claim in (claim for claim in claims if claim.statistic):

@@ -123,7 +123,8 @@ def floating_point(case: Case, verdict: Verdict) -> Cause | None:
         0,
     )
     how = _(
-        "Of the {digits} digits printed, {right} are right; the rest look like the noise of floating-point arithmetic.",
+        "Of the {digits} digits printed, {right} are right; "
+        "the rest look like the noise of floating-point arithmetic.",
         digits=digits,
         right=right,
     )
