@@ -10,7 +10,7 @@ from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.verify.altered import printed_coefficients, with_coefficients
 from exactfit.verify.reading import read_claims
-from exactfit.verify.together import is_joint, judge_together
+from exactfit.verify.together import at_any_optimum, is_joint, judge_together
 from exactfit.verify.verdicts import Verdict, judge
 
 
@@ -40,6 +40,8 @@ def judge_claims(stats: Statistics, given: object, causes: bool = True) -> Judge
     joint = [claim for claim in claims if is_joint(stats, claim)]
     together = judge_together(stats, joint) if joint else {}
     verdicts = [together.get(claim) or judge(claim, claim.value_in(stats)) for claim in claims]
+    if not getattr(stats.estimate, "unique", True):
+        verdicts = [at_any_optimum(stats, verdict, list(together.values())) for verdict in verdicts]
     if causes and any(verdict.verdict == "wrong" for verdict in verdicts):
         from exactfit.verify.causes import with_causes
 

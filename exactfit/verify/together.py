@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -11,9 +12,10 @@ from exactfit.errors import UndecidedError
 from exactfit.i18n import _
 from exactfit.numbers.value import Value, total, value_of
 from exactfit.stats import Statistics
+from exactfit.verify.altered import coefficients_of, with_coefficients
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import Reading
-from exactfit.verify.verdicts import Outcome, Verdict
+from exactfit.verify.verdicts import Outcome, Verdict, judge
 
 _MOST_INEQUALITIES = 5000
 
@@ -162,3 +164,21 @@ def judge_together(stats: Statistics, claims: Sequence[Claim]) -> dict[Claim, Ve
         "The values shown are one such point."
     )
     return _verdicts(stats, choices[0], "wrong", point, remark)
+
+
+def at_any_optimum(stats: Statistics, verdict: Verdict, joint: Sequence[Verdict]) -> Verdict:
+    """Optima of absolute deviations differ in their forecasts, so one vertex refutes none."""
+    claim = verdict.claim
+    of_data = bool(claim.statistic) and "formula" in stats.find(claim.statistic)[0].takes
+    fixed = of_data or claim.key in ("sad", "n", "k", "rank", "tss") or not verdict.value.defined
+    if verdict.verdict != "wrong" or verdict.joint or fixed:
+        return verdict
+    point = {each.claim.arguments[0]: each.value for each in joint if each.ok}
+    if len(point) == len(stats.scale.coefficients):
+        there = Statistics(
+            with_coefficients(stats.estimate, coefficients_of(stats.estimate, point)), stats.alpha
+        )
+        if (other := judge(claim, claim.value_in(there))).ok:
+            return other
+    remark = _("The minimum is not unique, and this value differs from one of its points to another.")
+    return replace(verdict, verdict="undecided", remark=remark)

@@ -75,3 +75,9 @@ def test_textbooks(reference):
         assert {claim.name: claim.verdict for claim in claims} == case["verdicts"], case["id"]
         explained += sum(claim.cause is not None for claim in claims if case.get("cause") != "slip")
     assert explained >= 27
+
+
+def test_a_printed_slope_does_not_explain_itself():
+    fit = exactfit.fit("logistic:20", {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]})
+    slope = fit.verify("a=3.0; b=0.36").claims[1]
+    assert slope.cause is None or "intercept" not in slope.cause.text

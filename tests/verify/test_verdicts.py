@@ -72,6 +72,8 @@ def test_any_optimal_point_passes():
     assert outcomes(family, "a=4.0, b=-3.0") == "wrong wrong"
     absolute = exactfit.fit("linear", FIVE, loss="absolute")  # the segment from (4, 2) to (11/2, 3/2)
     assert outcomes(absolute, "a=4.75, b=1.75") == "exact exact"
+    assert outcomes(absolute, "a=4.75, b=1.75, predict(x=6)=15.25") == "exact exact exact"
+    assert outcomes(absolute, "predict(x=6)=15.25") == "undecided"
     assert outcomes(absolute, "a=4.0, b=1.5") == "wrong wrong"
 
 

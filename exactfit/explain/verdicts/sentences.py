@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
-from exactfit.errors import UndecidedError
+from exactfit.errors import UndecidedError, UndefinedError
 from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals, shown
 from exactfit.explain.signs import sign_of
@@ -98,8 +98,9 @@ def notes(verdict: Verdict) -> list[str]:
 
 def excess_text(stats: Statistics, excess: Excess, digits: int) -> str:
     """With as many digits as it takes to tell the two sums apart."""
-    while digits < 40 and str(decimals(excess.printed, digits)) == str(decimals(excess.minimum, digits)):
-        digits += 2
+    with suppress(UndecidedError, UndefinedError):
+        while digits < 40 and excess.printed.decimal(digits) == excess.minimum.decimal(digits):
+            digits += 2
     sign = sign_of(stats, excess.name)
     fields = {
         "printed": chain(sign, decimals(excess.printed, digits)),

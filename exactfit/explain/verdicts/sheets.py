@@ -113,7 +113,7 @@ def key_tally(problems: Sequence[Marked]) -> str:
 
 def errata_steps(problems: Sequence[Marked], digits: int) -> list[Step]:
     right = [problem.id for problem in problems if problem.ok]
-    closing = [_("Right in every figure: {ids}.", ids=", ".join(right))] if right else []
+    closing: list[str] = [_("Right in every figure: {ids}.", ids=", ".join(right))] if right else []
     return [
         *(_erratum(problem, digits) for problem in problems if not problem.ok),
         Step("count", "", [Paragraph(text) for text in (*closing, key_tally(problems))]),

@@ -110,6 +110,9 @@ def _rounded_rows(case: Case, before: str, stats: Statistics, tries: float) -> I
         sums = {squares: total(w * e * e for w, e in zip(weights, left, strict=True))}
         sums |= {"sum_ape": total(percents(near))} if errors else {}
         yield guess(_("The fitted values were {style} before the residuals were taken.", style=style), **sums)
+        left = [Value.of(rounded(e, places)) for e in residuals]
+        sums = {squares: total(w * e * e for w, e in zip(weights, left, strict=True))}
+        yield guess(_("The residuals were {style} before they were squared.", style=style), **sums)
         sums = {squares: total(rounded(w * e * e, places) for w, e in zip(weights, residuals, strict=True))}
         sums |= {"sum_ape": total(rounded(error, places) for error in errors)} if errors else {}
         yield guess(_("Each row's term was {style} before they were added.", style=style), **sums)
@@ -175,11 +178,9 @@ def intercept_from_slope(case: Case) -> Iterator[Guess]:
 
 def _intercept_text(slopes: list[tuple[sympy.Expr, Value]], places: int | None) -> str:
     if places is None:
-        return _(
-            "The intercept was computed from the means and the rounded {numbers}.", numbers=listing(slopes)
-        )
+        return _("The intercept was computed from the means and {numbers}.", numbers=listing(slopes))
     return _(
-        "The intercept was computed from the rounded {numbers} and from means {style}.",
+        "The intercept was computed from {numbers} and from means {style}.",
         numbers=listing(slopes),
         style=precision(places),
     )
@@ -243,7 +244,7 @@ def _from_ingredients(
             world = replacing(stats, **{key: change(stats.definition(key)) or stats[key]})
         value = way(world)
         if used and (claim.key != "r2" or way == claim.value_in or sole_slope(stats) is not None):
-            how = _("It was computed from the rounded {numbers}.", numbers=listing(used.items()))
+            how = _("It was computed from {numbers}.", numbers=listing(used.items()))
             yield Guess(_KIND, said(how), only(claim, value), (5 if places else 1.5) + table)
 
 

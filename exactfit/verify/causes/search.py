@@ -125,7 +125,8 @@ def _following(case: Case, first: Guess, world: Statistics) -> Iterator[Guess]:
         return Guess(
             first.kind,
             lambda: joined([first.how(), second.how()], " "),
-            lambda claim: second.value(first.moved(claim)),
+            # A figure that the first guess took as given cannot be explained by it.
+            lambda claim: None if first.value(claim) is None else second.value(first.moved(claim)),
             second.tries,
         )
 
