@@ -1,4 +1,6 @@
-"""Every feature at a textbook's size and at ten and a thousand times that:  python benchmarks/features.py [WORD]
+"""Every feature at a textbook's size, and at ten and a thousand times that.
+
+    python benchmarks/features.py [WORD]
 
 The API is timed in a running process, to the digits or the text. The command's time is less its
 start-up. WORD picks the rows whose name holds it.

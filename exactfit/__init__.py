@@ -32,9 +32,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
-    "DataError", "DomainError", "ExactFitError", "Fit", "LimitError", "ModelError", "OptionError", "OutputError",
-    "PartialSums", "UndecidedError", "UndefinedError", "Value", "compare", "derive", "fit", "lstsq",
-    "solve_equations", "sums", "verify_key",
+    "DataError", "DomainError", "ExactFitError", "Fit", "LimitError", "ModelError", "OptionError",
+    "OutputError", "PartialSums", "UndecidedError", "UndefinedError", "Value", "compare", "derive", "fit",
+    "lstsq", "solve_equations", "sums", "verify_key",
 ]  # fmt: skip
 
 # Loaded on first use, so that the command can print its help without waiting for SymPy.

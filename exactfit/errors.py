@@ -46,6 +46,10 @@ class DataError(ExactFitError):
     """A table or one of its cells cannot be used."""
 
 
+class NoRowsError(DataError):
+    """The table holds no observation."""
+
+
 class DomainError(DataError):
     """A row lies where the model has no value."""
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from exactfit.api.result import Fit
 from exactfit.api.speaking import speaking
+from exactfit.errors import NoRowsError
+from exactfit.i18n import _, joined
 from exactfit.solve.chunks import ChunkSums
 from exactfit.solve.methods import estimate
 from exactfit.solve.posing import Names, constraint_list, pose, pose_equations, pose_system
@@ -85,14 +87,18 @@ def solve_equations(
 class PartialSums:
     """The sums of some rows. They add with + or `sum`, and pickle."""
 
-    _sums: ChunkSums
+    _sums: ChunkSums | None  # None for no rows
+    _notes: tuple[str, ...] = ()  # about chunks that held no observation
 
     @property
     def n(self) -> int:
-        return self._sums.n
+        return self._sums.n if self._sums else 0
 
     def __add__(self, other: PartialSums) -> PartialSums:
-        return PartialSums(self._sums + other._sums) if isinstance(other, PartialSums) else NotImplemented
+        if not isinstance(other, PartialSums):
+            return NotImplemented
+        both = self._sums + other._sums if self._sums and other._sums else self._sums or other._sums
+        return PartialSums(both, tuple(dict.fromkeys(self._notes + other._notes)))
 
     def __radd__(self, other: int) -> PartialSums:
         return self if other == 0 else NotImplemented
@@ -100,14 +106,18 @@ class PartialSums:
     def solve(self, *, constraints: Any = None, alpha: object = "0.05", lang: str | None = None) -> Fit:
         """The fit of all those rows, with every statistic that needs no rows."""
         with speaking(lang):
-            return Fit(
-                Statistics(self._sums.regression(constraint_list(constraints)), read_alpha(alpha)), lang
-            )
+            if self._sums is None:
+                raise NoRowsError(joined(self._notes, " "))
+            whole = replace(self._sums, notes=self._sums.notes + self._notes)
+            return Fit(Statistics(whole.regression(constraint_list(constraints)), read_alpha(alpha)), lang)
 
     def __repr__(self) -> str:
-        return f"PartialSums({self._sums.recipe.model!r}, n={self.n})"
+        return f"PartialSums({self._sums.recipe.model if self._sums else None!r}, n={self.n})"
 
 
 def sums(model: Any, chunk: Any, **options: Any) -> PartialSums:
     """The sums of one chunk of a table; `options` are those of `fit` that describe the model and the data."""
-    return PartialSums(ChunkSums.of(pose(model, chunk, **options)))
+    try:
+        return PartialSums(ChunkSums.of(pose(model, chunk, **options)))
+    except NoRowsError as error:  # where the rows are cut must not matter
+        return PartialSums(None, (_("A chunk gave no observation ({why}).", why=error.message),))

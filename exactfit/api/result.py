@@ -74,7 +74,7 @@ class Fit:
 
     @property
     def rss_expression(self) -> sympy.Expr:
-        """The RSS as a SymPy polynomial in the parameters, or in the linear coefficients that replace them."""
+        """The RSS as a SymPy polynomial in the parameters, or in a linearised model's coefficients."""
         return self._regression.rss_expression
 
     @property
@@ -167,7 +167,7 @@ class Fit:
             return {**record, "check": self.check().to_dict() if check else None, "notes": self.notes}
 
     def derive(self, **options: Any) -> Document:
-        """The worked solution. The options are `method`, `detail`, `lang` and more: see docs/derivations.md."""
+        """The worked solution, by `method`, in `detail` and `lang`. See docs/derivations.md."""
         from exactfit.api.deriving import derive_fit
 
         return derive_fit(self, **options)

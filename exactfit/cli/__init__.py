@@ -6,9 +6,10 @@ import argparse
 import gc
 import io
 import os
+import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -20,15 +21,34 @@ from exactfit.i18n import LANGUAGES, _, language
 BAD_INPUT = 2
 
 
+# argparse speaks only English, so its usual complaints are recognised and said again.
+_COMPLAINTS: dict[str, Callable[..., str]] = {
+    r"the following arguments are required: (.*?)(?:, DATA)?": lambda names: _(
+        "Missing: {names}.", names=names
+    ),
+    r"unrecognized arguments: (.*)": lambda words: _("Not understood: {words}", words=words),
+    r"argument (\S+): expected one argument": lambda option: _("{option} needs a value.", option=option),
+    r"argument (\S+): invalid int value: (.*)": lambda option, word: _(
+        "{option} must be a whole number, not {word}.", option=option, word=word
+    ),
+    r"argument (\S+): invalid choice: (.*) \(choose from (.*)\)": lambda option, word, known: _(
+        "{option} must be one of {known}, not {word}.", option=option, known=known, word=word
+    ),
+}
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        for pattern, say in _COMPLAINTS.items():
+            if match := re.fullmatch(pattern, message):
+                message = say(*match.groups())
         self.exit(
             BAD_INPUT, f"{self.prog}: {printable(message)}\n{_('Try {command} --help.', command=self.prog)}\n"
         )
 
 
 def _commands() -> dict[str, str]:
-    """Each has a module here with `add_arguments(parser)` and `run(arguments)`, which gives the exit status."""
+    """Each has a module here, with `add_arguments(parser)` and `run(arguments)` for the exit status."""
     return {
         "fit": _("the exact fit, its statistics and the cross-check"),
         "derive": _("the worked solution; with no data, the general formulas"),

@@ -92,7 +92,8 @@ def data_of(arguments: Namespace) -> Any:
     if stray := next((word for word in words if not is_typed_column(word)), None):
         raise OptionError(
             _(
-                'Give one file, or columns such as x=1,2,3; {word} is neither. Put quotes round what has spaces: "x=1 2 3".',
+                "Give one file, or columns such as x=1,2,3; {word} is neither. "
+                'Put quotes round what has spaces: "x=1 2 3".',
                 word=stray,
             )
         )

@@ -21,7 +21,7 @@ def wants_json(arguments: Namespace) -> bool:
 
 
 def digits_of(arguments: Namespace) -> dict[str, int]:
-    """`digits` as a keyword argument, if it was given. This also refuses a bad output name before any work."""
+    """`digits` as a keyword argument, if given. A bad output name is refused here too, before any work."""
     if arguments.output and not arguments.format and not wants_json(arguments):
         format_of(arguments.output)
     return {} if arguments.digits is None else {"digits": checked_digits(arguments.digits)}

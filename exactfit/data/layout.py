@@ -22,6 +22,7 @@ from exactfit.data.names import cleaned, short_names
 from exactfit.data.origin import Origin
 from exactfit.data.reading import SAMPLE
 from exactfit.data.totals import is_summary_label
+from exactfit.errors import NoRowsError
 from exactfit.i18n import _
 
 _VARIABLES = 12  # a table on its side seldom has more rows
@@ -57,7 +58,7 @@ def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separat
     width, numeric = _shape(rows[:SAMPLE], symbols)
     if not numeric:
         if len(rows) < 2:
-            raise origin.error(_("the table is empty: it has no rows of data"))
+            raise origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
         return Layout(_names(rows[0].cells), rows[1:], len(rows[0].cells))
     head, start = _head(rows[:SAMPLE], width, numeric, symbols, separator)
     body, doubtful = without_footer(rows[start:], width, numeric, symbols)

@@ -51,8 +51,8 @@ class Origin:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
 
-    def error(self, problem: str) -> DataError:
-        return DataError(at(self.name, problem) if self.name else problem)
+    def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
+        return kind(at(self.name, problem) if self.name else problem)
 
     def cell_error(self, row: int, header: str, error: ExactFitError) -> ExactFitError:
         number = self.number(row)

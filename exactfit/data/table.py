@@ -16,7 +16,7 @@ from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.reading import SAMPLE, Cells, ColumnReader, Numbers
 from exactfit.data.totals import closing_rows, holds_numbers, unlabelled_sums
-from exactfit.errors import DataError
+from exactfit.errors import DataError, NoRowsError
 from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Column
 
@@ -73,7 +73,7 @@ class Table:
             notes.append(_("Left out by --last-row drop: {rows}.", rows=self._origin.rows(dropped)))
         if len(absent) == self._length:
             raise self._origin.error(
-                _("no row has a value in each of {names}", names=", ".join([*read, *texts]))
+                _("no row has a value in each of {names}", names=", ".join([*read, *texts])), NoRowsError
             )
         columns = {name: column.column for name, column in read.items()}
         whole = Dataset(self._length, columns, texts, tuple(dict.fromkeys(notes)), self._origin.place)
@@ -82,7 +82,7 @@ class Table:
     def _shared_length(self) -> int:
         lengths = [len(cells) for cells in self._columns]
         if not any(lengths):
-            raise self._origin.error(_("the table is empty: it has no rows of data"))
+            raise self._origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
         for name, length in zip(self._preferred, lengths, strict=True):
             if length != lengths[0]:
                 raise self._origin.error(

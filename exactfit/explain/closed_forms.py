@@ -59,7 +59,8 @@ def long_closed_forms(fit: Regression) -> list[Block]:
     delta, name = sympy.Symbol("Δ"), form.coefficients[0]
     right = f.Matrix(*([named_sum(fit, term, form.target)] for term in form.terms))
     rule = _(
-        "{rule} and so on, where {replaced} is {delta} with that coefficient's column replaced by the right side:",
+        "{rule} and so on, where {replaced} is {delta} "
+        "with that coefficient's column replaced by the right side:",
         rule=chain(name, f.quotient(f.sub(delta, name), delta)),
         replaced=f.sub(delta, name),
         delta=delta,

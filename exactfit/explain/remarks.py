@@ -62,7 +62,8 @@ def weight_remarks(stats: Statistics) -> list[Message]:
     if problem.sigma and stats.estimate.method != "absolute":
         remarks.append(
             _(
-                "Weights: {weight}, from the standard deviation {sigma}. Standard errors are scaled by the residuals.",
+                "Weights: {weight}, from the standard deviation {sigma}. "
+                "Standard errors are scaled by the residuals.",
                 weight=weight,
                 sigma=problem.sigma.typed,
             )

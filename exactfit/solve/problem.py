@@ -11,7 +11,7 @@ import sympy
 
 from exactfit.data import Table
 from exactfit.data.dataset import Dataset
-from exactfit.errors import DataError, LimitError, ModelError, OptionError
+from exactfit.errors import DataError, LimitError, ModelError, NoRowsError, OptionError
 from exactfit.i18n import _, joined, ngettext
 from exactfit.model import Model, Scale
 from exactfit.numbers.columns import height_bits
@@ -129,7 +129,7 @@ class Problem:
             raise DataError(_("{place}: the weight {formula} is negative ({cells}).", **fields))
         dropped = np.flatnonzero(signs == 0)
         if len(dropped) == rows.n:
-            raise DataError(_("Every weight is zero, so there is nothing to fit."))
+            raise NoRowsError(_("Every weight is zero, so there is nothing to fit."))
         if not len(dropped):
             return rows, rows.data.notes
         places = [rows.data.place(int(row)) for row in dropped[:_MOST_NAMED_ROWS]]

@@ -77,6 +77,8 @@ class Statistics:
         for entry in entries:
             if (arguments := arguments_for(entry.takes, inside, self.places)) is not None:
                 return entry, arguments
+        if inside is None and name.strip() in self.places:
+            return self.find(f"param(`{name.strip()}`)")
         if entries:
             names, variables = list(self.estimate.params), [*self.model.regressors, "x"]
             samples = {

@@ -1,5 +1,6 @@
 import pickle
 import runpy
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,16 @@ def test_irrational_terms_keep_proved_digits():
     assert "rows" in fit.stat("mape").reason
     assert fit.to_dict()["check"]["ok"]
     assert "5 rows" in repr(fit)
+
+
+def test_a_chunk_may_hold_no_observation():
+    empty, missing = (
+        exactfit.sums("y = a + b*x", chunk) for chunk in ({"x": [], "y": []}, {"x": [1], "y": [None]})
+    )
+    fit = (empty + exactfit.sums("y = a + b*x", FIVE) + missing).solve()
+    assert (fit.n, fraction(fit.stat("b")), len(fit.notes)) == (5, Fraction(17, 10), 2)
+    with pytest.raises(exactfit.DataError, match="no observation"):
+        empty.solve()
 
 
 def test_sums_of_different_models_do_not_add():
