@@ -9,8 +9,9 @@ from exactfit.verify.causes.guess import Guess, approximately, figure_of, resolu
 from exactfit.verify.verdicts import Verdict
 
 # How many matches chance alone may be expected to give, for a match still to be believed.
-CHANCE_OF_MANY = 0.01  # for sorts with many guesses
+CHANCE_OF_MANY = 0.02  # for sorts with many guesses
 _CHANCE_OF_FEW = 0.1  # for the few guesses that each give one definite figure, such as the other sign
+_CHANCE_OF_SOLE = 0.3  # for going on from the printed figures, which leaves nothing to choose
 _CHANCE_OF_NEAR_MISS = 2.0  # for rounding, when the error is of the size that rounding makes
 
 _FEW = ("sign", "swapped", "typo", "convention")
@@ -59,7 +60,9 @@ def is_convincing(guess: Guess, verdicts: Sequence[Verdict], chance: float, cont
         return chance <= _CHANCE_OF_FEW
     if guess.kind == "different-data" and contradicted >= len(verdicts):
         return False
-    near = [_is_near_miss(verdict) for verdict in verdicts if guess.kind == "intermediate-rounding"]
-    if any(near):
-        return chance <= (_CHANCE_OF_NEAR_MISS if all(near) else _CHANCE_OF_FEW)
-    return chance <= CHANCE_OF_MANY
+    if guess.kind != "intermediate-rounding":
+        return chance <= CHANCE_OF_MANY
+    if all(map(_is_near_miss, verdicts)):
+        return chance <= _CHANCE_OF_NEAR_MISS
+    # Most roundings move a figure far less than this, so few of the tries had any chance.
+    return chance <= (_CHANCE_OF_SOLE if guess.tries <= 2 else _CHANCE_OF_FEW)
