@@ -8,12 +8,13 @@
 Wherever Content is taken, plain text stays text, a Message is said in the document's language with each of
 its fields as Content, a formula or a Chain is typeset in line, and a Value is passed through `shown`.
 In a sentence write chain(b, value), not "b = {value}", so that ≈ appears where it is due.
+Typeset formats close each display themselves; after one, a paragraph with a small first letter runs on.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -36,17 +37,13 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Chain:
-    """members[0] relations[0] members[1] ...; make one with `chain`.
-
-    `values` is not printed. It says what the names stand for, so that `evaluated` can check the members.
-    """
+    """members[0] relations[0] members[1] ...; make one with `chain`."""
 
     members: tuple[Formula, ...]
     relations: tuple[str, ...]
-    values: Mapping[Formula, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
-def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int = DIGITS) -> Chain:
+def chain(*items: Any, digits: int = DIGITS) -> Chain:
     """Join formulas by =, or by ≈ where either neighbour holds a rounded number.
 
     Another of RELATIONS may stand between two items: chain(t, t_value, ">", 2), chain(lhs, 0, "⇒", a, 3).
@@ -66,7 +63,7 @@ def chain(*items: Any, values: Mapping[Formula, Any] | None = None, digits: int 
                 relations.append(stated or _relation(members[-1], member))
             members.append(member)
             stated = None
-    return Chain(tuple(members), tuple(relations), values or {})
+    return Chain(tuple(members), tuple(relations))
 
 
 def _relation(left: Formula, right: Formula) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 import sympy
@@ -19,6 +20,7 @@ COLOURS = ("1F5FA8", "C8501E", "2E8540", "8E44AD", "B8860B", "128C8C", "C2185B",
 
 _PLAIN_POWERS = range(-2, 5)  # numbers of these sizes label an axis as they are
 _SHIFT_FROM = 4  # shift an axis whose numbers share this many leading digits
+_MOST_TICKS = 8
 _OVERHANG = 1  # how far curves may stretch an axis past the points, as a share of their range
 
 
@@ -50,6 +52,14 @@ class Axis:
         power *= power not in _PLAIN_POWERS
         margin, unit = (high - low) / 20, Fraction(10) ** power
         return cls(shift, power, float((low - margin - shift) / unit), float((high + margin - shift) / unit))
+
+    def ticks(self) -> list[Decimal]:
+        """Round numbers on the axis, at steps of 1, 2 or 5 times a power of ten."""
+        low, high = Decimal(self.low), Decimal(self.high)
+        power = ((high - low) / _MOST_TICKS).adjusted()
+        steps = (Decimal(digit).scaleb(power).normalize() for digit in (1, 2, 5, 10))
+        step = next(step for step in steps if high - low <= step * _MOST_TICKS)
+        return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
     def placed(self, numbers: Sequence[Coordinate]) -> list[float]:
         """What lies far outside the frame is brought nearer; what is not finite becomes nan."""

@@ -78,7 +78,9 @@ def opened(box: Box, width: Measure, room: float) -> Iterator[Box]:
     """The items of `box`, with those wider than `room` rewritten so that a line can break inside them."""
     items = b.items_of(box)
     for index, item in enumerate(items):
-        inner = _pieces(item, width, room) if width(item) > room else None
+        operator = items[index - 2 : index] if index > 1 and items[index - 1] == b.SPACE else ()
+        too_wide = width(row(*operator, item)) > room * (0.9 if operator else 1)  # Σ stays with its term
+        inner = _pieces(item, width, room) if too_wide else None
         if inner is None:
             yield item
             continue
@@ -135,3 +137,10 @@ def side_by_side(boxes: Sequence[Box], width: Measure, room: float, gap: float) 
         else:
             groups.append([box])
     return groups
+
+
+def evenly(boxes: Sequence[Box], width: Measure, room: float, gap: float) -> list[list[Box]]:
+    """On as few lines as `side_by_side` takes, with no straggler on the last."""
+    fewest = len(side_by_side(boxes, width, room, gap))
+    trials = (side_by_side(boxes, width, room * tenths / 10, gap) for tenths in range(5, 11))
+    return next(groups for groups in trials if len(groups) == fewest)

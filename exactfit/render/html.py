@@ -11,11 +11,12 @@ from exactfit.explain import steps as s
 from exactfit.i18n import current_language
 from exactfit.render import boxes as b
 from exactfit.render import mathml, text
-from exactfit.render.breaking import broken, lines, side_by_side
+from exactfit.render.breaking import broken, evenly, lines
 from exactfit.render.latex.metrics import width
-from exactfit.render.layout import comma, harmless, layout
+from exactfit.render.layout import harmless
 from exactfit.render.mathml import element, math, tag
 from exactfit.render.prose import Cells, Runs, numbered, runs
+from exactfit.render.punctuation import punctuated
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _STYLE = """
@@ -67,7 +68,7 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     parts = [tag("h1", _inline(title))] if title != "" else []
     for number, step in numbered(steps):
         parts += [tag("h2", number, _inline(step.title))] * (step.title != "")
-        parts += [_block(block, pictures) for block in step.blocks]
+        parts += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
     return "\n".join(parts)
 
 
@@ -93,7 +94,7 @@ def _written(parts: Runs) -> str:
     )
 
 
-def _block(block: s.Block, pictures: str) -> str:
+def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
     match block:
         case s.Paragraph(content):
             return tag("p", _inline(content))
@@ -102,15 +103,13 @@ def _block(block: s.Block, pictures: str) -> str:
         case s.Preformatted(rows):
             return tag("pre", tag("code", "\n".join(escape(harmless(row)) for row in rows)))
         case s.Chain():
-            return _display(_chain(layout(block, "display")))
-        case s.Chains(chains):
-            groups = side_by_side([layout(chain, "display") for chain in chains], width, _ROOM, 33)
-            between = element(comma()) + '<mspace width="2em"></mspace>'
+            return _display(_chain(*boxes))
+        case s.Chains():
+            groups = evenly(boxes, width, _ROOM, 22)
+            between = '<mspace width="2em"></mspace>'
             return "\n".join(_display(between.join(map(_chain, group))) for group in groups)
-        case s.System(chains):
-            parts = [
-                row for chain in chains for row in _rows(lines(layout(chain, "display"), width, _ROOM - 40))
-            ]
+        case s.System():
+            parts = [row for box in boxes for row in _rows(lines(box, width, _ROOM - 40))]
             return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
         case s.Table():
             return _table(Cells.of(block, "inline"))

@@ -6,11 +6,13 @@ import re
 from collections.abc import Sequence
 
 from exactfit.explain import steps as s
+from exactfit.render.boxes import Box
 from exactfit.render.html import picture_address
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import Notation
-from exactfit.render.layout import harmless, layout
+from exactfit.render.layout import harmless
 from exactfit.render.prose import Cells, Runs, numbered, runs
+from exactfit.render.punctuation import punctuated
 
 # MathJax and KaTeX differ on escapes inside \text, and a reader with neither must not meet a tag or a link.
 _OUTSIDE_TEXT = {char: "\\" + char for char in "&%$#_{}"} | {
@@ -44,7 +46,7 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
     parts = [f"# {_inline(title)}"] if title != "" else []
     for number, step in numbered(steps):
         parts += [f"## {number}{_inline(step.title)}"] * (step.title != "")
-        parts += map(_block, step.blocks)
+        parts += [_block(*pair) for pair in punctuated(step.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -61,7 +63,7 @@ def _written(parts: Runs) -> str:
     ).strip()
 
 
-def _block(block: s.Block) -> str:
+def _block(block: s.Block, boxes: Sequence[Box]) -> str:
     match block:
         case s.Paragraph(text):
             return _inline(text)
@@ -72,13 +74,11 @@ def _block(block: s.Block) -> str:
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             return f"{fence}text\n{text}\n{fence}"
         case s.Chain():
-            return _display(_DISPLAYS.chain(layout(block, "display")))
-        case s.Chains(chains):
-            return "\n\n".join(
-                map(_display, _DISPLAYS.chains([layout(chain, "display") for chain in chains]))
-            )
-        case s.System(chains):
-            return _display(_DISPLAYS.system([layout(chain, "display") for chain in chains]))
+            return _display(_DISPLAYS.chain(*boxes))
+        case s.Chains():
+            return "\n\n".join(map(_display, _DISPLAYS.chains(boxes)))
+        case s.System():
+            return _display(_DISPLAYS.system(boxes))
         case s.Table():
             return _table(Cells.of(block, "inline"))
     return f"![]({picture_address(block, 'png')})\n\n{_inline(block.caption)}".rstrip()

@@ -72,7 +72,8 @@ class Cells:
             )
 
         header, body, footer = ([cells(row) for row in section] for section in sections)
-        left = [_is_text([row[column] for row in body]) for column in range(count)]
+        summed = [any(not isinstance(run, str) for row in footer for run in row[at]) for at in range(count)]
+        left = [not summed[at] and _is_text([row[at] for row in body]) for at in range(count)]
         return cls(header, body, footer, left)
 
     @property

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from exactfit.check import Check
 from exactfit.explain import dependence, remarks
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation import cramer
+from exactfit.explain.derivation import closing, cramer
 from exactfit.explain.derivation.figures import combination
 from exactfit.explain.derivation.matrices import Letters, column, shown_rows
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, Notation
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, RSS, listed
 from exactfit.explain.derivation.work import Work, equation
 from exactfit.explain.display import decimals, exact_form
 from exactfit.explain.equation import decimal_equation, exact_equation
-from exactfit.explain.plots import fit_plot
 from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.precision import FIRST_BITS
@@ -42,10 +39,9 @@ def answer_step(work: Work) -> Step:
         _stated(work, RSS, fit.rss),
     ]
     if has_original_scale(stats):
-        blocks.append(Paragraph(remarks.scale_remarks(stats)[-1]))
-    if work.detail != "brief" and (plot := fit_plot(stats)):
-        blocks.append(replace(plot, caption=""))  # the equation stands just above it
-    return Step("answer", _("Answer"), blocks)
+        sums = remarks.scale_remarks(stats)[-1].fields
+        blocks.append(Paragraph(_("Note that the sum minimised is {minimised}, not {plain}.", **sums)))
+    return Step("answer", _("Answer"), [*blocks, *closing.picture(stats, work.detail)])
 
 
 def _stated(work: Work, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
@@ -76,7 +72,7 @@ def _coefficients(work: Work) -> list[Block]:
         return [*blocks, Paragraph(_("The exact fractions are too long to print."))]
     if work.multipliers.names or work.size > _MOST_WRITTEN_PARAMETERS:
         return blocks
-    formulas = _in_named_sums(work.notation)
+    formulas = _in_named_sums(work)
     return [
         *blocks,
         Paragraph(
@@ -86,10 +82,10 @@ def _coefficients(work: Work) -> list[Block]:
     ]
 
 
-def _in_named_sums(notation: Notation) -> list[Block]:
-    count = len(notation.terms)
+def _in_named_sums(work: Work) -> list[Block]:
+    notation, count = work.notation, work.size
     augmented = [[notation.entry(i, j) for j in range(count + 1)] for i in range(count)]
-    return cramer.formulas(notation.unknowns, augmented, count)[0]
+    return cramer.formulas(notation.unknowns, augmented, count, work.multipliers.determinant)[0]
 
 
 def _mapped_back(work: Work) -> list[Block]:
@@ -118,7 +114,7 @@ def _family(work: Work) -> list[Block]:
         Paragraph(
             _(
                 "The data do not determine all the coefficients. For any {free}, a solution is",
-                free=joined(dependence.free_symbols(fit)),
+                free=listed(dependence.free_symbols(fit)),
             )
         ),
         Chains(dependence.family(fit, work.digits)),
@@ -200,7 +196,7 @@ def check_step(work: Work, check: Check, has_system: bool) -> Step:
         else:
             blocks.append(Paragraph(_("Put the solution into the normal equations:")))
         blocks += [_substituted(work, row) for row in range(work.size)]
-    return Step("check", _("Check"), [*blocks, *map(Paragraph, remarks.check_remarks(check))])
+    return Step("check", _("Check"), [*blocks, *closing.verdict(check)])
 
 
 def _substituted(work: Work, row: int) -> Chain:

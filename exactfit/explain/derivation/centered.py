@@ -69,10 +69,10 @@ class Line:
         squares, crosses = self.products
         return [
             *self.renaming(),
-            Paragraph(_("In terms of the means and the sums about them,")),
+            Paragraph(_("Take the means and the sums about them:")),
             Chains([chain(f.bar(name), self.mean(name)) for name in self.names]),
             Chains([chain(self.sxx, self.summed(squares)), chain(self.sxy, self.summed(crosses))]),
-            Paragraph(_("the solution, provided that the values of {x} are not all equal, is", x=self.x)),
+            Paragraph(_("If the values of {x} are not all equal, the solution is", x=self.x)),
             Chains([chain(self.slope, self.slope_formula), chain(self.intercept, self.intercept_formula)]),
         ]
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import sympy
-
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, times
 from exactfit.explain.derivation.work import Work
@@ -14,7 +12,6 @@ from exactfit.i18n import _
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.value import Value
 
-DELTA = sympy.Symbol("Δ")
 Grid = Sequence[Sequence[f.Formula]]
 
 
@@ -53,10 +50,10 @@ def cramer_step(work: Work) -> Step:
         rows = zip(work.matrix.rows(), work.right, strict=True)
         return Matrix.of([[*row[:column], right, *row[column + 1 :]] for row, right in rows]).determinant()
 
-    main = work.matrix.determinant()
+    main, delta = work.matrix.determinant(), work.multipliers.determinant
     blocks: list[Block] = [
         Paragraph(_("The determinant of the system is")),
-        determinant(work, DELTA, with_right_side(work.numbers, None), main),
+        determinant(work, delta, with_right_side(work.numbers, None), main),
         Paragraph(
             _(
                 "Where it is not zero, the system has one solution. Replace each column in turn by the right"
@@ -70,7 +67,7 @@ def cramer_step(work: Work) -> Step:
         ),
     ]
     names, values = (
-        [f.sub(DELTA, unknown) for unknown in work.unknowns],
+        [f.sub(delta, unknown) for unknown in work.unknowns],
         list(map(replaced, range(work.size))),
     )
     if work.size <= MOST_UNKNOWNS // 2:
@@ -84,7 +81,7 @@ def cramer_step(work: Work) -> Step:
     quotients = [
         work.figures.worked(
             unknown,
-            f.quotient(name, DELTA),
+            f.quotient(name, delta),
             f.quotient(work.figures.one(value), work.figures.one(main)),
             result=result,
         )
@@ -95,20 +92,22 @@ def cramer_step(work: Work) -> Step:
     )
 
 
-def formulas(unknowns: Sequence[f.Formula], augmented: Grid, wanted: int) -> tuple[list[Block], f.Formula]:
+def formulas(
+    unknowns: Sequence[f.Formula], augmented: Grid, wanted: int, delta: f.Formula
+) -> tuple[list[Block], f.Formula]:
     """The first `wanted` unknowns through the named sums, and what must not be zero for that."""
     grids = [with_right_side(augmented, column) for column in (None, *range(wanted))]
     if len(augmented) <= 2:
         main, *others = (expansions(grid)[-1] for grid in grids)
         return [chain(name, f.quotient(top, main)) for name, top in zip(unknowns, others, strict=False)], main
-    names = [DELTA, *(f.sub(DELTA, unknown) for unknown in unknowns[:wanted])]
+    names = [delta, *(f.sub(delta, unknown) for unknown in unknowns[:wanted])]
     determinants = [chain(name, f.Determinant(*grid)) for name, grid in zip(names, grids, strict=True)]
     return [
         *determinants,
         Chains(
             [
-                chain(unknown, f.quotient(name, DELTA))
+                chain(unknown, f.quotient(name, delta))
                 for unknown, name in zip(unknowns, names[1:], strict=False)
             ]
         ),
-    ], DELTA
+    ], delta

@@ -12,7 +12,7 @@ from exactfit.explain.derivation.work import Work
 from exactfit.explain.display import exact_form
 from exactfit.explain.steps import Block, Chain, Paragraph, Step, chain
 from exactfit.explain.tables import cell
-from exactfit.i18n import _
+from exactfit.i18n import Message, _
 from exactfit.numbers.value import Value
 from exactfit.solve.rows import Rows
 
@@ -21,7 +21,9 @@ _MOST_EXPANDED, _KEPT_EXPANDED = 21, 8
 _MOST_DERIVATIVES = 6
 _SHORT = 12  # in the units of `exact_form`
 
-TITLE = _("The sum of squares")
+
+def title(notation: Notation) -> Message:
+    return _("The squared error") if notation.problem.over else _("The sum of squares")
 
 
 def definition(notation: Notation) -> list[Block]:
@@ -29,7 +31,10 @@ def definition(notation: Notation) -> list[Block]:
     if notation.problem.over:
         return [
             Paragraph(
-                _("We minimise the integral of the squared error, with its weight:")
+                _(
+                    "We minimise the integral of the squared error, with the weight {weight}:",
+                    weight=notation.weight_formula,
+                )
                 if notation.weighted
                 else _("We minimise the integral of the squared error:")
             )
@@ -67,7 +72,7 @@ def rss_step(work: Work, expanded: bool) -> Step:
             ),
             chain(RSS, _polynomial(work)),
         ]
-    return Step("rss", TITLE, [*blocks, *work.multipliers.introduction()])
+    return Step("rss", title(notation), [*blocks, *work.multipliers.introduction()])
 
 
 def _squares(work: Work, rows: Rows) -> f.Formula:
@@ -138,8 +143,8 @@ def derivatives_step(notation: Notation, multipliers: Multipliers, work: Work | 
 
     if multipliers.names:
         sentence = _(
-            "At a constrained minimum each partial derivative of {function} is zero; those by the "
-            "multipliers give back the constraints.",
+            "At a constrained minimum each partial derivative of {function} is zero. Those by the "
+            "multipliers give back the constraints, and the others are",
             function=multipliers.function,
         )
     elif len(notation.unknowns) == 1:

@@ -58,7 +58,7 @@ def _intervals(sheet: Worksheet, text: str, point: Mapping[f.Formula, Value]) ->
         *([] if sheet.has("t_crit") else student(sheet)),
         Paragraph(
             _(
-                "The variance of the fitted value there, in units of the residual variance, is {name}:",
+                "We find {name}, the variance of the fitted value there in units of the residual variance:",
                 name=sheet.sign(leverage),
             )
         ),

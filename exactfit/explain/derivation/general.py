@@ -9,7 +9,7 @@ from exactfit.explain.derivation.figures import Figures
 from exactfit.explain.derivation.matrices import general_solution
 from exactfit.explain.derivation.minimum import TITLE as MINIMUM
 from exactfit.explain.derivation.multipliers import Multipliers
-from exactfit.explain.derivation.notation import RSS, Notation, some
+from exactfit.explain.derivation.notation import RSS, Notation, listed, some
 from exactfit.explain.derivation.problem import constraint_texts, model_chain, parameter_list, preparation
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
@@ -38,7 +38,7 @@ def general_steps(notation: Notation, method: str, detail: str, digits: int) -> 
         Step("problem", _("The problem"), _task(notation)),
         Step(
             "rss",
-            criterion.TITLE,
+            criterion.title(notation),
             [*criterion.definition(notation), chain(RSS, notation.rss), *multipliers.introduction()],
         ),
         *[criterion.derivatives_step(notation, multipliers)] * long,
@@ -97,14 +97,14 @@ def _solution(notation: Notation, multipliers: Multipliers, method: str) -> list
         ),
         *([*row[:-1], *map(f.total, border), row[-1]] for row in multipliers.rows),
     ]
-    chains, main = cramer.formulas(notation.unknowns, augmented, count)
+    chains, main = cramer.formulas(notation.unknowns, augmented, count, multipliers.determinant)
     blocks: list[Block] = [
         Paragraph(_("By Cramer's rule,") if len(augmented) > 1 else _("Hence")),
         *chains,
         Paragraph(_("This holds if {condition}.", condition=chain(main, "≠", 0))),
     ]
     if not multipliers.names and count > 1:
-        terms = joined(term.shown for term in notation.terms)
+        terms = listed(term.shown for term in notation.terms)
         blocks[-1] = Paragraph(
             _(
                 "This holds if {condition}, that is, if the functions {terms} are linearly independent on "

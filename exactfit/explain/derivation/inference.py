@@ -76,7 +76,7 @@ def _f_test(sheet: Worksheet) -> list[Block]:
 
 
 def spread(sheet: Worksheet) -> list[Block]:
-    return sheet.led(_("The residual variance and the standard error of the regression are"), "s2", "s")
+    return sheet.led(_("We find the residual variance and the standard error of the regression:"), "s2", "s")
 
 
 def student(sheet: Worksheet) -> list[Block]:

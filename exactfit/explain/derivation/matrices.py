@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.cramer import DELTA, determinant, with_right_side
+from exactfit.explain.derivation.cramer import determinant, with_right_side
 from exactfit.explain.derivation.normal import rounding_note
-from exactfit.explain.derivation.notation import ONE, Notation, Term, places, some, times
+from exactfit.explain.derivation.notation import ONE, Notation, Term, listed, places, some, times
 from exactfit.explain.derivation.work import Work
 from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
@@ -17,6 +17,7 @@ from exactfit.solve.rows import Rows
 
 _MOST_ROWS, _KEPT_ROWS = 12, 7
 _LARGEST_ADJUGATE = 4
+_LONGEST_DETERMINANT = 12  # characters
 
 
 @dataclass(frozen=True)
@@ -74,17 +75,17 @@ def introduction(notation: Notation, letters: Letters) -> Paragraph:
         sentences = [
             _(
                 "Write the problem as {system}. The columns of {design} hold the values of {terms}, and "
-                "{observed} those of {target}.",
+                "{observed} holds those of {target}.",
                 system=approximate,
                 design=letters.design,
-                terms=joined(some((term.shown for term in notation.terms), "…")),
+                terms=listed(some((term.shown for term in notation.terms), "…")),
                 observed=letters.observed,
                 target=notation.target.shown,
             )
         ]
     if notation.weighted:
         sentences.append(_("The diagonal matrix {weights} holds the weights.", weights=letters.weights))
-    return Paragraph(joined(sentences, " "))
+    return Paragraph(joined([*sentences, _("Here")], " "))
 
 
 def design_step(work: Work, rows: Rows) -> Step:
@@ -119,16 +120,16 @@ def inverse_step(work: Work, has_design: bool) -> Step:
         name, side = letters.gram, letters.right
         blocks: list[Block] = [Paragraph(_("The determinant of {matrix} is", matrix=name))]
     else:
-        name, side = work.notation.symbol("G", "M", "K"), right
+        name, side = work.notation.symbol("G", "N", "B"), right
         blocks = [
             Paragraph(_("The matrix of the system and its determinant are")),
             chain(name, f.Matrix(*square)),
         ]
-    value = work.matrix.determinant()
+    value, delta = work.matrix.determinant(), work.multipliers.determinant
     inverse = _inverse(work, work.matrix.inverse())
     results = [None if place is None else work.solution[place] for place in work.shown_places]
     blocks += [
-        determinant(work, DELTA, square, value) if work.size <= 3 else chain(DELTA, work.figures.one(value)),
+        determinant(work, delta, square, value) if work.size <= 3 else chain(delta, work.figures.one(value)),
         Paragraph(
             _("Where it is not zero, the inverse exists:")
             if value.symbolic
@@ -147,11 +148,11 @@ def inverse_step(work: Work, has_design: bool) -> Step:
 
 
 def _inverse(work: Work, inverse: Matrix) -> list[f.Formula]:
-    """A small one as its adjugate over the determinant."""
-    shown = work.shown_places
-    if not 1 < work.size <= _LARGEST_ADJUGATE:
+    """A small one as its adjugate over the determinant, while these numbers are short."""
+    shown, value = work.shown_places, work.matrix.determinant()
+    long = work.size > 2 and not value.symbolic and len(str(work.figures.one(value))) > _LONGEST_DETERMINANT
+    if long or not 1 < work.size <= _LARGEST_ADJUGATE:
         return [f.Matrix(*work.figures.part(inverse, shown, shown))]
-    value = work.matrix.determinant()
     adjugate = work.figures.grid([[entry * value for entry in row] for row in inverse.rows()])
     return [f.product(f.quotient(1, work.figures.one(value)), f.Matrix(*adjugate))]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import sympy
+
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.figures import Figures, combination
 from exactfit.explain.derivation.notation import RSS, Notation, braced
@@ -26,6 +28,9 @@ class Multipliers:
         letter = notation.symbol("λ", "μ", "ν")
         self.names = [letter] if len(self.rows) == 1 else [f.sub(letter, number) for number in self.numbers]
         self.function = notation.symbol("L", "Λ", "Φ") if self.rows else RSS
+        # Δ is the statistic `delta`, which the constraints' rows and columns have no part in.
+        bordered = notation.symbol(*["D"] * (not notation.dummies), "K", "T")
+        self.determinant = bordered if self.rows else sympy.Symbol("Δ")
 
     def _side(self, row: Sequence[f.Formula]) -> f.Formula:
         return combination(zip(row[:-1], self.notation.unknowns, strict=True))

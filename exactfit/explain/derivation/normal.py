@@ -58,7 +58,7 @@ def normal_step(work: Work, derived: bool) -> Step:
         blocks = [_lead(work.multipliers, derived)]
     else:
         sums = _sums(work)
-        sentence = _("With these numbers the system is") if sums else _("In numbers, the system is")
+        sentence = _("With these values the system is") if sums else _("In numbers, the system is")
         blocks = [*in_letters(work.notation, work.multipliers, derived), *sums, Paragraph(sentence)]
     return Step("normal", TITLE, [*blocks, work.equations(work.numbers), *rounding_note(work)])
 

@@ -12,7 +12,8 @@ import sympy
 from exactfit.explain import formulas as f
 from exactfit.explain.evaluation import evaluated
 from exactfit.explain.signs import unused_symbol
-from exactfit.explain.steps import Chain, System, chain, elided
+from exactfit.explain.steps import Chain, Content, System, chain, elided
+from exactfit.i18n import Message, _, joined
 from exactfit.solve.problem import Problem
 from exactfit.syntax.nodes import Numeral
 from exactfit.syntax.printing import signed_factors
@@ -34,6 +35,12 @@ def some(items: Iterable[Item], gap: Item, most: int = MOST_UNKNOWNS, kept: int 
 def places(count: int, most: int = MOST_UNKNOWNS, kept: int = _CORNER) -> list[int | None]:
     """The rows or columns to print; None stands for those left out."""
     return list(range(count)) if count <= most else [*range(kept - 3), None, count - 2, count - 1]
+
+
+def listed(items: Iterable[Content]) -> Message:
+    """a, b and c."""
+    *first, last = items
+    return _("{first} and {last}", first=joined(first), last=last) if first else joined([last])
 
 
 def braced(chains: Sequence[Chain]) -> Chain | System:
@@ -201,6 +208,8 @@ class Notation:
         factors = [self.weight.size, self.residual, term.size]
         if term.size.is_Symbol or (term.size.is_Pow and term.size.base.is_Symbol):
             factors = [self.weight.size, term.size, self.residual]
+        if self.problem.over and self.weight.size.free_symbols & term.size.free_symbols:
+            factors = [(self.weight * term).size, self.residual]
         return f.product(2 if term.negative else -2, self.summed(times(*factors), limits=True))
 
     def normal_side(self, row: int) -> list[f.Formula]:

@@ -8,10 +8,10 @@ from exactfit.explain import formulas as f
 from exactfit.explain.derivation.elimination import back_substitution, eliminated
 from exactfit.explain.derivation.figures import combination
 from exactfit.explain.derivation.matrices import Letters, column, shown_rows
-from exactfit.explain.derivation.notation import times
+from exactfit.explain.derivation.notation import listed, times
 from exactfit.explain.derivation.work import Work
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
-from exactfit.i18n import _, joined
+from exactfit.i18n import _
 from exactfit.numbers.value import Value, total
 
 _ONE_LINE = 60  # characters; a longer vector stands upright
@@ -85,14 +85,14 @@ def orthogonal_steps(work: Work) -> list[Step]:
             "Let {columns} be the columns of {design}. From each, subtract its projections on the vectors "
             "already found:",
             design=process.letters.design,
-            columns=joined(process.given),
+            columns=listed(process.given),
         )
     else:
         first, second = sympy.symbols("f g")
         product = chain(
             f.Brackets(first, second), work.notation.summed(times(work.notation.weight.size, first, second))
         )
-        functions = joined(
+        functions = listed(
             chain(name, term.shown) for name, term in zip(process.given, work.notation.terms, strict=True)
         )
         opening = _(

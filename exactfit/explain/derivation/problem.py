@@ -10,7 +10,7 @@ from exactfit.errors import ExactFitError
 from exactfit.explain import formulas as f
 from exactfit.explain import remarks
 from exactfit.explain.derivation.figures import combination
-from exactfit.explain.derivation.notation import GAP, Notation, braced, places, some
+from exactfit.explain.derivation.notation import GAP, Notation, braced, listed, places, some
 from exactfit.explain.derivation.work import equation
 from exactfit.explain.steps import Block, Chain, Content, Paragraph, Step, Table, chain
 from exactfit.explain.tables import cell
@@ -73,7 +73,7 @@ def model_chain(problem: Problem) -> Chain:
 
 
 def parameter_list(problem: Problem) -> Message:
-    return joined(some(problem.model.parameters, "…", _MOST_COLUMNS))
+    return listed(some(problem.model.parameters, "…", _MOST_COLUMNS))
 
 
 def _task(stats: Statistics) -> list[Block]:
@@ -168,26 +168,31 @@ def preparation(notation: Notation) -> list[Block]:
     return [*([Paragraph(joined(sentences, " "))] if sentences else []), *_linearity(notation)]
 
 
+def _why_linear(notation: Notation) -> Message:
+    if len(notation.terms) == 1:
+        return _("The model is linear in its only parameter.")
+    if any(term.expr == 1 for term in notation.terms):
+        return (
+            _(
+                "The model is linear in its parameters: one is a constant term, and the other multiplies "
+                "a known function."
+            )
+            if len(notation.terms) == 2
+            else _(
+                "The model is linear in its parameters: one is a constant term, and each of the others "
+                "multiplies a known function."
+            )
+        )
+    return _("The model is linear in its parameters: each of them multiplies a known function.")
+
+
 def _linearity(notation: Notation) -> list[Block]:
     """Why the normal equations will be linear, or the substitution that makes them so."""
     form = notation.form
     if notation.problem.is_system:
         return []
     if form.change == "none":
-        if len(notation.terms) == 1:
-            return [
-                Paragraph(_("The model is linear in its parameter, which only multiplies a known function."))
-            ]
-        functions = joined(some((term.shown for term in notation.terms), "…"))
-        return [
-            Paragraph(
-                _(
-                    "The model is linear in its parameters: they only multiply the known functions "
-                    "{functions}.",
-                    functions=functions,
-                )
-            )
-        ]
+        return [Paragraph(_why_linear(notation))]
     meanings = {name: notation.tidy(meaning) for name, meaning in form.definitions.items() if name != meaning}
     blocks: list[Block] = [
         Paragraph(_CHANGES[form.change]),
@@ -198,7 +203,7 @@ def _linearity(notation: Notation) -> list[Block]:
             *blocks,
             Paragraph(_("This equation is linear in the parameters, and it is the one that we fit.")),
         ]
-    renamed = joined(chain(*pair) for pair in meanings.items())
+    renamed = listed(chain(*pair) for pair in meanings.items())
     return [
         *blocks,
         Paragraph(_("With {renamed} it is linear in its coefficients:", renamed=renamed)),

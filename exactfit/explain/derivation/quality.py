@@ -22,6 +22,7 @@ from exactfit.stats.selection import affords_residuals, argument, error_grade, h
 from exactfit.syntax.printing import plain
 
 _PROSE_DIGITS = 3
+_LONGEST_NAME = 3
 _CHADDOCK = (
     (Fraction(3, 10), _("weak")),
     (Fraction(1, 2), _("moderate")),
@@ -40,6 +41,12 @@ class _Squares:
         actual = notation.in_row(response)
         on_scale = f.replaced(actual, {notation.in_row(left): self.fitted})
         self.residual = self._square(f.difference(actual, on_scale if on_scale != actual else f.hat(actual)))
+        self.gap = f.difference(notation.in_row(left), self.fitted)
+        self.short_gap = self.gap
+        if left.is_Symbol and len(left.name) > _LONGEST_NAME:  # else the headings would split the table
+            euler = work.problem.model.right.expr.has(sympy.exp, sympy.E)
+            self.short_gap = f.sub(notation.symbol(*["e"] * (not euler), "ε", "u"), notation.index)
+            self.residual = f.replaced(self.residual, {self.gap: self.short_gap})
         self.deviation = self._square(
             f.difference(actual, f.bar(response)) if work.fit.has_constant else actual
         )
@@ -52,10 +59,11 @@ def variation_step(work: Work, sheet: Worksheet) -> Step:
     squares, notation = _Squares(work), work.notation
     blocks: list[Block] = []
     if work.rows:
-        blocks += [
-            Paragraph(_("We tabulate the fitted values, the residuals and the errors.")),
-            _residuals(work, work.rows, sheet, squares),
-        ]
+        sentence = _(
+            "We tabulate the fitted values, the residuals {residuals} and the errors.",
+            residuals=chain(squares.short_gap, squares.gap),
+        )
+        blocks += [Paragraph(sentence), _residuals(work, work.rows, sheet, squares)]
     if work.fit.has_constant:
         mean = chain(
             f.bar(notation.response.shown),
@@ -116,7 +124,7 @@ def _residuals(work: Work, rows: Rows, sheet: Worksheet, squares: _Squares) -> B
         *data,
         column(squares.fitted, "fitted", work.fit.source.total(left.expr) if balanced else None),
         column(
-            f.difference(notation.in_row(left.shown), squares.fitted),
+            squares.short_gap,
             "residual",
             Value.of(0) if balanced else None,
         ),
@@ -239,7 +247,7 @@ def _approximation_error(work: Work, sheet: Worksheet, squares: _Squares) -> lis
     if not affords_residuals(stats) or stats["rss"].from_symbols:
         return []
     actual = notation.in_row(work.problem.model.left.typed)
-    relative = sympy.Abs(f.quotient(f.difference(actual, squares.fitted), actual), evaluate=False)
+    relative = sympy.Abs(f.quotient(squares.gap, actual), evaluate=False)
     error = chain(f.sub("A", notation.index), f.product(relative, f.Percent(100)))
     sheet.mark("sum_ape")
     blocks = sheet.led(_("With {error}, the mean approximation error is", error=error), "mape")

@@ -45,7 +45,8 @@ class Work:
     @cached_property
     def cancelled_digits(self) -> int:
         """Elimination loses about this many, so a reader needs as many more to repeat the steps."""
-        gram = self.fit.solution.reduced_gram
+        whole = self.fit.rank == len(self.notation.terms)  # the steps use it even under constraints
+        gram = self.fit.system.gram if whole else self.fit.solution.reduced_gram
         if gram.from_symbols or not 1 < gram.shape[0] <= MOST_UNKNOWNS:
             return 0
         inverse = gram.inverse()

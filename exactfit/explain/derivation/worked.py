@@ -120,10 +120,10 @@ class Worksheet:
 
     def missing(self, name: str) -> Paragraph:
         value = self.stats[name]
-        fields = {"name": self.sign(name), "reason": value.reason}
+        fields = {"name": self.sign(name), "label": self.stats.find(name)[0].label, "reason": value.reason}
         if value.undecided:
-            return Paragraph(_("{name} is undecided, because {reason}.", **fields))
-        return Paragraph(_("{name} is undefined, because {reason}.", **fields))
+            return Paragraph(_("The value of {name} ({label}) is undecided: {reason}.", **fields))
+        return Paragraph(_("The value of {name} ({label}) is undefined: {reason}.", **fields))
 
     def led(self, sentence: str, *names: str) -> list[Block]:
         """`worked` after its sentence; of an undefined statistic, only the reason."""

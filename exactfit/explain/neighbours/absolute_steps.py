@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.figures import combination
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, braced, times
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, braced, listed, times
 from exactfit.explain.derivation.work import equation
 from exactfit.explain.display import shown
 from exactfit.explain.neighbours.absolute import comparison, optimal_set
@@ -74,11 +74,11 @@ class AbsoluteSheet(Sheet):
         point = Chains([chain(name, value, digits=self.digits) for name, value in fit.values.items()])
         if not basis:
             return [Paragraph(_("No choice of the parameters changes the sum. We take")), point]
-        rows = joined(row + 1 for row in basis)
+        rows = listed(row + 1 for row in basis)
         sentence = (
-            _("The simplex method ends at the vertex where the residuals of rows {rows} are zero.", rows=rows)
+            _("The simplex method ends at the vertex where the residuals of rows {rows} are zero:", rows=rows)
             if len(basis) > 1
-            else _("The simplex method ends at the vertex where the residual of row {row} is zero.", row=rows)
+            else _("The simplex method ends at the vertex where the residual of row {row} is zero:", row=rows)
         )
         if len(names) > MOST_UNKNOWNS:
             return [Paragraph(sentence), point]
@@ -138,18 +138,15 @@ class AbsoluteSheet(Sheet):
 
     def _answer(self) -> list[Block]:
         fit = self.fit
-        unique = [Paragraph(_("The optimum is unique."))] * (fit.unique and not fit.free.shape[1])
+        unique = [_("The optimum is unique.")] * (fit.unique and not fit.free.shape[1])
+        least = _(
+            "The least sum of absolute deviations is {sad}.", sad=chain(self.sad, fit.sad, digits=self.digits)
+        )
         return [
-            Paragraph(
-                _(
-                    "The least sum of absolute deviations is {sad}.",
-                    sad=chain(self.sad, fit.sad, digits=self.digits),
-                )
-            ),
-            *unique,
+            Paragraph(joined([least, *unique], " ")),
             *optimal_set(fit, self.digits),
             *self.equation(),
-            Paragraph(_("Beside least squares, which gives large residuals more influence:")),
+            Paragraph(_("Compare this with least squares, which gives large residuals more influence:")),
             *comparison(self.stats, fit, self.digits),
             *self.plot(),
         ]

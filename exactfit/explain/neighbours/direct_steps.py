@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import sympy
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced, times
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced, listed, times
 from exactfit.explain.display import decimals
 from exactfit.explain.neighbours.direct import RSS, comparison, iterate_row, last_iterate, starting_point
 from exactfit.explain.neighbours.sheet import Sheet
@@ -121,7 +121,7 @@ class DirectSheet(Sheet):
         )
         return [
             *blocks,
-            Paragraph(_("The corrections, and the point to which they lead:")),
+            Paragraph(_("The corrections, and the point to which they lead, are")),
             Chains([chain(name, self._number(x)) for name, x in zip(changes, step.entries(), strict=True)]),
             Chains(list(moved)),
         ]
@@ -134,7 +134,7 @@ class DirectSheet(Sheet):
             "model's derivatives by the parameters, the corrections {changes} solve a linear "
             "least-squares problem:",
             jacobian=jacobian,
-            changes=joined(changes),
+            changes=listed(changes),
         )
         diagonal = [
             Paragraph(_("Here {matrix} is the diagonal matrix of the weights.", matrix=each))
@@ -216,7 +216,11 @@ class DirectSheet(Sheet):
         numbers = [
             chain(sympy.Symbol(name), value, digits=self.digits) for name, value in self.fit.params.items()
         ]
-        blocks = [Chains([*numbers, stated(self.stats, "rss", self.digits)]), *self.equation()]
+        blocks = [
+            Paragraph(_("At the minimum,")),
+            Chains([*numbers, stated(self.stats, "rss", self.digits)]),
+            *self.equation(),
+        ]
         if table := comparison(self.stats, self.fit, self.digits):
             sentence = _(
                 "The linearised fit minimises the squares on another scale, and its answer is shown "
@@ -237,6 +241,7 @@ class DirectSheet(Sheet):
         blocks: list[Block] = [
             Paragraph(sentence),
             coefficient_table(stats, self.digits),
+            Paragraph(_("For the fit as a whole,")),
             Chains([stated(stats, name, self.digits) for name in names]),
         ]
         if self.detail == "full":

@@ -9,11 +9,9 @@ import sympy
 
 from exactfit.check import Check
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation import problem_step
+from exactfit.explain.derivation import closing, problem_step
 from exactfit.explain.derivation.notation import places, times
 from exactfit.explain.equation import decimal_equation, exact_equation
-from exactfit.explain.plots import fit_plot
-from exactfit.explain.remarks import check_remarks
 from exactfit.explain.signs import unused_symbol
 from exactfit.explain.steps import Block, Chain, Content, Paragraph, Step, Table, chain
 from exactfit.i18n import _
@@ -49,7 +47,7 @@ class Sheet(ABC):
     def solution_steps(self) -> list[Step]: ...
 
     def steps(self, check: Check) -> list[Step]:
-        last = Step("check", _("Check"), list(map(Paragraph, check_remarks(check))))
+        last = Step("check", _("Check"), closing.verdict(check))
         return [problem_step(self.stats), *self.solution_steps(), last]
 
     def symbol(self, *names: str) -> sympy.Symbol:
@@ -82,5 +80,4 @@ class Sheet(ABC):
         return [Paragraph(_("The fitted equation is")), chain(self.fitted, *sides)]
 
     def plot(self) -> list[Block]:
-        plot = None if self.detail == "brief" else fit_plot(self.stats)
-        return [plot] if plot else []
+        return closing.picture(self.stats, self.detail)

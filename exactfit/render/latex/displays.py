@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from exactfit.i18n import current_language
 from exactfit.render import boxes as b
 from exactfit.render.boxes import Box
-from exactfit.render.breaking import broken, lines, side_by_side
+from exactfit.render.breaking import broken, evenly, lines
 from exactfit.render.latex.formula import Notation
 from exactfit.render.latex.metrics import height, width
-from exactfit.render.layout import comma
 
 _PAGE = 480  # the tallest block, in points, that is kept in one piece
 _SMALLEST = 0.55  # a matrix is scaled down no further
@@ -49,15 +48,15 @@ class Displays:
         return Display(rows, aligned=True, tall=b.is_tall(box))
 
     def chains(self, boxes: Sequence[Box]) -> list[Display]:
-        between = comma().text + r" \qquad "
         return [
-            Display([between.join(map(self.tex, group))]) if len(group) > 1 else self.chain(group[0])
-            for group in side_by_side(boxes, width, self.room, 3 * _QUAD)
+            Display([r" \qquad ".join(map(self.tex, group))]) if len(group) > 1 else self.chain(group[0])
+            for group in evenly(boxes, width, self.room, 2 * _QUAD)
         ]
 
     def stacked(self, boxes: Sequence[Box]) -> list[Display]:
         """Chains under each other, lined up at their first relations where they fit so."""
-        rows = self.columns(boxes) if len(boxes) > 1 and max(map(height, boxes)) < _PAGE / 2 else []
+        stacks = len(boxes) > 1 and max(map(height, boxes)) < _PAGE / 2
+        rows = (self.columns(boxes) or self.broken_columns(boxes)) if stacks else []
         return (
             [Display(rows, aligned=True, tall=b.is_tall(b.row(*boxes)))]
             if rows
@@ -82,13 +81,24 @@ class Displays:
 
     def columns(self, boxes: Sequence[Box]) -> list[str]:
         """Equations lined up at their first relation, if they fit so."""
-        sides = []
-        for items in map(b.items_of, boxes):
-            at = next((index for index, item in enumerate(items) if b.has_sign(item, "relation")), len(items))
-            sides.append((b.row(*items[:at]), b.row(*items[at:])))
+        sides = list(map(_sides, boxes))
         if sum(max(map(width, side)) for side in zip(*sides, strict=True)) > self.room - _BRACE:
             return []
         return [f"{self.tex(left)} &{self.tex(right).lstrip()}" for left, right in sides]
+
+    def broken_columns(self, boxes: Sequence[Box]) -> list[str]:
+        """Long chains with short first members, each on as many lines as it needs."""
+        sides = list(map(_sides, boxes))
+        head = max(width(left) for left, _right in sides)
+        if head >= self.room / 4 or any(isinstance(item, b.Grid) for item in b.items_of(b.row(*boxes))):
+            return []
+        return [
+            row
+            for left, right in sides
+            for row in self.rows(
+                self.tex(left), lines(right, width, 0.92 * self.room - head), self.room - head
+            )
+        ]
 
     def rows(self, head: str, parts: Sequence[Box], room: float, hanging: bool = False) -> list[str]:
         rows = []
@@ -118,6 +128,13 @@ class Displays:
         """The width, where a matrix is made somewhat smaller sooner than be cut into blocks."""
 
         return sum(_shrunk(item, 0.6 * self.room) for item in b.items_of(box))
+
+
+def _sides(box: Box) -> tuple[Box, Box]:
+    """What stands before the first relation, and the rest."""
+    items = b.items_of(box)
+    at = next((index for index, item in enumerate(items) if b.has_sign(item, "relation")), len(items))
+    return b.row(*items[:at]), b.row(*items[at:])
 
 
 def _shrunk(box: Box, spared: float) -> float:

@@ -4,31 +4,36 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
 from exactfit.explain.steps import Plot, Series
-from exactfit.i18n import current_language
 from exactfit.render.axes import Axis, axes, band_opacities, colours
-from exactfit.render.latex.prose import inline
+from exactfit.render.latex.prose import content_width, inline
+from exactfit.syntax.nodes import Numeral
 
 _MOST_POINTS = 1500  # of one series; TeX's memory is fixed
+_WIDTH, _HEIGHT = 0.75, 0.43  # as shares of the line
+_LABELS = 45  # points of each that pgfplots keeps for the labels
+_KEY, _LINE, _LEGEND_SCALE = 48, 13, 0.85  # a legend's mark with its margins, its lines, and its type
+_CORNERS = ("north west", "north east", "south east", "south west")
+_OUTLINE_POINTS = 60
 _STYLES = {"curve": "thick", "guide": "dashed", "band": "draw opacity=0, area legend"}
 
 
-def picture(plot: Plot) -> str:
+def picture(plot: Plot, room: float) -> str:
     x, y = axes(plot)
-    comma = ", use comma" * (current_language() == "ru")
     options = [
-        r"width=0.8\linewidth, height=0.46\linewidth, grid=major, grid style={black!10}",
+        rf"width={_WIDTH}\linewidth, height={_HEIGHT}\linewidth, grid=major, grid style={{black!10}}",
         f"xmin={x.low:.8g}, xmax={x.high:.8g}, ymin={y.low:.8g}, ymax={y.high:.8g}",
+        *_ticks("x", x),
+        *_ticks("y", y),
         f"xlabel={{{inline(x.label(plot.x_label))}}}, ylabel={{{inline(y.label(plot.y_label))}}}",
         r"xlabel style={text width=0.7\linewidth, align=center}",
-        r"ylabel style={text width=0.45\linewidth, align=center}",
+        r"ylabel style={text width=0.42\linewidth, align=center}",
         "scaled ticks=false, unbounded coords=jump",
-        f"tick label style={{/pgf/number format/.cd, fixed, precision=6, 1000 sep={{}}{comma}}}",
-        r"legend style={at={(0,1.03)}, anchor=south west, draw=none, font=\small, column sep=4pt}",
-        r"legend style={nodes={text width=0.6\linewidth, text depth=}}",
+        r"legend cell align=left, legend style={draw=black!30, font=\footnotesize, column sep=3pt}",
+        *_legend_place(plot, x, y, _WIDTH * room - _LABELS, _HEIGHT * room - _LABELS),
     ]
     shades = colours(plot)
     lines = [r"\begin{center}", r"\begin{tikzpicture}"]
@@ -45,6 +50,45 @@ def picture(plot: Plot) -> str:
     if plot.caption != "":
         lines.append(rf"\par\nopagebreak{{\small {inline(plot.caption)}\par}}")
     return "\n".join([*lines, r"\end{center}"])
+
+
+def _ticks(name: str, axis: Axis) -> list[str]:
+    """With their labels, as TeX's own arithmetic would print the year 2019 as 2018.99976."""
+    texts = [f"{tick:f}" for tick in axis.ticks()]
+    labels = ", ".join(inline(Numeral(text)) for text in texts)
+    return [f"{name}tick={{{', '.join(texts)}}}", f"{name}ticklabels={{{labels}}}"]
+
+
+def _legend_place(plot: Plot, x: Axis, y: Axis, width: float, height: float) -> list[str]:
+    """In a corner where it hides nothing, or else under the plot."""
+    widths = [content_width(series.label) for series in plot.series if series.label != ""]
+    wide, tall = _LEGEND_SCALE * max(widths, default=0) + _KEY, _LINE * (len(widths) + 1)
+    drawn = [
+        (width * (u - x.low) / (x.high - x.low), height * (v - y.low) / (y.high - y.low))
+        for series in plot.series
+        for u, v in _outline(series, x, y)
+    ]
+    for corner in _CORNERS if wide < 0.7 * width and tall < 0.5 * height else ():
+        if not any(
+            (u if "west" in corner else width - u) < wide and (v if "south" in corner else height - v) < tall
+            for u, v in drawn
+        ):
+            return [f"legend pos={corner}"]
+    drop = _LINE * (3 + content_width(x.label(plot.x_label)) // width)
+    place = f"legend style={{at={{(0.5,0)}}, yshift=-{drop:.0f}pt, anchor=north, draw=none}}"
+    if _LEGEND_SCALE * sum(widths) + _KEY * len(widths) < width:
+        return [place, "legend columns=-1"]
+    return [place, r"legend style={nodes={text width=0.55\linewidth, text depth=}}"]
+
+
+def _outline(series: Series, x: Axis, y: Axis) -> Iterator[tuple[float, float]]:
+    """Points that show where a series lies; a straight line may be given by its two ends alone."""
+    for heights in filter(None, (series.y, series.upper)):
+        points = list(zip(x.placed(series.x), y.placed(heights), strict=True))
+        yield from points
+        parts = 0 if series.kind == "points" else _OUTLINE_POINTS // len(points)
+        for (u, v), (next_u, next_v) in pairwise(points):
+            yield from ((u + (next_u - u) * j / parts, v + (next_v - v) * j / parts) for j in range(1, parts))
 
 
 def _series(series: Series, x: Axis, y: Axis, colour: str) -> list[str]:

@@ -30,6 +30,10 @@ def _formula(box: b.Box, room: float) -> str:
     return "$" + r" \allowbreak ".join(map(_TEX, pieces)) + "$"
 
 
+def content_width(content: Content) -> float:
+    return _width(runs(content, "inline"))
+
+
 def _width(cell: Runs) -> float:
     return sum(text_width(part) if isinstance(part, str) else width(part) for part in cell)
 

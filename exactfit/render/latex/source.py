@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from exactfit.explain import steps as s
 from exactfit.i18n import _, current_language
+from exactfit.render.boxes import Box
 from exactfit.render.latex import plots, prose
 from exactfit.render.latex.characters import GLYPH, escaped
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import Notation
-from exactfit.render.layout import harmless, layout
+from exactfit.render.layout import harmless
 from exactfit.render.prose import numbered
+from exactfit.render.punctuation import punctuated, runs_on
 
 _ROOM = 472  # points between the margins below
 _FRAGMENT_ROOM = 355  # the narrowest of the standard classes
 _FIXED_WIDTH = 5.8
+_DISPLAYED = (s.Chain, s.Chains, s.System)
 
 _PACKAGES = {  # each with what shows that a text needs it
     "amssymb": r"\checkmark",
@@ -66,9 +68,10 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
         *packages,
         *macros,
         r"\setlength{\parindent}{0pt}",
-        r"\setlength{\parskip}{0.5\baselineskip}",
+        r"\setlength{\parskip}{6pt plus 1pt minus 2pt}",
         r"\renewcommand{\arraystretch}{1.15}",
         r"\allowdisplaybreaks",
+        r"\clubpenalty=10000 \widowpenalty=10000",
         r"\sloppy",
     ]
     return "\n".join([*preamble, "", r"\begin{document}", "", body or r"\null", "", "\\end{document}\n"])
@@ -88,30 +91,37 @@ def _packages(body: str) -> list[str]:
 
 
 def _blocks(blocks: Sequence[s.Block], room: float) -> str:
-    """A display follows its sentence with no empty line, which would add space and invite a page break."""
-    source = ""
-    parts = [
-        part for related, run in groupby(blocks, _is_relation) for part in ([list(run)] if related else run)
-    ]
-    for block, before in zip(parts, [None, *parts], strict=False):
-        follows = isinstance(block, list | s.Chain | s.Chains | s.System) and not isinstance(
-            before, s.Table | s.Plot
-        )
-        led = isinstance(block, s.Table | s.Bullets) and isinstance(before, s.Paragraph)
-        source += ("\n" if follows else "\n\\par\\nopagebreak\n" if led else "\n\n") + _block(block, room)
+    source, before = "", None
+    for block, boxes in _stacks(blocks):
+        source += _gap(before, block) + _block(block, boxes, room)
+        before = block
     return source.strip("\n")
+
+
+def _stacks(blocks: Sequence[s.Block]) -> Iterator[tuple[s.Block, list[Box]]]:
+    """Equations that follow each other are one display, for which the first stands."""
+    for related, run in groupby(punctuated(blocks), lambda pair: _is_relation(pair[0])):
+        pairs = list(run)
+        yield from [(pairs[0][0], [box for _chain, (box,) in pairs])] if related else pairs
 
 
 def _is_relation(block: s.Block) -> bool:
     return isinstance(block, s.Chain) and bool(block.relations)
 
 
-def _block(block: s.Block | list[Any], room: float) -> str:
-    """A list holds chains that follow each other."""
+def _gap(before: s.Block | None, block: s.Block) -> str:
+    """No empty line inside a sentence: it would add space and invite a page break."""
+    if isinstance(block, _DISPLAYED) and not isinstance(before, s.Table | s.Plot):
+        return "\n"
+    if isinstance(before, _DISPLAYED) and runs_on(block):
+        return "\n"
+    led = isinstance(block, s.Table | s.Bullets) and isinstance(before, s.Paragraph)
+    return "\n\\par\\nopagebreak\n" if led else "\n\n"
+
+
+def _block(block: s.Block, boxes: Sequence[Box], room: float) -> str:
     displays = Displays(room, Notation(), paged=True)
     match block:
-        case list():
-            return "\n".join(map(_display, displays.stacked([layout(chain, "display") for chain in block])))
         case s.Paragraph(text):
             return _filled(prose.inline(text))
         case s.Bullets(items):
@@ -120,14 +130,14 @@ def _block(block: s.Block | list[Any], room: float) -> str:
         case s.Preformatted(lines):
             return _fixed(lines, int(room / _FIXED_WIDTH))
         case s.Chain():
-            return _display(displays.chain(layout(block, "display")))
-        case s.Chains(chains):
-            return "\n".join(map(_display, displays.chains([layout(chain, "display") for chain in chains])))
-        case s.System(chains):
-            return _display(displays.system([layout(chain, "display") for chain in chains]))
+            return "\n".join(map(_display, displays.stacked(boxes)))
+        case s.Chains():
+            return "\n".join(map(_display, displays.chains(boxes)))
+        case s.System():
+            return _display(displays.system(boxes))
         case s.Table():
             return prose.table(block, room)
-    return plots.picture(block)
+    return plots.picture(block, room)
 
 
 def _filled(source: str, indent: str = "") -> str:
