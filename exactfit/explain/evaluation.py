@@ -25,7 +25,6 @@ _MEANINGS: dict[type, Callable[..., Any]] = {
     f.Percent: lambda inner: inner,
     f.Transposed: lambda matrix: matrix.T,
     f.Inverse: lambda matrix: matrix**-1,
-    f.Norm: lambda vector: vector.norm(),
     f.Matrix: lambda *rows: sympy.ImmutableMatrix(rows),
     f.Augmented: lambda *rows: sympy.ImmutableMatrix(rows),
     f.Determinant: lambda *rows: sympy.ImmutableMatrix(rows).det(),

@@ -83,10 +83,6 @@ class Inverse(Node):
     """A⁻¹."""
 
 
-class Norm(Node):
-    """‖v‖."""
-
-
 class Matrix(Node):
     """Matrix(row, row, ...), each row a list of formulas, in round brackets."""
 

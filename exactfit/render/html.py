@@ -13,12 +13,14 @@ from exactfit.render import boxes as b
 from exactfit.render import mathml, text
 from exactfit.render.breaking import broken, evenly, lines
 from exactfit.render.latex.metrics import width
+from exactfit.render.latex.prose import runs_width
 from exactfit.render.layout import harmless
 from exactfit.render.mathml import element, math, tag
-from exactfit.render.prose import Cells, Runs, numbered, runs
+from exactfit.render.prose import Cells, Runs, column_groups, numbered, runs
 from exactfit.render.punctuation import punctuated
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
+_TABLE_ROOM, _COLUMN_GAP = 480, 13
 _STYLE = """
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
   font: 18px/1.5 "Latin Modern Roman", "CMU Serif", Cambria, Georgia, serif; overflow-wrap: break-word; }
@@ -138,10 +140,15 @@ def _rows(parts: Sequence[b.Box]) -> list[str]:
 
 
 def _table(cells: Cells) -> str:
+    """A wide table of numbers is split, as paper and Word cannot scroll. Text wraps instead."""
+    widths = [max(map(runs_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+    groups = [list(range(len(widths)))] if any(cells.left[1:]) else column_groups(widths, _TABLE_ROOM)
+    return "\n".join(_part(cells, group) for group in groups)
+
+
+def _part(cells: Cells, group: list[int]) -> str:
     def line(row: list[Runs], name: str) -> str:
-        aligned = zip(
-            row, (f'style="text-align: {"left" if left else "right"}"' for left in cells.left), strict=True
-        )
+        aligned = ((row[at], f'style="text-align: {"left" if cells.left[at] else "right"}"') for at in group)
         return tag("tr", *(tag(name, _written(cell), attributes=style) for cell, style in aligned)) + "\n"
 
     sections = (("thead", cells.header, "th"), ("tbody", cells.body, "td"), ("tfoot", cells.footer, "td"))

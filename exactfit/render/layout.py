@@ -155,12 +155,6 @@ class _Layout(ArithmeticPrinter):
         )
         return row(head, b.SPACE, Fenced(term) if b.is_sum(term) or b.is_signed(term) or runs_on else term)
 
-    def _print_Sum(self, total: f.Formula) -> Box:
-        box = self.box(total.function)
-        for index, low, high in total.limits:
-            box = self.operator(b.SUM, box, Chain((index, low), ("=",)), high)
-        return box
-
     def _print_Integral(self, integral: f.Formula) -> Box:
         box = self.box(integral.function)
         for variable, *limits in integral.limits:
@@ -209,9 +203,6 @@ class _Layout(ArithmeticPrinter):
 
     def _print_Inverse(self, node: f.Formula) -> Box:
         return self.raised(self.box(node.args[0]), row(b.MINUS, ONE))
-
-    def _print_Norm(self, node: f.Formula) -> Box:
-        return Fenced(self.box(node.args[0]), "‖", "‖")
 
     def _print_Matrix(self, matrix: f.Formula) -> Box:
         rows = tuple(

@@ -14,7 +14,8 @@ from exactfit.render.prose import runs
 
 def punctuated(blocks: Sequence[s.Block]) -> Iterator[tuple[s.Block, list[Box]]]:
     """Each block, with its displayed formulas laid out and closed."""
-    for block, after in zip(blocks, [*blocks[1:], None], strict=False):
+    printed = [block for block in blocks if not isinstance(block, s.Chains) or block.chains]
+    for block, after in zip(printed, [*printed[1:], None], strict=False):
         boxes = [layout(chain, "display") for chain in _chains(block)]
         marks = [*[comma().text] * (len(boxes) - 1), _closing(after)]
         in_line = isinstance(block, s.Chains)

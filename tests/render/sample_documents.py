@@ -153,7 +153,7 @@ def ordinary():
                 chain(
                     f.partial(S, a, b),
                     f.ordered(sympy.tan(x) ** 2 * b - log10(x + 1) + 2 * sympy.atan(x) * sympy.log(x)),
-                    f.Norm(y),
+                    sympy.Abs(y),
                 ),
                 Bullets(
                     [

@@ -217,3 +217,9 @@ def test_a_figure_keeps_small_differences_and_plain_names():
     assert (frame.get_xlabel(), frame.get_ylabel()) == (f"t - {start}", "y/10⁴⁰⁰")
     assert frame.get_legend().get_texts()[0].get_text() == r"_t $\nonsense$"
     assert image(figure, "png").startswith(b"\x89PNG")
+
+
+def test_a_wide_table_of_numbers_is_split_in_html():
+    table = Table([], [[7, *range(10**9, 10**9 + 12)]])
+    page = Document(None, [Step("wide", "", [table])]).html()
+    assert page.count("<table>") == page.count("<mn>7</mn>") == 2 and page.count("<mn>10000000") == 12

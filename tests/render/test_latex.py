@@ -8,7 +8,7 @@ from render.sample_documents import NAMES, extreme, ordinary
 from render.tex_log import faults_of
 
 from exactfit.explain import formulas as f
-from exactfit.explain.steps import Chains, Paragraph, Step, System, Table, chain
+from exactfit.explain.steps import Chains, Paragraph, Plot, Series, Step, System, Table, chain
 from exactfit.render import Document
 from exactfit.syntax.nodes import Numeral
 
@@ -135,3 +135,59 @@ def test_xelatex_finds_a_font_for_another_script_where_pdflatex_gives_the_code(f
         assert faults(source, engine) == []
         command = [program("pdftotext"), tmp_path / "sample.pdf", "-"]
         assert expected in subprocess.check_output(command, encoding="utf-8")
+
+
+def test_our_own_pdf_is_made_by_xelatex_for_another_script(program, tmp_path):
+    program("xelatex")
+    Document(None, [Step("name", "", [Paragraph(sympy.Symbol("Գին"))])]).save(tmp_path / "name.pdf")
+    command = [program("pdftotext"), tmp_path / "name.pdf", "-"]
+    assert "Գ" in subprocess.check_output(command, encoding="utf-8")
+
+
+def plotted(*series, lang="en"):
+    return Document(None, [Step("plot", "", [Plot(series)])], lang).latex()
+
+
+@pytest.mark.parametrize(
+    ("xs", "labels"),
+    [([2019, 2024], "2019 2020 2021 2022 2023 2024"), ([100.1, 100.4], "100,10 100,15 100,20 100,25")],
+)
+def test_the_labels_of_an_axis_are_exact(faults, program, tmp_path, xs, labels):
+    assert faults(plotted(Series("points", xs, [0, 1]), lang="ru")) == []
+    command = [program("pdftotext"), "-layout", tmp_path / "sample.pdf", "-"]
+    assert labels in " ".join(subprocess.check_output(command, encoding="utf-8").split())
+
+
+@pytest.mark.parametrize(
+    ("lines", "place"),
+    [
+        ([[0, 1]], "legend pos=north west"),
+        ([[1, 0]], "legend pos=north east"),
+        ([[0, 1], [1, 0]], "yshift=-"),
+    ],
+)
+def test_the_legend_hides_no_curve(lines, place):
+    assert place in plotted(*(Series("curve", [0, 1], heights, "line") for heights in lines))
+
+
+def test_long_chains_stay_lined_up_and_keep_the_sum_sign_with_its_term():
+    for count in range(8, 30):
+        term = f.power(f.total(*sympy.symbols(f"x:{count}")), 2)
+        blocks = [chain(sympy.Symbol(name), f.sigma(term, limits=True), 0) for name in "ab"]
+        source = Document(None, [Step("sums", "", blocks)]).latex()
+        assert source.count(r"\begin{align*}") == 1 and not re.search(r"\^n\s*\\\\", source)
+
+
+def test_short_formulas_are_shared_evenly_among_lines():
+    chains = Chains([chain(sympy.Symbol(name), 12345678901) for name in "abcde"])
+    lines = Document(None, [Step("list", "", [chains])]).latex().split(r"\[")[1:]
+    assert [line.count("12345678901") for line in lines] == [3, 2]
+
+
+def test_the_last_paragraph_never_has_a_page_to_itself(faults, program, tmp_path):
+    ending = Step("check", "Check", [Paragraph("Put"), chain(sympy.Symbol("a"), 1), Paragraph("End. " * 60)])
+    for count in (28, 30, 32):
+        filler = Step("text", "Text", [Paragraph("Line.")] * count)
+        assert faults(Document(None, [filler, ending]).latex()) == []
+        command = [program("pdftotext"), tmp_path / "sample.pdf", "-"]
+        assert "Check" in subprocess.check_output(command, encoding="utf-8").split("\f")[-2]

@@ -24,7 +24,7 @@ def verdict(check: Check) -> list[Block]:
     if not check.ok:
         return list(map(Paragraph, check_remarks(check)))
     proofs = joined((each.text for each in check.findings if each not in check.floats), " ")
-    sentences = [_("The answer was also checked independently. {findings}", findings=proofs)]
+    sentences = [_("The answer was checked independently. {findings}", findings=proofs)]
     if check.floats:
         paths = listed(each.text for each in check.floats)
         sentences.append(_("For comparison, in ordinary floating-point arithmetic {paths}.", paths=paths))

@@ -71,10 +71,11 @@ def eliminated(work: Work, backwards: bool = False, whole: bool = False) -> list
 
 def _move(work: Work, ratio: Value, whole: bool) -> Move:
     """A book takes 3 times one equation from 5 times another, sooner than 3/5 times it."""
-    if whole and ratio.known is not None and ratio.known.q <= _LARGEST_SCALE:
-        scale = 1 if isinstance(work.figures.one(ratio), Numeral) else int(ratio.known.q)
-        return Move(scale, ratio * scale)
-    return Move(1, ratio)
+    shown = work.figures.one(ratio)
+    fraction = shown if shown.is_Rational else ratio.known
+    if not whole or isinstance(shown, Numeral) or fraction is None or fraction.q > _LARGEST_SCALE:
+        return Move(1, ratio)
+    return Move(int(fraction.q), ratio * int(fraction.q))
 
 
 def elimination_step(work: Work, on_matrix: bool) -> Step:

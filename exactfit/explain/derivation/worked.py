@@ -122,8 +122,8 @@ class Worksheet:
         value = self.stats[name]
         fields = {"name": self.sign(name), "label": self.stats.find(name)[0].label, "reason": value.reason}
         if value.undecided:
-            return Paragraph(_("The value of {name} ({label}) is undecided: {reason}.", **fields))
-        return Paragraph(_("The value of {name} ({label}) is undefined: {reason}.", **fields))
+            return Paragraph(_("The {label} {name} is undecided ({reason}).", **fields))
+        return Paragraph(_("The {label} {name} is undefined ({reason}).", **fields))
 
     def led(self, sentence: str, *names: str) -> list[Block]:
         """`worked` after its sentence; of an undefined statistic, only the reason."""

@@ -205,7 +205,7 @@ class DirectSheet(Sheet):
             ),
             Chains(
                 [
-                    chain(f.sub("M", order), self._number(minor), ">", 0)
+                    chain(f.sub(self.symbol("D", "K"), order), self._number(minor), ">", 0)
                     for order, minor in enumerate(minors, 1)
                 ]
             ),

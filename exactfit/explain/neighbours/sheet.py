@@ -30,7 +30,7 @@ class Sheet(ABC):
         problem, weight = stats.estimate.problem, stats.source.weight
         self.index, self.count = self.symbol("i", "j", "l"), self.symbol("n", "N", "m")
         euler = self.model.right.expr.has(sympy.exp, sympy.E)
-        self.error = self.symbol(*["e"] * (not euler), "r", "epsilon")
+        self.error = self.symbol(*["e"] * (not euler), "ε", "u")
         self.observed, self.fitted = self.model.left.typed, f.hat(self.model.left.typed)
         self.weight_formula = problem.weights.typed if problem.weights else f.ordered(weight)
         self.weight = weight if weight.is_Symbol or weight == 1 else self.symbol("w", "p", "omega")

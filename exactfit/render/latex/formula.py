@@ -26,7 +26,6 @@ _OPERATORS = {
     "arctan",
 }
 _MATRICES = {("(", ")"): "pmatrix", ("|", "|"): "vmatrix"}
-_BARS = {"|": ("\\lvert", "\\rvert"), "‖": ("\\lVert", "\\rVert")}
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
 
@@ -42,7 +41,7 @@ def _joined(parts: Iterable[str]) -> str:
 
 
 def _bracket(text: str, opens: bool) -> str:
-    return _BARS[text][not opens] if text in _BARS else text or "."
+    return (r"\lvert" if opens else r"\rvert") if text == "|" else text or "."
 
 
 class Notation:

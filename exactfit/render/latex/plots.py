@@ -9,7 +9,8 @@ from itertools import groupby, pairwise
 
 from exactfit.explain.steps import Plot, Series
 from exactfit.render.axes import Axis, axes, band_opacities, colours
-from exactfit.render.latex.prose import content_width, inline
+from exactfit.render.latex.prose import inline, runs_width
+from exactfit.render.prose import runs
 from exactfit.syntax.nodes import Numeral
 
 _MOST_POINTS = 1500  # of one series; TeX's memory is fixed
@@ -61,7 +62,7 @@ def _ticks(name: str, axis: Axis) -> list[str]:
 
 def _legend_place(plot: Plot, x: Axis, y: Axis, width: float, height: float) -> list[str]:
     """In a corner where it hides nothing, or else under the plot."""
-    widths = [content_width(series.label) for series in plot.series if series.label != ""]
+    widths = [runs_width(runs(series.label, "inline")) for series in plot.series if series.label != ""]
     wide, tall = _LEGEND_SCALE * max(widths, default=0) + _KEY, _LINE * (len(widths) + 1)
     drawn = [
         (width * (u - x.low) / (x.high - x.low), height * (v - y.low) / (y.high - y.low))
@@ -74,7 +75,7 @@ def _legend_place(plot: Plot, x: Axis, y: Axis, width: float, height: float) -> 
             for u, v in drawn
         ):
             return [f"legend pos={corner}"]
-    drop = _LINE * (3 + content_width(x.label(plot.x_label)) // width)
+    drop = _LINE * (3 + runs_width(runs(x.label(plot.x_label), "inline")) // width)
     place = f"legend style={{at={{(0.5,0)}}, yshift=-{drop:.0f}pt, anchor=north, draw=none}}"
     if _LEGEND_SCALE * sum(widths) + _KEY * len(widths) < width:
         return [place, "legend columns=-1"]

@@ -30,17 +30,13 @@ def _formula(box: b.Box, room: float) -> str:
     return "$" + r" \allowbreak ".join(map(_TEX, pieces)) + "$"
 
 
-def content_width(content: Content) -> float:
-    return _width(runs(content, "inline"))
-
-
-def _width(cell: Runs) -> float:
+def runs_width(cell: Runs) -> float:
     return sum(text_width(part) if isinstance(part, str) else width(part) for part in cell)
 
 
 def table(source: Table, room: float) -> str:
     cells = Cells.of(source, "inline")
-    natural = [max(map(_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+    natural = [max(map(runs_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
     for size, share in _SMALLER if sum(natural) > room and not any(cells.left[1:]) else ():
         if sum(share * (each - _COLUMN_GAP) + _NARROW_GAP for each in natural) <= room:
             whole = _part(cells, list(range(len(natural))), [None] * len(natural), room)
@@ -75,7 +71,7 @@ def _part(cells: Cells, group: list[int], wrapped: list[float | None], room: flo
             ]
         )
     # A hidden row of the widest cells lines the columns up on TeX's first run.
-    widest = [max(column, key=_width) for column in zip(*cells.rows, strict=True)]
+    widest = [max(column, key=runs_width) for column in zip(*cells.rows, strict=True)]
     ruler = [] if any(wrapped) else [section([widest])[0].removesuffix(r"\\") + r"\kill"]
     return "\n".join(
         [rf"\begin{{longtable}}{{{columns}}}", *ruler, *head, r"\endhead", *rest, r"\end{longtable}"]

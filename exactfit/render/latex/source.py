@@ -21,6 +21,7 @@ from exactfit.render.punctuation import punctuated, runs_on
 _ROOM = 472  # points between the margins below
 _FRAGMENT_ROOM = 355  # the narrowest of the standard classes
 _FIXED_WIDTH = 5.8
+_SHORT_ENDING = 1500  # characters of source
 _DISPLAYED = (s.Chain, s.Chains, s.System)
 
 _PACKAGES = {  # each with what shows that a text needs it
@@ -50,8 +51,11 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
     room = _FRAGMENT_ROOM if fragment else _ROOM
     parts = [rf"\section*{{{prose.inline(title)}}}"] if title != "" else []
     for number, step in numbered(steps):
-        parts += [rf"\subsection*{{{number}{prose.inline(step.title)}}}"] * (step.title != "")
-        parts.append(_blocks(step.blocks, room))
+        heading = [rf"\subsection*{{{number}{prose.inline(step.title)}}}"] * (step.title != "")
+        text = _blocks(step.blocks, room)
+        if number and step is steps[-1] and _is_short(step, text):
+            text = f"\\begin{{samepage}}\n{text}\n\\par\\end{{samepage}}"
+        parts += [*heading, text]
     body = "\n\n".join(filter(None, parts))
     packages, macros = _packages(body), [GLYPH] * ("\\glyph{" in body)
     if fragment:
@@ -75,6 +79,11 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
         r"\sloppy",
     ]
     return "\n".join([*preamble, "", r"\begin{document}", "", body or r"\null", "", "\\end{document}\n"])
+
+
+def _is_short(step: s.Step, text: str) -> bool:
+    """Such a last step is kept whole, so that no stray paragraph has the last page to itself."""
+    return len(text) < _SHORT_ENDING and all(isinstance(each, s.Paragraph | s.Chain) for each in step.blocks)
 
 
 def _has_cyrillic(body: str) -> bool:
