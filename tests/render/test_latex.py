@@ -186,7 +186,7 @@ def test_short_formulas_are_shared_evenly_among_lines():
 
 def test_the_last_paragraph_never_has_a_page_to_itself(faults, program, tmp_path):
     ending = Step("check", "Check", [Paragraph("Put"), chain(sympy.Symbol("a"), 1), Paragraph("End. " * 60)])
-    for count in (28, 30, 32):
+    for count in range(27, 36):
         filler = Step("text", "Text", [Paragraph("Line.")] * count)
         assert faults(Document(None, [filler, ending]).latex()) == []
         command = [program("pdftotext"), tmp_path / "sample.pdf", "-"]
