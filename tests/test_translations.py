@@ -48,8 +48,9 @@ def test_the_catalogue_is_complete_current_and_compiled(domain):
 def test_one_message_has_one_translation():
     """The catalogues are chained, so the first that has a message would win."""
     translations = {}
-    for message in (message for catalogue in CATALOGUES.values() for message in catalogue if message.id):
-        translations.setdefault(message.id, set()).add(tuple(forms(message.string)))
+    for catalogue in CATALOGUES.values():
+        for message in filter(lambda message: message.id and message.string, catalogue):
+            translations.setdefault(message.id, set()).add(tuple(forms(message.string)))
     assert {text: found for text, found in translations.items() if len(found) > 1} == {}
 
 

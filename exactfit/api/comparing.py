@@ -14,7 +14,7 @@ from exactfit.explain.comparison import report
 from exactfit.explain.comparison.entrants import entrants
 from exactfit.explain.comparison.ranking import Ranking, rank
 from exactfit.i18n import _, localised
-from exactfit.numbers.value import checked_digits
+from exactfit.numbers.digits import checked_digits
 from exactfit.render import Document
 from exactfit.render.files import PathLike
 from exactfit.render.text import inline

@@ -11,7 +11,8 @@ import sympy
 from exactfit.api.speaking import speaking
 from exactfit.errors import OptionError
 from exactfit.i18n import _
-from exactfit.numbers.value import Value, checked_digits
+from exactfit.numbers.digits import checked_digits
+from exactfit.numbers.value import Value
 from exactfit.solve.regression import Regression
 from exactfit.stats import Statistics
 

@@ -17,7 +17,8 @@ from exactfit.explain.display import DIGITS
 from exactfit.explain.records import JSON_DIGITS, value_record
 from exactfit.explain.verdicts import sentences, sheets
 from exactfit.i18n import _, current_language, joined
-from exactfit.numbers.value import Value, checked_digits
+from exactfit.numbers.digits import checked_digits
+from exactfit.numbers.value import Value
 from exactfit.progress import listener, tracked
 from exactfit.render import Document
 from exactfit.render.text import inline

@@ -31,7 +31,7 @@ def exact_findings(fit: Regression) -> tuple[Finding, ...]:
         minimum = _("The Hessian is not proved positive definite.")
     elif fit.free.shape[1]:
         minimum = _(
-            "The Hessian is positive definite across the family of solutions, so all of them are minima."
+            "The RSS grows in every direction that leaves the family of solutions, so all of them are minima."
         )
     else:
         minimum = _("The Hessian is positive definite, so this is the one minimum.")
@@ -155,21 +155,21 @@ def _gradient_balls(fit: Regression, bits: int) -> tuple[list[arb], arb, str]:
         return (
             list(totals[:-1]),
             totals[-1],
-            _("From the rows, the enclosure of the gradient of the RSS holds zero."),
+            _("From the rows, the gradient of the RSS is zero within tight proved bounds."),
         )
     if isinstance(source, Interval) and (integrals := _residual_integrals(fit, residual)):
         *slopes, rss = (value.ball(bits) for value in integrals)
         return (
             slopes,
             rss,
-            _("The residual is orthogonal to every term: each integral's enclosure holds zero."),
+            _("The residual is orthogonal to every term, within tight proved bounds."),
         )
     solution = Matrix.column(fit.particular)
     slopes = (fit.system.right - fit.system.gram @ solution).balls(bits).entries()
     return (
         slopes,
         fit.system.rss(solution).ball(bits),
-        _("From the sums, the enclosure of the gradient of the RSS holds zero."),
+        _("From the sums, the gradient of the RSS is zero within tight proved bounds."),
     )
 
 

@@ -34,11 +34,11 @@ def high_precision_finding(fit: Regression, conditioning: Conditioning) -> Findi
     source, wanted = fit.source, _WANTED_DIGITS
     method: Callable[[Any, Regression], list[Any]]
     if isinstance(source, Observations) and source.n * fit.estimated**2 <= _MOST_QR_WORK:
-        method, path = _by_qr, _("mpmath's QR of the design matrix")
+        method, path = _by_qr, _("A QR decomposition in mpmath")
     elif isinstance(source, Interval):
-        method, path, wanted = _by_quadrature, _("mpmath's quadrature"), _WANTED_OF_QUADRATURE
+        method, path, wanted = _by_quadrature, _("Numerical integration in mpmath"), _WANTED_OF_QUADRATURE
     else:
-        method, path = _from_sums, _("mpmath, working from the sums of this long table,")
+        method, path = _from_sums, _("A solution from the sums of this long table in mpmath")
     needed = wanted + _GUARD_DIGITS + math.ceil(2 * conditioning.scaled + conditioning.spread)
     digits = 0
     try:
@@ -49,7 +49,7 @@ def high_precision_finding(fit: Regression, conditioning: Conditioning) -> Findi
             digits = _agreement(fit, conditioning, method, precision, wanted)
             if digits >= wanted:
                 text = _(
-                    "{path} at {precision} digits agrees to {digits}.",
+                    "{path}, with {precision} digits, confirms {digits} of them.",
                     path=path,
                     precision=precision,
                     digits=digits,

@@ -42,9 +42,8 @@ class _Parser(argparse.ArgumentParser):
         for pattern, say in _COMPLAINTS.items():
             if match := re.fullmatch(pattern, message):
                 message = say(*match.groups())
-        self.exit(
-            BAD_INPUT, f"{self.prog}: {printable(message)}\n{_('Try {command} --help.', command=self.prog)}\n"
-        )
+        advice = _("Try {command} --help.", command=self.prog)
+        self.exit(BAD_INPUT, f"{self.prog}: {printable(message)}\n{advice}\n")
 
 
 def _commands() -> dict[str, str]:
@@ -105,7 +104,7 @@ def main(arguments: Sequence[str]) -> int:
         except ExactFitError as error:
             print(f"exactfit: {error}", file=sys.stderr)
         except MemoryError:
-            print(f"exactfit: {_('There is not enough memory for this problem.')}", file=sys.stderr)
+            print("exactfit:", _("There is not enough memory for this problem."), file=sys.stderr)
         except SystemExit as stop:
             return int(stop.code or 0)
         return BAD_INPUT

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from exactfit.cli.waiting import stop_progress
-from exactfit.numbers.value import checked_digits
+from exactfit.numbers.digits import checked_digits
 from exactfit.render import Document, format_of
 from exactfit.render.files import write_whole
 

@@ -11,7 +11,8 @@ import sympy
 from exactfit.errors import UndecidedError
 from exactfit.explain.formulas import Formula, NearZero, Rounded, ordered, words
 from exactfit.i18n import _
-from exactfit.numbers.value import MOST_DIGITS, Value
+from exactfit.numbers.digits import MOST_DIGITS
+from exactfit.numbers.value import Value
 from exactfit.syntax.nodes import Numeral
 
 DIGITS = 6

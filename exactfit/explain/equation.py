@@ -12,8 +12,9 @@ from exactfit.explain import formulas as f
 from exactfit.explain.display import DIGITS, decimals, exact_form
 from exactfit.explain.steps import Chain, chain
 from exactfit.model import LinearForm
+from exactfit.numbers.digits import MOST_DIGITS
 from exactfit.numbers.precision import FIRST_BITS, working
-from exactfit.numbers.value import MOST_DIGITS, Value, value_of
+from exactfit.numbers.value import Value, value_of
 from exactfit.stats import Statistics
 
 _SLACK_DIGITS = 1  # at 6 digits, the fitted values keep 5 digits of the response's spread

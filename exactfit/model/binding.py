@@ -32,6 +32,7 @@ def read_model(
         str(token).strip("`") for token in words(text.replace("~", " ")) if token.type in ("NAME", "QUOTED")
     ]
     _check_count(len(set(typed) - {*(columns or ()), *FUNCTIONS}) - 2)  # before the slower reading
+    guessed = columns is None and not params
     if columns is None:
         columns = _implied_columns(text, declared, bool(params))
     columns = tuple(column for column in columns if column not in declared)
@@ -57,7 +58,7 @@ def read_model(
     if params is None:
         _check_terms(right, names, unused, vocabulary)
     _check_parameters(names, params, left, right)
-    return Model(left, right, tuple(map(sympy.Symbol, params or names)), variables, unused)
+    return Model(left, right, tuple(map(sympy.Symbol, params or names)), variables, unused, guessed)
 
 
 def read_expression(text: str, columns: Collection[str], symbols: Collection[str] = ()) -> Formula:

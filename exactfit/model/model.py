@@ -25,6 +25,7 @@ class Model:
     parameters: tuple[sympy.Symbol, ...]
     variables: Mapping[str, str]  # each name that is data, and the column that it stands for
     unused_columns: tuple[str, ...] = ()
+    guessed_variables: bool = False  # there were no data and no list of parameters to go by
 
     @cached_property
     def text(self) -> str:
@@ -62,6 +63,13 @@ class Model:
         for name in (parameter.name for parameter in self.parameters if len(parameter.name) > 1):
             if meant := closest(name, self.unused_columns):
                 raise not_a_column(name, self.right, meant)
+        if self.guessed_variables:
+            message = _(
+                "The model is not linear in its parameters: {how}. With no data, only x, t and z are taken "
+                "for variables; if there are others, list the parameters with --params (params=...).",
+                how=how,
+            )
+            raise ModelError(message, self.right.source, self.right.names[culprit.name])
         message = _(
             "The model is not linear in its parameters: {how}. "
             "No logarithm, reciprocal or logit makes it so. "

@@ -6,11 +6,23 @@ import math
 
 from flint import arb, fmpq, fmpz
 
+from exactfit.errors import LimitError, OptionError
+from exactfit.i18n import _
 from exactfit.numbers.columns import nearest_float
+
+MOST_DIGITS = 10_000
 
 _TEN = fmpz(10)
 _SMALLEST_PLAIN_EXPONENT = -6
 _FAR_PAST_FLOATS = 1200  # binary exponents beyond this overflow or underflow
+
+
+def checked_digits(count: object) -> int:
+    if not isinstance(count, int) or isinstance(count, bool) or count < 1:
+        raise OptionError(_("The number of digits must be a whole number from 1, not {count}.", count=count))
+    if count > MOST_DIGITS:
+        raise LimitError(_("At most {limit} digits can be asked for.", limit=MOST_DIGITS))
+    return count
 
 
 def magnitude(number: fmpq) -> int:

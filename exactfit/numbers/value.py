@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 import sympy
 from flint import arb, fmpq
 
-from exactfit.errors import LimitError, OptionError, UndecidedError, UndefinedError
+from exactfit.errors import UndecidedError, UndefinedError
 from exactfit.i18n import _
 from exactfit.numbers import digits, forms
 from exactfit.numbers.columns import Form, nearest_float, to_form, to_sympy
@@ -25,7 +25,6 @@ from exactfit.numbers.simplify import proves_zero, simplest
 T = TypeVar("T")
 Operand: TypeAlias = "Value | int | Fraction | Form"
 
-MOST_DIGITS = 10_000
 LONGEST_QUICK_FORM = 100_000  # characters
 
 
@@ -38,14 +37,6 @@ class Effort(IntEnum):
 
 
 _BIT_LIMITS = {Effort.QUICK: 16_384, Effort.SLOW: 2048, Effort.VAST: 512}
-
-
-def checked_digits(count: object) -> int:
-    if not isinstance(count, int) or isinstance(count, bool) or count < 1:
-        raise OptionError(_("The number of digits must be a whole number from 1, not {count}.", count=count))
-    if count > MOST_DIGITS:
-        raise LimitError(_("At most {limit} digits can be asked for.", limit=MOST_DIGITS))
-    return count
 
 
 class Value:
@@ -206,7 +197,7 @@ class Value:
 
     def decimal(self, n: int = 15) -> str:
         """Text with `n` significant digits, proved to be the correct rounding (ties away from zero)."""
-        checked_digits(n)
+        digits.checked_digits(n)
         self._require_number()
         rounders = partial(digits.round_ball, digits=n), partial(digits.round_rational, digits=n)
         text = self._settled(*rounders, needed=int(3.33 * n) + 20)

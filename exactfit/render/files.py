@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -40,7 +39,7 @@ def write_whole(path: PathLike, data: bytes, inputs: Iterable[PathLike] = ()) ->
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".exactfit-{secrets.token_hex(8)}")
+    draft = target.with_name(f".exactfit-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
             if target.exists():

@@ -63,7 +63,7 @@ def observed(stats: Statistics, rows: Rows, number: str) -> Value:
 @_with_rows
 def _percentages(stats: Statistics, rows: Rows, actual: sympy.Expr, predicted: sympy.Expr) -> Value:
     for row in np.flatnonzero(~np.isin(rows.signs(actual), (-1, 1))):
-        return Value.undefined(_("{place}: the observed value is zero", place=rows.data.place(int(row))))
+        return Value.undefined(_("the observed value is zero ({place})", place=rows.data.place(int(row))))
     if stats["rss"].known == 0:
         return stats["rss"]
     return _unique_curve(stats, stats.source.total(Abs(1 - predicted / actual), stats.estimate.values) * 100)

@@ -11,7 +11,8 @@ from flint import fmpq, fmpz
 
 from exactfit.errors import LimitError, ModelError
 from exactfit.i18n import _
-from exactfit.numbers.value import MOST_DIGITS, Value
+from exactfit.numbers.digits import MOST_DIGITS
+from exactfit.numbers.value import Value
 from exactfit.syntax import parse_constant
 from exactfit.syntax.parser import words
 from exactfit.verify.rounding import HALF, numeral, unit_of

@@ -63,6 +63,12 @@ def test_slips_are_named(text, columns, words):
         read_model(text, tuple(columns.split())).require_linear()
 
 
+def test_with_no_data_other_variables_need_the_parameters_listed():
+    with pytest.raises(ExactFitError, match="--params"):
+        exactfit.derive("y = a + b*u + c*v")
+    assert list(read_model("y = a + b*u + c*v", None, ("a", "b", "c")).variables) == ["y", "u", "v"]
+
+
 def test_params_settle_a_stray_column_and_an_offset():
     assert exactfit.fit("y = a + b*x", {**FIVE, "a": [0] * 5}, params="a, b").params[
         "b"

@@ -16,7 +16,7 @@ from exactfit.explain.derivation.work import Work
 from exactfit.explain.display import DIGITS
 from exactfit.explain.steps import Content, Step
 from exactfit.i18n import _
-from exactfit.numbers.value import checked_digits
+from exactfit.numbers.digits import checked_digits
 from exactfit.solve.problem import Problem
 from exactfit.solve.regression import Regression
 from exactfit.stats import Statistics

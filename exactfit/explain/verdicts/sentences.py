@@ -12,8 +12,8 @@ from exactfit.explain.display import decimals, shown
 from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import chain
 from exactfit.i18n import _, joined, ngettext
-from exactfit.numbers.digits import magnitude
-from exactfit.numbers.value import MOST_DIGITS, Value
+from exactfit.numbers.digits import MOST_DIGITS, magnitude
+from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.syntax.nodes import Numeral
 from exactfit.verify.judging import Excess
