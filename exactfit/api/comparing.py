@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ from exactfit.explain.comparison.ranking import Ranking, rank
 from exactfit.i18n import _, localised
 from exactfit.numbers.digits import checked_digits
 from exactfit.render import Document
-from exactfit.render.files import PathLike
+from exactfit.render.files import PathLike, input_files
 from exactfit.render.text import inline
 from exactfit.solve.posing import Names
 
@@ -104,4 +103,4 @@ def compare(
         several = isinstance(models, Iterable) and not isinstance(models, str)
         own = list(models) if several else [] if models is None else [models]
         ranking = rank(entrants(data, x, y, own, weights=weights, sigma=sigma, **reading))
-        return Comparison(ranking, lang, [data] if isinstance(data, str | os.PathLike) else [])
+        return Comparison(ranking, lang, input_files(data))

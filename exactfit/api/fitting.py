@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from exactfit.api.result import Fit
 from exactfit.api.speaking import speaking
 from exactfit.errors import NoRowsError
 from exactfit.i18n import _, joined
+from exactfit.render.files import input_files
 from exactfit.solve.chunks import ChunkSums
 from exactfit.solve.methods import estimate
 from exactfit.solve.posing import Names, constraint_list, pose, pose_equations, pose_system
@@ -56,7 +56,7 @@ def fit(
             symbols=symbols,
             **reading,
         )
-        inputs = [data] if isinstance(data, str | os.PathLike) else []
+        inputs = input_files(data)
         return Fit(Statistics(estimate(problem, direct=direct, start=start, loss=loss), level), lang, inputs)
 
 

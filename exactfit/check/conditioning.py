@@ -77,9 +77,9 @@ class Conditioning:
             for bits in ladder(int(3.4 * most), _MOST_BITS):
                 with working(bits):
                     ball = exact.ball(bits)
-                    size = yardstick if ball.contains(0) else _log10(ball)
-                    error = _log10(ball - approximation.ball(bits))
-                    if _log10(ball.rad()) < size - most - 2:
+                    size = arb(10) ** yardstick if ball.contains(0) else ball.mid()
+                    error = _log10((ball - approximation.ball(bits)) / size)
+                    if _log10(ball.rad() / size) < -most - 2:
                         break
-            fewest = min(fewest, size - error)
+            fewest = min(fewest, -error)
         return max(0, math.floor(fewest))

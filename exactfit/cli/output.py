@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 from argparse import Namespace
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from exactfit.cli.waiting import stop_progress
+from exactfit.errors import OutputError
+from exactfit.i18n import _
 from exactfit.numbers.digits import checked_digits
 from exactfit.render import Document, format_of
 from exactfit.render.files import write_whole
@@ -24,6 +27,9 @@ def digits_of(arguments: Namespace) -> dict[str, int]:
     """`digits` as a keyword argument, if given. A bad output name is refused here too, before any work."""
     if arguments.output and not arguments.format and not wants_json(arguments):
         format_of(arguments.output)
+    plot = getattr(arguments, "plot", None)
+    if plot and arguments.output and os.path.realpath(plot) == os.path.realpath(arguments.output):
+        raise OutputError(_("-o and --plot name the same file."))
     return {} if arguments.digits is None else {"digits": checked_digits(arguments.digits)}
 
 

@@ -42,10 +42,12 @@ def scale_remarks(stats: Statistics) -> list[Message]:
         )
     if has_original_scale(stats) and stats.estimate.method != "absolute":
         y = stats.model.as_variable(scale.back)[0]
-        fitted = f.replaced(left, {y: f.hat(y)}) if left.has(y) else f.hat(left)
-        minimised, plain = (
-            f.sigma(f.power(f.difference(*pair), 2)) for pair in ((left, fitted), (y, f.hat(y)))
-        )
+        if y.is_Symbol and not stats.estimate.problem.over:
+            pairs = (left, f.replaced(left, {y: f.hat(y)})), (y, f.hat(y))
+        else:
+            right = linear_right_side(scale) if isinstance(scale, LinearForm) else stats.model.right.typed
+            pairs = (left, right), (stats.model.left.typed, stats.model.right.typed)
+        minimised, plain = (_summed(stats, f.power(f.difference(*pair), 2)) for pair in pairs)
         remarks.append(
             _(
                 "Minimised: {minimised}, not {plain}. RSS, R² and the tests are on that scale.",
@@ -54,6 +56,25 @@ def scale_remarks(stats: Statistics) -> list[Message]:
             )
         )
     return remarks
+
+
+def _summed(stats: Statistics, term: f.Formula) -> f.Formula:
+    over = stats.estimate.problem.over
+    return sympy.Integral(term, (over.variable, over.low, over.high)) if over else f.sigma(term)
+
+
+def _renaming_remarks(stats: Statistics) -> list[Message]:
+    """A table shows whose standard error it gives, but a name such as se(a) does not."""
+    pairs = zip(stats.model.parameters, stats.scale.definitions.values(), strict=True)
+    return [
+        _(
+            "se, var, cov, t and p of {name} are those of {coefficient}.",
+            name=name,
+            coefficient=f.ordered(meaning),
+        )
+        for name, meaning in pairs
+        if name != meaning
+    ]
 
 
 def weight_remarks(stats: Statistics) -> list[Message]:
@@ -113,6 +134,7 @@ def all_remarks(stats: Statistics) -> list[str]:
     return [
         *estimate.notes,
         *scale_remarks(stats),
+        *_renaming_remarks(stats),
         *weight_remarks(stats),
         *rank,
         *symbol_remarks(stats),

@@ -16,6 +16,7 @@ from exactfit.syntax.parser import words
 from exactfit.syntax.words import FUNCTIONS, closest, is_usual_variable, lookalike
 
 MOST_PARAMETERS = 500
+_GREEK_PAIRS = ("mu", "nu", "xi")
 _MOST_LISTED_COLUMNS = 12
 
 
@@ -135,6 +136,15 @@ def _cannot_be_parameter(name: str, right: Formula, unknown: Sequence[str], unus
     return False
 
 
+def _run_together(name: str, right: Formula, cut: int) -> ModelError:
+    message = _(
+        "Did you mean {product}? If {name} is one parameter, list the parameters with --params (params=...).",
+        product="*".join((name[:cut], name[cut:])),
+        name=name,
+    )
+    return ModelError(message, right.source, right.names[name])
+
+
 def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vocabulary: Vocabulary) -> None:
     parameters = set(map(sympy.Symbol, names))
     data = {symbol for symbol in right.expr.free_symbols - parameters if symbol.name not in vocabulary.whole}
@@ -150,7 +160,26 @@ def _check_terms(right: Formula, names: Sequence[str], unused: Sequence[str], vo
             suspect = next((name for name in held if is_usual_variable(name) or closest(name, unused)), None)
             if suspect or (unused and not data):
                 raise _unknown_name(suspect or held[-1], right, (*unused, *(symbol.name for symbol in data)))
+    constants = {
+        symbol.name
+        for term, _place in right.terms
+        if term.free_symbols <= parameters
+        for symbol in term.free_symbols
+    }
     for name in names:
+        # Letters run together are read as a product only where a column comes last.
+        if (
+            re.fullmatch(r"[a-z]{2}", name)
+            and name not in _GREEK_PAIRS
+            and re.match(r"\s*(\^|\*\*)", right.source[right.names[name][1] :])
+        ):
+            raise _run_together(name, right, 1)
+        if (
+            name in constants
+            and name[-1].isalpha()
+            and name[:-1] in (*unused, *(symbol.name for symbol in data))
+        ):
+            raise _run_together(name, right, -1)
         lost_power = re.fullmatch(r"([^\W\d])(\w+?)([2-9])", name)
         if lost_power and vocabulary.is_column(lost_power[2]):
             raise not_a_column(name, right, "{}*{}^{}".format(*lost_power.groups()), quote=False)

@@ -41,7 +41,7 @@ class Written:
 
 
 def names_a_family(text: str) -> bool:
-    return re.fullmatch(r"\s*[A-Za-z][A-Za-z-]{3,}\s*(:[^=]*)?", text) is not None
+    return re.fullmatch(r"\s*[^\W\d_](?:[^\W\d_]|-){3,}\s*(:[^=]*)?", text) is not None
 
 
 def family_columns(numeric: Sequence[str], x: Sequence[str], y: str | None) -> tuple[tuple[str, ...], str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from numbers import Integral
 
 from flint import arb, fmpq, fmpz
 
@@ -18,11 +19,11 @@ _FAR_PAST_FLOATS = 1200  # binary exponents beyond this overflow or underflow
 
 
 def checked_digits(count: object) -> int:
-    if not isinstance(count, int) or isinstance(count, bool) or count < 1:
+    if not isinstance(count, Integral) or isinstance(count, bool) or int(count) < 1:
         raise OptionError(_("The number of digits must be a whole number from 1, not {count}.", count=count))
-    if count > MOST_DIGITS:
+    if int(count) > MOST_DIGITS:
         raise LimitError(_("At most {limit} digits can be asked for.", limit=MOST_DIGITS))
-    return count
+    return int(count)
 
 
 def magnitude(number: fmpq) -> int:

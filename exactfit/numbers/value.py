@@ -5,9 +5,11 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, partial, total_ordering
+from numbers import Real
 from typing import Any, TypeAlias, TypeVar
 
 import sympy
@@ -23,7 +25,7 @@ from exactfit.numbers.precision import FIRST_BITS, ladder, working
 from exactfit.numbers.simplify import proves_zero, simplest
 
 T = TypeVar("T")
-Operand: TypeAlias = "Value | int | Fraction | Form"
+Operand: TypeAlias = "Value | float | Fraction | Form"
 
 LONGEST_QUICK_FORM = 100_000  # characters
 
@@ -39,6 +41,7 @@ class Effort(IntEnum):
 _BIT_LIMITS = {Effort.QUICK: 16_384, Effort.SLOW: 2048, Effort.VAST: 512}
 
 
+@total_ordering
 class Value:
     """An exact real number, or the reason why there is none.
 
@@ -76,11 +79,13 @@ class Value:
     def of(number: Operand) -> Value:
         if isinstance(number, Value):
             return number
-        form = to_form(number) if isinstance(number, sympy.Expr) else number
+        form: Any = to_form(number) if isinstance(number, sympy.Expr) else number
+        if isinstance(form, float | Decimal):
+            form = Fraction(str(form))  # the decimal that Python prints
         if isinstance(form, sympy.Expr):
             return Value(lambda bits: enclose(form), lambda: form, from_symbols=bool(form.free_symbols))
         value = Value.__new__(Value)
-        value.known = form if isinstance(form, fmpq) else fmpq(form.numerator, form.denominator)
+        value.known = form if isinstance(form, fmpq) else fmpq(int(form.numerator), int(form.denominator))
         return value
 
     @staticmethod
@@ -197,7 +202,7 @@ class Value:
 
     def decimal(self, n: int = 15) -> str:
         """Text with `n` significant digits, proved to be the correct rounding (ties away from zero)."""
-        digits.checked_digits(n)
+        n = digits.checked_digits(n)
         self._require_number()
         rounders = partial(digits.round_ball, digits=n), partial(digits.round_rational, digits=n)
         text = self._settled(*rounders, needed=int(3.33 * n) + 20)
@@ -238,6 +243,28 @@ class Value:
         if zero is None:
             return Value.undefined(_("{reason}, or too nearly so to tell", reason=reason), undecided=True)
         return Value.undefined(reason) if zero else self
+
+    def _compared(self, other: Any, test: Callable[[int], bool]) -> bool:
+        if not isinstance(other, Value | Real | Decimal | fmpq | sympy.Expr):
+            return NotImplemented  # type: ignore[no-any-return]
+        difference = self - other
+        if difference.symbolic and test(1) == test(
+            -1
+        ):  # equality holds for all values of the symbols, or not
+            return test(int(not difference.is_zero()))
+        difference._require_number()
+        if (sign := difference.sign()) is None:
+            raise difference._unsettled(1)
+        return test(sign)
+
+    def __eq__(self, other: object) -> bool:
+        """Decided exactly. An undefined value equals only itself; a failed proof raises UndecidedError."""
+        if self is other or not (self.defined and getattr(other, "defined", True)):
+            return self is other
+        return self._compared(other, lambda sign: sign == 0)
+
+    def __lt__(self, other: Operand) -> bool:
+        return self._compared(other, lambda sign: sign < 0)
 
     def _joined(
         self, other: Operand, operation: Callable[[Any, Any], Any], on_forms: Callable[..., Form]

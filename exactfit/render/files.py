@@ -14,6 +14,13 @@ from exactfit.i18n import _
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+def input_files(data: object) -> list[PathLike]:
+    """The file behind `data`, if any. Standard input may be a file too, through the shell's <."""
+    if not isinstance(data, str | os.PathLike):
+        return []
+    return ["/dev/stdin" if data == "-" else data]
+
+
 def write_whole(path: PathLike, data: bytes, inputs: Iterable[PathLike] = ()) -> None:
     """Write all of `data` or leave `path` as it was, and never write over one of `inputs`."""
     try:

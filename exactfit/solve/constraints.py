@@ -11,6 +11,7 @@ import sympy
 from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.model import LinearForm, Model
+from exactfit.model.scale import FITTED
 from exactfit.model.separate import Entangled, isolate, separate
 from exactfit.numbers.matrix import Matrix
 from exactfit.numbers.value import Value, value_of
@@ -32,11 +33,12 @@ def read_constraint(text: str, model: Model, form: LinearForm, symbols: Sequence
     """`a + b = 1`, or a point on the curve: `y(2) = 5`, `(2, 5)` or `x=2, y=5`."""
     point = as_point(text, model)
     if point is not None:
-        names = list(model.variables)
-        rows = point_rows(model, read_point(point, names, model, symbols), [*form.terms, form.target])
-        return Constraint(
-            text.strip(), [rows.value(term, 0) for term in form.terms], rows.value(form.target, 0)
-        )
+        response, target = _response_name(model), form.target
+        if response and response not in model.variables:  # the point gives the curve's own value
+            target = isolate(form.back, sympy.Symbol(response), FITTED) - form.offset
+        names = list(dict.fromkeys([*model.variables, *filter(None, [response])]))
+        rows = point_rows(model, read_point(point, names, model, symbols), [*form.terms, target])
+        return Constraint(text.strip(), [rows.value(term, 0) for term in form.terms], rows.value(target, 0))
     left, right = parameter_equation(text, model, symbols)
     groups = _linear_groups(left.expr - right.expr, form)
     if groups is None:
@@ -53,6 +55,12 @@ def read_constraint(text: str, model: Model, form: LinearForm, symbols: Sequence
 def parameter_equation(text: str, model: Model, symbols: Sequence[str] = ()) -> tuple[Formula, Formula]:
     """The two sides of an equation in the parameters."""
     names = [parameter.name for parameter in model.parameters]
+    if re.search(r"[<>≤≥≠]", text):
+        raise ModelError(
+            _("A constraint is an equation; inequalities are not supported."), text, (0, len(text))
+        )
+    if text.count("=") > 1:
+        raise ModelError(_("Give one equation for each --constraint."), text, (0, len(text)))
     left, right = parse_equation(text, Vocabulary(whole=[*names, *symbols], constants_only=True))
     for side in (left, right):
         for name in (name for name in side.names if name not in names and name not in symbols):
@@ -61,9 +69,15 @@ def parameter_equation(text: str, model: Model, symbols: Sequence[str] = ()) -> 
     return left, right
 
 
+def _response_name(model: Model) -> str | None:
+    """A function that is approximated on an interval has no name of its own, so it goes by y."""
+    unnamed = ("f" if "y" in model.variables else "y") if len(model.variables) == 1 else None
+    return next((name for name in model.left.names if name not in model.regressors), unnamed)
+
+
 def as_point(text: str, model: Model) -> str | None:
     """The point as `x=2; y=5`, if the constraint names one."""
-    response = next((name for name in model.left.names if name not in model.regressors), None)
+    response = _response_name(model)
     call = re.fullmatch(r"\s*(`[^`]+`|\w+)\s*\((.*)\)\s*=([^=]+)", text)
     pair = re.fullmatch(r"\s*(?:through\s*)?\(([^=]*)\)\s*", text)
     if call and response and call[1].strip("`") in (response, "predict"):

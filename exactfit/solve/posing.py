@@ -76,6 +76,8 @@ def pose(
         raise OptionError(_("There is no option {name}.", name=min(unknown)))
     if data is not None and over is not None:
         raise OptionError(_("Give data or an interval with --over, not both."))
+    if data is None and isinstance(y, Iterable) and not isinstance(y, str):
+        data, x, y = {"y": y} if x is None else {"x": x, "y": y}, None, None
     data, weights = _with_column(data, weights, "w")
     data, sigma = _with_column(data, sigma, "sigma")
     table = None if data is None else load(data, ReadOptions(symbols=declared, **reading))
@@ -85,6 +87,10 @@ def pose(
     def expression(text: Any) -> Formula | None:
         if text is None:
             return None
+        if re.fullmatch(r"\s*[\d.]+([,;\s]+[\d.]+){2,}\s*", _text(text)):
+            raise OptionError(
+                _("Give such a list as a column, as in w=1,2,1, and its name as the weights or sigma.")
+            )
         known = columns or tuple(re.findall(r"[^\W\d]\w*", re.sub(r"\w+\(", "(", _text(text))))
         return read_expression(_text(text), known, declared)
 
@@ -184,6 +190,9 @@ def pose_equations(equations: Sequence[str], **options: Any) -> Problem:
     sides = [parse_equation(text, Vocabulary(whole=symbols)) for text in equations]
     names = [name for pair in sides for side in pair for name in side.names if name not in symbols]
     unknowns = [sympy.Symbol(name) for name in dict.fromkeys(names)]
+    for name in names:
+        if any(name[:cut] in names and name[cut:] in names for cut in range(1, len(name))):
+            raise ModelError(_("{name} reads as a product of unknowns, which is not linear.", name=name))
     if not unknowns:
         raise ModelError(_("The equations have no unknown."))
     rows = []

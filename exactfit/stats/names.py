@@ -13,7 +13,7 @@ Takes = Literal["nothing", "parameter", "two parameters", "parameters", "hypothe
 
 _SYNONYMS = {
     "r^2": "r2", "r²": "r2", "sse": "rss", "sst": "tss", "r2_adj": "adj_r2", "integral": "sum", "σ": "sum",
-    "s^2": "s2", "s²": "s2", "df": "df_resid", "δ": "delta",
+    "chi2": "rss", "s^2": "s2", "s²": "s2", "df": "df_resid", "δ": "delta",
     "r2_centred": "r2_centered", "r2_uncentred": "r2_uncentered",
 }  # fmt: skip
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import sympy
 from flint import fmpq
@@ -17,6 +18,7 @@ from exactfit.stats.catalogue import CATALOGUE
 from exactfit.stats.entry import Statistic
 from exactfit.stats.names import arguments_for, split_name
 from exactfit.syntax import Formula, Vocabulary, parse_formula
+from exactfit.syntax.printing import ordered, plain
 from exactfit.syntax.words import closest
 
 _EXAMPLES = {
@@ -71,14 +73,22 @@ class Statistics:
     def __getitem__(self, name: str) -> Value:
         return self.definition(name).value
 
+    @cached_property
+    def _coefficient_names(self) -> dict[str, str]:
+        """The coefficient A under the name that outputs give it, such as ln a or 1/tau."""
+        renamed = ((name, meaning) for name, meaning in self.scale.definitions.items() if name != meaning)
+        return {_squeezed(plain(ordered(meaning))): name.name for name, meaning in renamed}
+
     def find(self, name: str) -> tuple[Statistic, tuple[str, ...]]:
-        key, inside = split_name(name)
+        key, inside = split_name(str(name))
         entries = [entry for entry in CATALOGUE if entry.key == key]
+        if inside and any("parameter" in entry.takes for entry in entries):
+            inside = self._coefficient_names.get(_squeezed(inside), inside)
         for entry in entries:
             if (arguments := arguments_for(entry.takes, inside, self.places)) is not None:
                 return entry, arguments
-        if inside is None and name.strip() in self.places:
-            return self.find(f"param(`{name.strip()}`)")
+        if inside is None and str(name).strip() in self.places:
+            return self.find(f"param(`{str(name).strip()}`)")
         if entries:
             names, variables = list(self.estimate.params), [*self.model.regressors, "x"]
             samples = {
@@ -129,6 +139,10 @@ class Statistics:
             if not values[symbol].defined:
                 return Definition(entry, arguments, values[symbol], formula.typed, ingredients)
         return Definition(entry, arguments, value_of(formula.expr, values), formula.typed, ingredients)
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s()*·]", "", text)
 
 
 def _with_arguments(name: str, entry: Statistic, arguments: tuple[str, ...]) -> str:

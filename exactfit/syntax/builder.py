@@ -16,7 +16,7 @@ from exactfit.syntax.nodes import Comparison, Formula, Indicator, Numeral, Span
 from exactfit.syntax.operations import LARGEST_EXPONENT, Operations, Part
 from exactfit.syntax.parser import span
 from exactfit.syntax.printing import plain
-from exactfit.syntax.words import FUNCTIONS, PI, Vocabulary, closest
+from exactfit.syntax.words import EULER, FUNCTIONS, PI, Vocabulary, closest
 
 Node: TypeAlias = Any  # a lark Tree or Token
 
@@ -154,7 +154,7 @@ class Builder:
         touching = span(left)[1] == span(right)[0]
         if _is(left, "power") and len(left.children) == 3 and touching:
             base, exponent = left.children[0], _unsigned(left.children[2])
-            named_base = not _is(base, "NUMBER") and base != "e"
+            named_base = not _is(base, "NUMBER") and base not in EULER
             if not (_is(exponent, "group") or (_is(exponent, "NUMBER") and named_base)):
                 start, power, rest = self._text(base), self._text(left.children[2]), self._text(right)
                 raise self._two_readings(left, right, f"{start}^({power}*{rest})", f"{start}^{power}*{rest}")
@@ -208,7 +208,7 @@ class Builder:
 
     def _power(self, tree: Node) -> Part:
         base, exponent = tree.children[0], tree.children[-1]
-        euler = base == "e" and not self._vocabulary.knows("e")
+        euler = base in EULER and not self._vocabulary.knows(base)
         part = Part.fixed(sympy.E, span(base)) if euler else self._part(base)
         return self._operations.power(part, self._part(exponent), span(tree))
 

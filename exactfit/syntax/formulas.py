@@ -19,7 +19,7 @@ from exactfit.syntax.parser import parse, span
 from exactfit.syntax.printing import plain
 from exactfit.syntax.words import Vocabulary
 
-_ERROR_TERMS = ("ε", "epsilon", "e")
+_ERROR_TERMS = ("ε", "ε_i", "eps", "epsilon", "e", "e_i")
 
 
 def parse_formula(text: str, vocabulary: Vocabulary) -> Formula:
@@ -61,6 +61,14 @@ def _drop_arguments(left: Tree[Token], vocabulary: Vocabulary) -> None:
 
 
 def _drop_error_term(right: Any, vocabulary: Vocabulary) -> None:
+    factors = right.children[-1].children
+    if (
+        len(factors) > 2
+        and factors[-2].type == "TIMES"
+        and _tokens(factors[-1]) == ["ε"]
+        and not vocabulary.knows("ε")
+    ):
+        del factors[-2:]  # the error term of a model that is a product
     last = _tokens(right.children[-1])
     if len(right.children) < 3 or right.children[-2] != "+" or len(last) != 1:
         return

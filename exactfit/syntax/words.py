@@ -25,6 +25,7 @@ FUNCTIONS: dict[str, Any] = {
     "acot": sympy.acot, "arccot": sympy.acot, "arcctg": "arcctg",
     "asec": sympy.asec, "acsc": sympy.acsc, "acoth": sympy.acoth, "arcoth": sympy.acoth,
 }  # fmt: skip
+EULER = ("e", "е")  # the second is Cyrillic
 PI = ("pi", "π")
 
 _HEAD = re.compile(r"[^\W\d_](?:_?\d+)?")
@@ -49,12 +50,17 @@ class Vocabulary:
         return self.is_column(name) or name in self.whole
 
     def spelling(self, word: str) -> str:
-        """x₁ is x1 and ŷ is y, unless a column is spelt that way."""
+        """x₁ is x1, x_i is x, and ŷ and ŷx are y, unless a column is spelt that way."""
         composed = unicodedata.normalize("NFC", word)
         bare = unicodedata.normalize("NFD", word).replace("\u0302", "")
-        return next(
-            (name for name in (composed, bare) if self.knows(name)), unicodedata.normalize("NFKC", word)
+        stem = re.sub(r"_i$|ᵢ$", "", bare)
+        spellings = (
+            composed,
+            bare,
+            stem,
+            *([re.sub(r"_?x$", "", bare)] if "\u0302" in unicodedata.normalize("NFD", word) else []),
         )
+        return next((name for name in spellings if self.knows(name)), unicodedata.normalize("NFKC", word))
 
     def function(self, name: str) -> Any:
         return None if self.knows(name) else FUNCTIONS.get(name)
@@ -69,7 +75,7 @@ class Vocabulary:
         return self._tail(word, before_power) or [word]
 
     def _tail(self, text: str, before_power: bool) -> list[str] | None:
-        if self.is_column(text) or text in _FUSED_FUNCTIONS or (text == "e" and before_power):
+        if self.is_column(text) or text in _FUSED_FUNCTIONS or (text in EULER and before_power):
             return [text]
         for cut in range(len(text) - 1, 0, -1):
             first = text[:cut]

@@ -94,6 +94,10 @@ def test_symbols_are_checked_where_their_sample_values_do_not_serve(model, weigh
     assert not cross_check(fit).ok
 
 
+def test_a_coefficient_far_past_the_range_of_floats_passes():
+    assert exactfit.fit("y = a*exp(exp(exp(x)))", FIVE).check().ok
+
+
 def test_the_condition_number_is_numpys():
     assert float(exactfit.fit("quadratic", FIVE).check().condition) == pytest.approx(
         np.linalg.cond(np.vander(FIVE["x"], 3)), rel=0.01

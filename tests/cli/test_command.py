@@ -83,6 +83,8 @@ def test_options_reach_the_fit(run, arguments, expected):
         ["fit", "linear", *FIVE, "--start", "a=1"],
         ["fit", "linear", *FIVE, "-o", "absent/out.txt"],
         ["solve", "1=2"],
+        ["fit", "linear", *FIVE, "-o", "p.pdf", "--plot", "p.pdf"],
+        ["fit", "linear", *FIVE, "--weights", "1,2,1,2,1"],
     ],
     ids=" ".join,
 )
@@ -150,6 +152,17 @@ def test_standard_input_and_a_lean_start():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sympy" in loaded
     assert not loaded & {"matplotlib", "scipy", "pandas", "pyarrow", "rich", "openpyxl"}
+
+
+@posix
+def test_a_file_on_standard_input_is_not_written_over(tmp_path):
+    table = tmp_path / "table.txt"
+    table.write_text("x,y\n1,2\n2,5\n")
+    with table.open() as source:
+        done = subprocess.run(
+            [*PROGRAM, "fit", "linear", "-", "-o", table], stdin=source, capture_output=True
+        )
+    assert (done.returncode, table.read_text()) == (2, "x,y\n1,2\n2,5\n")
 
 
 @posix

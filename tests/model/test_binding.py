@@ -18,6 +18,7 @@ from exactfit.model import read_model
         ("y = a + slope*x", "x y Slope", "a slope", "y x"),
         ("Цена = а + б*Площадь", "Цена Площадь", "а б", "Цена Площадь"),
         ("ŷ = a + b*x", "x y", "a b", "y x"),
+        ("ŷx = a + b*x", "x y", "a b", "y x"),
         ("y(x) = a + b*x", "x y", "a b", "y x"),
         ("y = a + b*Cost", "cost t y", "a b", "y cost"),
     ],
@@ -55,6 +56,9 @@ def test_with_no_data_the_variables_are_the_usual_letters():
         ("y = a*b*x", "x y", "multiplied by another parameter"),
         ("y = a*(x > b)", "x y", "may hold only data"),
         ("y = 3", "x y", "no parameter"),
+        ("y = ab^x", "x y", r"Did you mean a\*b"),
+        ("V = IR", "I V", r"Did you mean I\*R"),
+        ("U = E - Ir", "I U", r"Did you mean I\*r"),
         ("y = pi^2", "x y", "no parameter"),
     ],
 )

@@ -77,5 +77,16 @@ def test_the_output_says_which_sum_was_minimised():
     assert "Minimised" not in repr(exactfit.fit("y = x/a", FIVE))
 
 
+def test_a_standard_error_says_whose_it_is():
+    fit = exactfit.fit("y = a*exp(-x/tau)", FIVE)
+    assert "se, var, cov, t and p of tau are those of 1/tau." in fit.to_dict()["notes"]
+    assert fit.stat("se(1/tau)") == fit.stat("se(tau)") == exactfit.fit("exponential", FIVE).stat("se(b)")
+    assert fit.stat("se(ln a)") == fit.stat("se(a)")
+
+
+def test_known_sigma_gives_the_unscaled_standard_error():
+    assert exactfit.fit("linear", FIVE, sigma="2").stat("se_sigma(b)") ** 2 == 0.4  # σ²/Σ(x − x̄)²
+
+
 def test_a_parameter_that_the_coefficients_cannot_give_is_undefined():
     assert not exactfit.fit("y = x/a", {"x": [1, -1], "y": [1, 1]}).params["a"].defined

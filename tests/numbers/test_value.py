@@ -70,6 +70,15 @@ def test_how_digits_are_written(number, digits, text):
     assert Value.of(Fraction(number)).decimal(digits) == disguised(Fraction(number)).decimal(digits) == text
 
 
+def test_values_compare_exactly():
+    tenth = disguised(Fraction(1, 10))
+    assert tenth == 0.1 == tenth
+    assert tenth == Rational(1, 10)
+    assert tenth != Fraction(1, 10) + Fraction(1, 10**60)
+    assert 0 < tenth * 0.5 <= Decimal("0.05")
+    assert 1 / Value.of(0) != 0
+
+
 def test_a_logarithm_near_one_keeps_its_digits():
     assert (
         Value.of(1 + Fraction(1, 10**40)).apply(sympy.log).decimal(30)

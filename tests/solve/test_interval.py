@@ -61,7 +61,9 @@ def test_chebyshevs_weight_gives_bessel_functions():
 
 def test_rank_constraints_and_symbols():
     assert over("x = a + b*sin(x)^2 + c*cos(x)^2", 0, 1).rank == 2
-    assert over("x^2 = a + b*x", 0, 1, constraints="a = 0").params["b"].exact == Rational(3, 4)
+    for constraint in ("a = 0", "y(0) = 0", "(0, 0)", "x=0, y=0"):
+        assert over("x^2 = a + b*x", 0, 1, constraints=constraint).params["b"].exact == Rational(3, 4)
+    assert over("x + 1 = a*exp(b*x)", 0, 1, constraints="y(0) = 3").params["a"].exact == 3
     assert over("x^2 = a + b*x", 0, "L", symbols="L").params["a"].exact == -(sympy.Symbol("L") ** 2) / 6
 
 

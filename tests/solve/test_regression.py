@@ -119,6 +119,12 @@ def test_typed_equations():
     ]
     with pytest.raises(ModelError, match="not linear"):
         exactfit.solve_equations(["u*v = 1"])
+    with pytest.raises(ModelError, match="not linear"):
+        exactfit.solve_equations(["u + v = 1", "uv = 1"])
+
+
+def test_columns_as_keywords():
+    assert exact(exactfit.fit("linear", **FIVE).params) == [Rational(49, 10), Rational(17, 10)]
 
 
 def test_the_closed_form_of_a_logarithmic_fit():
@@ -247,6 +253,8 @@ def test_constraints_reach_through_a_linearisation():
         (["a - a = 1"], "can never hold"),
         (["a*b = 1"], "not linear"),
         (["q = 1"], "q is not a parameter"),
+        (["b > 0"], "inequalities"),
+        (["a=1,b=2"], "one equation"),
     ],
 )
 def test_bad_constraints_are_named(constraints, words):
