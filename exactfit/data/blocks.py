@@ -1,36 +1,20 @@
-"""Work on long columns in blocks that fit the processor's cache."""
+"""Reading a long table with reports of progress."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from exactfit.i18n import _
+from exactfit.numbers.blocks import blocks
 from exactfit.progress import tracked
 
 T = TypeVar("T")
-R = TypeVar("R")
 
-_FEW = 8
 _REPORTED_ROWS = 20_000
-
-
-def blocks(length: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
 def each_row(rows: Sequence[T]) -> Iterator[T]:
     """The rows in turn, with a report of progress after each block."""
     for part in tracked(blocks(len(rows), _REPORTED_ROWS), _("Reading the table")):
         yield from rows[part]
-
-
-def in_two_threads(work: Callable[[Sequence[T]], R], parts: Sequence[T]) -> list[R]:
-    """`work` on each half of the parts, or on them all when they are few. NumPy releases the GIL."""
-    if len(parts) < _FEW:
-        return [work(parts)]
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as pool:
-        later = pool.submit(work, parts[len(parts) // 2 :])
-        return [work(parts[: len(parts) // 2]), later.result()]

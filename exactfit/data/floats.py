@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.blocks import blocks, in_two_threads
 from exactfit.data.shortest import printed_digits, shortest_digits, widened
+from exactfit.numbers.blocks import blocks, in_two_threads
 from exactfit.numbers.columns import Array, Column, Scaled, Whole, column_of
 
 LONG = 4096  # rows
@@ -106,13 +106,35 @@ def digit_column(digits: Array, places: Array) -> Scaled:
 
 def binary_column(values: Array) -> Column:
     """The values as they are stored."""
-    whole = np.array(values, dtype=np.float64)
-    size = np.abs(whole)
-    top, least = float(size.max(initial=0)), float(size.min(initial=np.inf))
-    if least == 0:
-        least = float(size.min(initial=np.inf, where=size > 0))
-    integral = float(whole[0]).is_integer() and bool((np.rint(size) == size).all())
-    shift = 0 if integral else np.finfo(values.dtype).nmant + 1 - math.frexp(least)[1]
+    return _stored(np.array(values, dtype=np.float64), np.finfo(values.dtype).nmant)
+
+
+def binary_columns(arrays: Sequence[Array]) -> list[Column | None]:
+    """`binary_column` of long float64 arrays of one length, in one pass; None for those that have gaps."""
+    copies = np.empty((len(arrays), len(arrays[0])))
+
+    def gather(parts: Sequence[slice]) -> None:
+        for part in parts:
+            np.stack([values[part] for values in arrays], out=copies[:, part])
+
+    def convert(wholes: Sequence[Array]) -> list[Column | None]:
+        return [
+            _stored(whole, np.finfo(float).nmant) if np.isfinite(whole).all() else None for whole in wholes
+        ]
+
+    in_two_threads(gather, blocks(copies.shape[1], max(1024, _BLOCK_CELLS // len(arrays))))
+    return [column for half in in_two_threads(convert, list(copies)) for column in half]
+
+
+def _stored(whole: Array, mantissa_bits: int) -> Column:
+    """Takes `whole` for its own."""
+    top, least = 0.0, math.inf
+    for part in blocks(len(whole), _BLOCK_CELLS):
+        size = np.abs(whole[part])
+        top = max(top, float(size.max()))
+        least = min(least, float(size.min() or size.min(initial=np.inf, where=size > 0)))
+    integral = float(whole[0]).is_integer() and bool((np.rint(whole) == whole).all())
+    shift = 0 if integral else mantissa_bits + 1 - math.frexp(least)[1]
     bits = max(0, math.frexp(top)[1] + shift)
     if max(bits, shift) > 1000:
         return column_of([fmpq(*value.as_integer_ratio()) for value in whole.tolist()])

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exactfit.data.blocks import in_two_threads
 from exactfit.data.cells import MISSING
 from exactfit.data.floats import decimal_column, digit_column
 from exactfit.data.reading import FLOAT_SAFE, Numbers, PackedText
+from exactfit.numbers.blocks import in_two_threads
 from exactfit.numbers.columns import Array, Column
 
 _DECIMAL = {".": r"(\d{1,99}\.?\d{0,99}|\.\d{1,99})", ",": r"(\d{0,99},)?\d{1,99}"}

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from exactfit.data.blocks import blocks, in_two_threads
+from exactfit.numbers.blocks import blocks, in_two_threads
 from exactfit.numbers.columns import Array
 
 _REACH = 250  # powers of ten up to this neither overflow nor underflow when split

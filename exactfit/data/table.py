@@ -9,7 +9,7 @@ import numpy as np
 
 from exactfit.data.cells import is_missing, shown
 from exactfit.data.dataset import Dataset
-from exactfit.data.floats import LONG, short_decimal_columns
+from exactfit.data.floats import LONG, binary_columns, short_decimal_columns
 from exactfit.data.names import naming
 from exactfit.data.notation import evidence
 from exactfit.data.options import ReadOptions
@@ -115,14 +115,15 @@ class Table:
         return meanings[0]
 
     def _read_together(self, indices: set[int]) -> None:
-        if self._length < LONG or self._options.floats == "binary":
+        if self._length < LONG:
             return
         arrays = {
             index: cells
             for index in sorted(indices)
             if isinstance(cells := self._columns[index], np.ndarray) and cells.dtype == np.float64
         }
-        for index, column in zip(arrays, short_decimal_columns(list(arrays.values())), strict=True):
+        read = binary_columns if arrays and self._options.floats == "binary" else short_decimal_columns
+        for index, column in zip(arrays, read(list(arrays.values())), strict=True):
             if column is not None:
                 self._read[index] = Numbers(column)
 

@@ -52,7 +52,10 @@ def evaluate(expr: sympy.Expr, arithmetic: Arithmetic, values: Mapping[sympy.Exp
             return arithmetic.determinant([[walk(entry) for entry in row] for row in node.arg.tolist()])
         return arithmetic.call(node.func, walk(node.args[0]))
 
-    return walk(expr)
+    try:
+        return walk(expr)
+    finally:
+        known.clear()  # the two functions form a cycle, which would keep long columns until a collection
 
 
 def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:

@@ -12,6 +12,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactfit.i18n import _
+from exactfit.numbers.blocks import blocks
 from exactfit.numbers.columns import Array, Scaled, Whole
 from exactfit.progress import tracked
 
@@ -31,10 +32,10 @@ def _cut_whole(whole: Whole, rows: slice, out: Array) -> None:
     """Fill `out` so that value = Σ out[k]·2^(20k), with no piece above 2^20 in size."""
     rest, last = whole.values[rows], len(out) - 1
     if rest.dtype == np.float64:
-        out[0] = rest
+        np.multiply(rest, 2.0 ** (-PIECE_BITS * last), out=out[0])
         for k in range(last, 0, -1):
-            np.rint(np.multiply(out[0], 2.0 ** (-PIECE_BITS * k), out=out[k]), out=out[k])
-            out[0] -= out[k] * 2.0 ** (PIECE_BITS * k)
+            out[0] -= np.rint(out[0], out=out[k])
+            out[0] *= 2.0**PIECE_BITS
         return
     for k in range(last):
         out[k] = rest & _MASK
@@ -98,15 +99,11 @@ class _Pieces:
         return joiner
 
 
-def _blocks(length: int) -> list[slice]:
-    return [slice(start, min(start + BLOCK_ROWS, length)) for start in range(0, length, BLOCK_ROWS)]
-
-
 def _by_blas(left: _Pieces, right: _Pieces, length: int) -> fmpz_mat:
     buffers = [np.empty((side.size, min(length, BLOCK_ROWS))) for side in (left, right)]
     sums = fmpz_mat(left.size, right.size)
     running = np.zeros((left.size, right.size), dtype=np.int64)
-    for count, rows in enumerate(tracked(_blocks(length), _("Summing")), start=1):
+    for count, rows in enumerate(tracked(blocks(length, BLOCK_ROWS), _("Summing")), start=1):
         block = left.block(rows, buffers[0])
         running += (block @ (block if right is left else right.block(rows, buffers[1])).T).astype(np.int64)
         if count % _BLOCKS_IN_INT64 == 0 or rows.stop == length:
@@ -122,7 +119,7 @@ def _by_flint(left: Sequence[Scaled], right: Sequence[Scaled], length: int) -> f
         )
 
     sums = fmpz_mat(len(left), len(right))
-    for rows in tracked(_blocks(length), _("Summing")):
+    for rows in tracked(blocks(length, BLOCK_ROWS), _("Summing")):
         first = block(left, rows)
         sums += first * (first if right is left else block(right, rows)).transpose()
     return sums

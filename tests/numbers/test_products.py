@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from oracles import fraction
 
+import exactfit
 from exactfit.numbers import products
 from exactfit.numbers.columns import Scaled, Whole
 from exactfit.numbers.coprime import factorisations
@@ -51,7 +53,7 @@ def test_sums_equal_those_of_python_integers(sides):
     assert_sums_match(*sides)
 
 
-@pytest.mark.parametrize("length", [BLOCK_ROWS - 1, BLOCK_ROWS, BLOCK_ROWS + 1, 3 * BLOCK_ROWS + 5])
+@pytest.mark.parametrize("length", [BLOCK_ROWS - 1, BLOCK_ROWS, BLOCK_ROWS + 1, 9 * BLOCK_ROWS + 5])
 def test_every_piece_at_its_bound_in_every_row_of_a_block(length, monkeypatch):
     monkeypatch.setattr(products, "_BLOCKS_IN_INT64", 2)
     numbers = [2**20 - 1, -(2**20 - 1), 2**40 - 1, -(2**40 - 1), 2**60 - 1, -(2**60 - 1), 2**120 - 1]
@@ -84,3 +86,12 @@ def test_the_base_is_coprime_and_rebuilds_each_number(factor_lists):
     assert all(
         math.prod(member**k for member, k in each.items()) == number for number, each in powers.items()
     )
+
+
+def test_long_binary_columns_with_a_gap_equal_plain_fractions():
+    table = np.random.default_rng(5).normal(size=(5000, 9)) * 10.0 ** np.arange(-4, 5)
+    table[7, 8] = np.nan
+    model = "y = " + " + ".join(f"b{j}*x{j}" for j in range(8))
+    fit = exactfit.fit(model, {**{f"x{j}": table[:, j] for j in range(8)}, "y": table[:, 8]}, floats="binary")
+    rows = np.delete(table, 7, axis=0).tolist()
+    assert fraction(fit.stat("sum(x0*y)")) == sum(Fraction(row[0]) * Fraction(row[8]) for row in rows)

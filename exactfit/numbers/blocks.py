@@ -1,0 +1,26 @@
+"""Work on long columns in blocks that fit the processor's cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_FEW = 8
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def in_two_threads(work: Callable[[Sequence[T]], R], parts: Sequence[T]) -> list[R]:
+    """`work` on each half of the parts, or on them all when they are few. NumPy releases the GIL."""
+    if len(parts) < _FEW:
+        return [work(parts)]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(work, parts[len(parts) // 2 :])
+        return [work(parts[: len(parts) // 2]), later.result()]
