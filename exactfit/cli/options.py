@@ -101,13 +101,6 @@ def data_of(arguments: Namespace) -> Any:
     return typed_columns(words, ReadOptions(symbols=symbols, **reading_options(arguments)))
 
 
-def _interval(text: str) -> dict[str, tuple[str, str]]:
-    match = re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.{2,3}(.+)", text)
-    if not match:
-        raise OptionError(_("--over takes one variable and its two ends, as in x=0..1."))
-    return {match[1]: (match[2], match[3])}
-
-
 def _starts(lists: list[str]) -> dict[str, str]:
     pairs = [
         part.partition("=")
@@ -130,7 +123,7 @@ def problem_options(arguments: Namespace) -> dict[str, Any]:
         "constraints": arguments.constraint,
         "params": _names(arguments.params) or None,
         "symbols": _names(arguments.symbols),
-        "over": arguments.over and _interval(arguments.over),
+        "over": arguments.over,
         "start": arguments.start and _starts(arguments.start),
     }
 

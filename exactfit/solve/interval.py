@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -39,7 +40,9 @@ class Bounds:
     high: sympy.Expr
 
     @staticmethod
-    def read(over: Mapping[str, Sequence[object]], symbols: Sequence[str] = ()) -> Bounds:
+    def read(over: Mapping[str, Sequence[object]] | str, symbols: Sequence[str] = ()) -> Bounds:
+        if isinstance(over, str) and (typed := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.{2,3}(.+)", over)):
+            over = {typed[1]: (typed[2], typed[3])}
         if not isinstance(over, Mapping) or len(over) != 1:
             raise OptionError(_("--over takes one variable and its two ends, as in x=0..1."))
         ((name, ends),) = over.items()

@@ -22,7 +22,7 @@ Point = Mapping[str, "Form | str"]  # text for a column of labels
 def split_arguments(text: str, expected: int | None = None) -> list[str]:
     """Split at semicolons and commas outside brackets and quotes. A comma between digits is a decimal comma,
     unless that would leave fewer than `expected` parts."""
-    for separator in (r";|(?<!\d),|,(?!\d)", r"[;,]"):
+    for separator in (r";|(?<!\d),|,(?!\d|\(\d+\))", r"[;,]"):
         parts, depth = [""], 0
         for piece in re.split(rf"(`[^`]*`|\"[^\"]*\"|[()]|{separator})", text):
             depth += (piece == "(") - (piece == ")")

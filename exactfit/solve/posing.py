@@ -64,7 +64,7 @@ def pose(
     sigma: Any = None,
     constraints: Any = None,
     params: Names = None,
-    over: Mapping[Any, Sequence[object]] | None = None,
+    over: Mapping[Any, Sequence[object]] | str | None = None,
     x: Names = None,
     y: str | None = None,
     symbols: Names = None,
@@ -78,8 +78,8 @@ def pose(
         raise OptionError(_("Give data or an interval with --over, not both."))
     if data is None and isinstance(y, Iterable) and not isinstance(y, str):
         data, x, y = {"y": y} if x is None else {"x": x, "y": y}, None, None
-    data, weights = _with_column(data, weights, "w")
-    data, sigma = _with_column(data, sigma, "sigma")
+    data, weights = with_column(data, weights, "w")
+    data, sigma = with_column(data, sigma, "sigma")
     table = None if data is None else load(data, ReadOptions(symbols=declared, **reading))
     bounds = None if over is None else Bounds.read(over, declared)
     columns = table.names if table is not None else (bounds.variable.name,) if bounds else None
@@ -108,7 +108,7 @@ def pose(
     return problem if table is None else problem.with_table(table)
 
 
-def _with_column(data: Any, given: Any, name: str) -> tuple[Any, Any]:
+def with_column(data: Any, given: Any, name: str) -> tuple[Any, Any]:
     """Weights given as a list become one more column."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         return data, given
