@@ -24,7 +24,14 @@ from exactfit.syntax.parser import span, words
 from exactfit.syntax.printing import ordered, plain
 from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
-from exactfit.verify.figures import Figure, Reading, number_readings, read_figure, with_exponents
+from exactfit.verify.figures import (
+    Figure,
+    Reading,
+    number_readings,
+    read_figure,
+    refuse_brackets,
+    with_exponents,
+)
 from exactfit.verify.matching import Meaning, match
 
 
@@ -79,6 +86,7 @@ def _left_side(model: Model, text: str) -> sympy.Expr:
 class _Equation:
     def __init__(self, model: Model, left: str, right: str, symbols: Collection[str]) -> None:
         self.model, self.text, self.symbols = model, with_exponents(right).strip(), symbols
+        refuse_brackets(self.text)
         self.left = _left_side(model, left)
         known = {*model.variables, *symbols, *map(str, model.right.comparisons)}
         for name in sorted(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ import sympy
 from flint import fmpq, fmpz
 
 from exactfit.errors import LimitError, ModelError
-from exactfit.i18n import _
+from exactfit.i18n import _, joined
 from exactfit.numbers.digits import MOST_DIGITS
 from exactfit.numbers.value import Value
 from exactfit.syntax import parse_constant
@@ -24,6 +25,16 @@ _TIMES_TEN = re.compile(
 )
 _NUMBER = re.compile(r"([-+]?)\s*([0-9.,][0-9.,' _]*?)(?:[eEеЕ]([-+]?[0-9]+))?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([ ',._])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]([0-9]+))?")
+_DIGITS = r"[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?"
+_UNCERTAIN = re.compile(
+    rf"\(?([^()]+?)\s*%?\s*(?:(?:±|\+/?-)\s*{_DIGITS}\s*\)?|\(\s*±?\s*{_DIGITS}\s*\))(.*)"
+)
+_REPEATING = re.compile(r"([-+]?)\s*([0-9]+)[.,]([0-9]*)\(([0-9]+)\)")
+_MIXED = re.compile(r"([-+]?)\s*([0-9]+) +([0-9]+ *[/⁄] *[0-9]+)")
+_BRACKETED = re.compile(
+    rf"(?<![\w.,]){_DIGITS}\s*[(\[{{]\s*[-+−]?{_DIGITS}\s*[)\]}}](?!\s*(?:\^|\*\*|[ˣ⁰¹²³⁴-⁹]))"
+)
+_UNCERTAIN_DIGITS = 2  # a longer bracket that may be a period is one
 _UNDEFINED = ("undefined", "не определено", "не определен", "не определён", "не определена")
 
 
@@ -34,6 +45,7 @@ class Reading:
     value: Value
     places: int | None = None
     note: str | None = None  # which meaning this is, where there are several
+    by_zeros: bool = False  # only its closing zeros suggest that it is rounded so far
 
     @property
     def unit(self) -> fmpq:
@@ -41,7 +53,10 @@ class Reading:
 
     @property
     def ends(self) -> tuple[Value, Value]:
-        return self.value - self.unit * HALF, self.value + self.unit * HALF
+        below = above = self.unit * HALF
+        if self.by_zeros and abs(self.value).known == self.unit:  # 100 may be 96, but keeps no digit of 60
+            below, above = (below / 10, above) if self.value.sign() == 1 else (below, above / 10)
+        return self.value - below, self.value + above
 
     def holds(self, true: Value) -> bool | None:
         """Whether this is a correct rounding of `true`; None if that cannot be proved either way."""
@@ -91,7 +106,7 @@ def _with_closing_zeros(reading: Reading) -> list[Reading]:
     note = _("Its closing zeros are read as rounding.")
     if reading.note:
         note = _("The comma is read as a thousands separator, and the closing zeros as rounding.")
-    return [reading, *(Reading(reading.value, -count, note) for count in range(1, zeros + 1))]
+    return [reading, *(Reading(reading.value, -count, note, by_zeros=True) for count in range(1, zeros + 1))]
 
 
 def number_readings(text: str) -> list[Reading]:
@@ -120,6 +135,43 @@ def number_readings(text: str) -> list[Reading]:
     return readings
 
 
+def refuse_brackets(formula: str) -> None:
+    """Inside a formula, 1.70(19) would pass for a product."""
+    if found := _BRACKETED.search(formula):
+        message = _(
+            "These brackets may hold an uncertainty, a period or a factor. "
+            "Give such a figure as a claim of its own, or write * for a product."
+        )
+        raise ModelError(message, formula, found.span())
+
+
+def _bracket_readings(text: str) -> list[Reading]:
+    """1.70(19) and 1.70 ± 0.19 have an uncertainty; 0,2(142857) repeats; 0.8(3) may be either."""
+    readings = []
+    repeating = _REPEATING.fullmatch(text.translate(_PLAIN))
+    only_repeats = repeating and (not repeating[3] or len(repeating[4]) > _UNCERTAIN_DIGITS)
+    if not only_repeats and (uncertain := _UNCERTAIN.fullmatch(text)):
+        note = _("It is read as a figure with an uncertainty; the uncertainty is not checked.")
+        readings = [
+            replace(each, note=joined(filter(None, (note, each.note)), " "))
+            for each in number_readings(uncertain[1] + uncertain[2])
+        ]
+    if repeating:
+        sign, whole, fraction, period = repeating.groups()
+        head, once = (_decimal(sign, whole, digits, 0).value for digits in (fraction, fraction + period))
+        value = head + (once - head) / (1 - unit_of(len(period)))
+        readings.append(Reading(value, note=_("The brackets are read as the period of a repeating decimal.")))
+    return readings
+
+
+def _formula_reading(text: str, symbols: Collection[str]) -> Reading:
+    refuse_brackets(text)
+    spelt = re.sub("[¼-¾⅐-⅞]", lambda part: " " + unicodedata.normalize("NFKC", part[0]), text)
+    if mixed := _MIXED.fullmatch(spelt.translate(_PLAIN)):
+        text = f"{mixed[1]}({mixed[2]} + {mixed[3].replace('⁄', '/')})"
+    return Reading(Value.of(parse_constant(with_exponents(text), symbols)))
+
+
 def decimal_places(text: str) -> dict[fmpq, int | None]:
     """How many places each decimal in a formula is printed to."""
     numbers = (
@@ -140,11 +192,11 @@ def read_figure(
         raise ModelError(_("The figure is missing."))
     if body.lower() in _UNDEFINED and relation == "=":
         return Figure(shown, ())
-    readings = number_readings(body) or [Reading(Value.of(parse_constant(with_exponents(body), symbols)))]
+    readings = number_readings(body) or _bracket_readings(body) or [_formula_reading(body, symbols)]
     percent = text.strip().endswith("%") and not in_percent
     if percent:
         readings = [
-            Reading(each.value / 100, None if each.places is None else each.places + 2, each.note)
+            replace(each, value=each.value / 100, places=None if each.places is None else each.places + 2)
             for each in readings
         ]
     return Figure(shown, tuple(readings), relation, percent)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from exactfit.data import typed_columns
 from exactfit.data.options import ReadOptions
 from exactfit.errors import DataError, ExactFitError, OptionError
 from exactfit.i18n import _
-from exactfit.solve.posing import name_list
+from exactfit.solve.posing import name_list, with_column
 from exactfit.syntax.words import closest
 from exactfit.verify.judging import Judgement
 
@@ -27,7 +28,8 @@ _OPTIONS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("weights", "sigma"), _TEXT + _LIST + _NUMBER),
     **dict.fromkeys(("constraints", "params", "x", "symbols"), _TEXT + _LIST),
     **dict.fromkeys(("y", "alpha", "loss", *_READING), _TEXT),
-    **dict.fromkeys(("over", "start"), _TABLE),
+    "over": _TEXT + _TABLE,
+    "start": _TABLE,
     "direct": (bool,),
 }
 _ENTRIES = {
@@ -67,11 +69,14 @@ class Entry:
             if not isinstance(value, _ENTRIES[name]):
                 raise OptionError(_("{name} cannot be {value}.", name=name, value=repr(value)))
         options = {name: _numbers(value) for name, value in self.fields.items() if name in _OPTIONS}
-        return {"model": self.fields["model"], "data": self.file or self._columns(), **options}
+        data = self.fields.get("data")
+        for option, column in (("weights", "w"), ("sigma", "sigma")):
+            if isinstance(data, dict) and isinstance(options.get(option), list):
+                data, options[option] = with_column(data, self.fields[option], column)
+        return {"model": self.fields["model"], "data": self.file or self._columns(data), **options}
 
-    def _columns(self) -> Any:
+    def _columns(self, columns: Any) -> Any:
         """A column is a list, or text as on the command line: "1..5"."""
-        columns = self.fields.get("data")
         if isinstance(columns, str):
             raise OptionError(_("{name} cannot be {value}.", name="data", value=repr(columns)))
         if columns and any(isinstance(cells, str) for cells in columns.values()):
@@ -115,23 +120,34 @@ def _refuse_unknown(table: Mapping[str, Any], known: Collection[str]) -> None:
         )
 
 
+def _broken(path: Path, text: str, error: tomllib.TOMLDecodeError) -> DataError:
+    """The parser speaks only English, so only the place is taken from it."""
+    lines = text.rstrip().split("\n")
+    place = re.search(r"line (\d+), column (\d+)\)$", str(error))
+    line, column = map(int, place.groups()) if place else (len(lines), len(lines[-1]) + 1)
+    message = _(
+        "{path} is not valid TOML at line {line}, column {column}. Close every bracket and quote, "
+        "and give each name once. Text, names with brackets, fractions and decimal commas need quotes: "
+        '"se(b)" = "0,5".',
+        path=path,
+        line=line,
+        column=column,
+    )
+    return DataError(message)
+
+
 def _parsed(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(
-            path.read_text("utf-8-sig"), parse_float=lambda text: _Typed(text.replace("_", ""))
-        )
+        text = path.read_text("utf-8-sig")
+        return tomllib.loads(text, parse_float=lambda digits: _Typed(digits.replace("_", "")))
     except OSError as error:
         raise DataError(_("{path} cannot be read: {why}.", path=path, why=error.strerror)) from None
     except UnicodeDecodeError:
         raise DataError(_("{path} must be saved as UTF-8, as TOML requires.", path=path)) from None
-    except (ValueError, RecursionError) as error:
-        message = _(
-            "{path} is not valid TOML: {why}. "
-            'Names with brackets, fractions and decimal commas need quotes: "se(b)" = "0,5".',
-            path=path,
-            why=error,
-        )
-        raise DataError(message) from None
+    except tomllib.TOMLDecodeError as error:
+        raise _broken(path, text, error) from None
+    except (ValueError, RecursionError):
+        raise DataError(_("{path} has too long a number, or too many nested brackets.", path=path)) from None
 
 
 def read_key(path: str | os.PathLike[str]) -> tuple[str | None, list[Entry]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from numbers import Number
 import sympy
 
 from exactfit.errors import ExactFitError, ModelError, OptionError
-from exactfit.i18n import _
+from exactfit.i18n import _, joined
 from exactfit.solve.points import split_arguments
 from exactfit.stats import Statistics
 from exactfit.syntax import Vocabulary, parse_formula
@@ -19,9 +20,10 @@ from exactfit.syntax.printing import plain
 from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
 from exactfit.verify.equations import equation_claims, holds_data
-from exactfit.verify.figures import read_figure
+from exactfit.verify.figures import Figure, read_figure
 
 _RELATION = r"[<>]=?|[=≈≤≥⩽⩾]"
+_COUNTS = ("n", "k", "rank", "df_resid", "df_model", "df_total")
 _SPELLINGS = {"≈": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">="}
 
 
@@ -84,13 +86,38 @@ def _claims_in(stats: Statistics, text: str) -> list[Claim]:
         if relation == "=" and name.replace("ŷ", "y") in stats.model.left.names:
             return equation_claims(stats, name, printed)
         raise
-    in_percent = bool(claim.statistic) and stats.find(claim.statistic)[0].percent
     try:
-        figure = read_figure(printed, relation, in_percent, stats.estimate.problem.symbols)
+        figure = _figure_for(stats, claim, printed, relation)
     except ModelError as error:
         message = _("The figure for {name} cannot be read. {why}", name=name, why=error.message)
         raise ModelError(message, error.source, error.span) from None
     return [replace(claim, figure=figure)]
+
+
+def _figure_for(stats: Statistics, claim: Claim, printed: str, relation: str) -> Figure:
+    symbols = stats.estimate.problem.symbols
+    in_percent = bool(claim.statistic) and stats.find(claim.statistic)[0].percent
+    figure = read_figure(printed, relation, in_percent, symbols)
+    if claim.key in _COUNTS:  # a count is never rounded to tens
+        whole = (replace(each, places=each.places and max(each.places, 0)) for each in figure.readings)
+        return replace(figure, readings=tuple(each for each in whole if not each.by_zeros))
+    # An elasticity of 0.51 is printed as 0.51% or as 51%: the nearer in ratio is meant.
+    if claim.key == "elasticity" and figure.percent:
+        if (abs(claim.value_in(stats)) - abs(figure.readings[0].value) * 10).sign() == -1:
+            return figure
+        note = _("It is read as the change in percent for a change of 1%, which is the elasticity itself.")
+        figure = read_figure(printed, relation, True, symbols)
+        noted = (replace(each, note=joined(filter(None, (note, each.note)), " ")) for each in figure.readings)
+        return replace(figure, readings=tuple(noted))
+    return figure
+
+
+def _as_prediction(stats: Statistics, name: str) -> str | None:
+    """y(6) and ŷ(6) are predict(6), unless that predicts a formula such as ln y."""
+    head, bracket, point = name.partition("(")
+    bare = unicodedata.normalize("NFC", unicodedata.normalize("NFD", head).replace("\u0302", "")).strip("` ")
+    is_response = stats.model.left.expr in map(sympy.Symbol, (bare, lookalike(bare)))
+    return f"predict({point}" if bracket and is_response else None
 
 
 def _named(stats: Statistics, name: str) -> Claim:
@@ -102,6 +129,8 @@ def _named(stats: Statistics, name: str) -> Claim:
     try:
         entry, arguments = stats.find(name)
     except OptionError as error:
+        if prediction := _as_prediction(stats, name):
+            return replace(_named(stats, prediction), name=name)
         with suppress(ExactFitError):
             formula = parse_formula(name, Vocabulary(params.__contains__, constants_only=True))
             if formula.names and formula.names.keys() <= params.keys():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -124,7 +124,11 @@ def _choices(claims: Sequence[Claim]) -> list[dict[Claim, Reading]]:
 
 
 def _verdicts(
-    stats: Statistics, readings: Mapping[Claim, Reading], outcome: Outcome, point: list[Value], remark: str
+    stats: Statistics,
+    readings: Mapping[Claim, Reading],
+    right: Collection[Claim],
+    point: list[Value],
+    remark: str,
 ) -> dict[Claim, Verdict]:
     values = dict(zip(stats.scale.coefficients, point, strict=True))
 
@@ -133,26 +137,35 @@ def _verdicts(
         formula = stats.scale.parameters.get(sympy.Symbol(name)) if claim.key == "param" else None
         return point[stats.places[name]] if formula is None else value_of(formula, values)
 
+    def outcome(claim: Claim) -> Outcome:
+        if claim not in right:
+            return "wrong"
+        return "exact" if (value(claim) - readings[claim].value).is_zero() else "rounded"
+
     return {
-        claim: Verdict(claim, outcome, value(claim), reading, remark, joint=True)
+        claim: Verdict(claim, outcome(claim), value(claim), reading, remark, joint=True)
         for claim, reading in readings.items()
     }
+
+
+def _printed_member(stats: Statistics, readings: Mapping[Claim, Reading]) -> list[Value] | None:
+    """An optimal point that has these figures exactly, or else rounds to them."""
+    return _member(stats, _box(stats, readings, True)) or _member(stats, _box(stats, readings, False))
 
 
 def judge_together(stats: Statistics, claims: Sequence[Claim]) -> dict[Claim, Verdict]:
     choices = _choices(claims)
     try:
         for readings in choices:
-            for outcome in ("exact", "rounded"):
-                if point := _member(stats, _box(stats, readings, outcome == "exact")):
-                    remark = _(
-                        "The minimum is not unique; judged together, the parameters give one of its points."
-                    )
-                    return _verdicts(stats, readings, outcome, point, remark)
+            if point := _printed_member(stats, readings):
+                remark = _(
+                    "The minimum is not unique; judged together, the parameters give one of its points."
+                )
+                return _verdicts(stats, readings, readings, point, remark)
         kept: dict[Claim, Reading] = {}
         point = stats.estimate.particular
         for claim, reading in reversed(choices[0].items()):
-            if nearer := _member(stats, _box(stats, {**kept, claim: reading}, exactly=True)):
+            if nearer := _printed_member(stats, {**kept, claim: reading}):
                 kept[claim], point = reading, nearer
     except UndecidedError as error:
         return {
@@ -161,9 +174,9 @@ def judge_together(stats: Statistics, claims: Sequence[Claim]) -> dict[Claim, Ve
         }
     remark = _(
         "The minimum is not unique, but judged together, the parameters give none of its points. "
-        "The values shown are one such point."
+        "Each is compared with one such point, chosen to agree with some of them if it can."
     )
-    return _verdicts(stats, choices[0], "wrong", point, remark)
+    return _verdicts(stats, choices[0], kept, point, remark)
 
 
 def at_any_optimum(stats: Statistics, verdict: Verdict, joint: Sequence[Verdict]) -> Verdict:

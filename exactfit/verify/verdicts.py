@@ -77,7 +77,8 @@ class Verdict:
 def nearest_reading(claim: Claim, value: Value) -> Reading:
     """Of 2.440 and 2440, the one that is nearer to `value` in ratio."""
     first = claim.figure.readings[0]
-    other = next((each for each in claim.figure.readings if each.value.known != first.value.known), None)
+    decimals = (each for each in claim.figure.readings if each.places is not None)
+    other = next((each for each in decimals if each.value.known != first.value.known), None)
     if other is None or not value.defined or value.symbolic:
         return first
     with working(FIRST_BITS):
@@ -96,12 +97,12 @@ def judge(claim: Claim, value: Value) -> Verdict:
         sign = (value - nearest.value).sign()
         return _decided(claim, value, nearest, None if sign is None else sign in SIGNS_OF[figure.relation])
     answers = []
-    for reading in figure.readings:
+    for reading in sorted(figure.readings, key=lambda each: each.places is not None):
         answers.append(reading.holds(value))
         if answers[-1]:
             exact = reading.places is None or (value - reading.value).is_zero()
             return Verdict(claim, "exact" if exact else "rounded", value, reading)
-    if nearest.places is None and _rounded_formula(claim, value, nearest):
+    if nearest.places is None and not nearest.note and _rounded_formula(claim, value, nearest):
         return Verdict(claim, "rounded", value, nearest)
     return _decided(claim, value, nearest, None if None in answers else False)
 

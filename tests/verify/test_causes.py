@@ -81,3 +81,11 @@ def test_a_printed_slope_does_not_explain_itself():
     fit = exactfit.fit("logistic:20", {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]})
     slope = fit.verify("a=3.0; b=0.36").claims[1]
     assert slope.cause is None or "intercept" not in slope.cause.text
+
+
+@pytest.mark.parametrize(("cell", "names"), [(67.2, "b"), (-1470, "b"), (-1470, "ab")])
+def test_a_cell_of_any_value_needs_two_figures_and_a_credible_size(cell, names):
+    b, a = np.polyfit(X, np.where(X == 19, cell, Y), 1)
+    printed = {name: f"{value:.7f}" for name, value in (("a", a), ("b", b)) if name in names}
+    claims = exactfit.fit("linear", {"x": X, "y": Y}).verify(printed).claims
+    assert [(claim.verdict, claim.cause) for claim in claims] == [("wrong", None)] * len(names)

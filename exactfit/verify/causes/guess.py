@@ -41,6 +41,7 @@ class Guess:
     world: Statistics | None = None  # the fit that it arrives at, from which later figures may follow
     moved: Callable[[Claim], Claim] = lambda claim: claim  # a claim as it reads in that fit
     shows_result: bool = True
+    tuned: bool = False  # solved for from a printed figure, so that matching one figure shows nothing
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,7 +91,7 @@ class _Search:
         return self.confirmed(self.screen.whole + change, self.n, tries, build)
 
     def one_cell(self, name: str) -> Iterator[Guess]:
-        """The other sign; else whatever value gives a printed coefficient, found by the secant method."""
+        """The other sign; else a value near the data that gives a printed coefficient, by secants."""
         column, symbol = self.columns[name], sympy.Symbol(name)
         cells, count = column.numerators.astype(float), self.n * len(self.columns)
         yield from self._edits(name, self.all, -cells, count)
@@ -112,10 +112,11 @@ class _Search:
                 new,
                 new - np.where(np.isfinite(move) & (abs(now) > resolution(figure_of(aims[0])) / 99), move, 0),
             )
-        near = np.clip(np.round(new)[:, None] + np.arange(-3, 4), -(2.0**53), 2.0**53)
-        yield from self._edits(
-            name, self.all.repeat(7), near.ravel(), count * max(10, min(np.ptp(cells), 1000))
-        )
+        near, span = (np.round(new)[:, None] + np.arange(-3, 4)).ravel(), np.ptp(cells)
+        credible = (cells.min() - span <= near) & (near <= cells.max() + span)
+        if credible.any():
+            rows, tries = self.all.repeat(7)[credible], count * max(10, min(span, 1000))
+            yield from (replace(each, tuned=True) for each in self._edits(name, rows, near[credible], tries))
 
     def exchanged(self, name: str) -> Iterator[Guess]:
         column, symbol = self.columns[name], sympy.Symbol(name)

@@ -56,6 +56,8 @@ def _is_near_miss(verdict: Verdict) -> bool:
 def is_convincing(guess: Guess, verdicts: Sequence[Verdict], chance: float, contradicted: int) -> bool:
     if guess.kind == "truncation":
         return True
+    if guess.tuned and len({(verdict.claim.key, verdict.claim.arguments) for verdict in verdicts}) < 2:
+        return False
     if guess.kind in _FEW:
         return chance <= _CHANCE_OF_FEW
     if guess.kind == "different-data" and contradicted >= len(verdicts):
