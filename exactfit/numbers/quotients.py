@@ -86,7 +86,7 @@ class Quotients:
         self.budget.spend(len(left.top) + len(right.top), steps=0)
         if left.bottom == right.bottom:
             return self._quotient(left.top + right.top, left.bottom)
-        shared = left.bottom.gcd(right.bottom)
+        shared = self._gcd(left.bottom, right.bottom)
         left_rest, right_rest = left.bottom / shared, right.bottom / shared
         top = self._times(left.top, right_rest) + self._times(right.top, left_rest)
         return self._quotient(top, self._times(left.bottom, right_rest))
@@ -97,6 +97,12 @@ class Quotients:
     def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
         self.budget.spend(len(left) * len(right))
         return self._reduced(left * right)
+
+    def _gcd(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+        if min(len(left), len(right)) > 1:  # FLINT's gcd is dense in the degree
+            degree = int(max(left.total_degree(), right.total_degree()))
+            self.budget.spend(degree * (len(left) + len(right) + degree // 50))
+        return left.gcd(right)
 
     def _reduced(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         for index in sorted(self.relations):
@@ -112,9 +118,7 @@ class Quotients:
                 root = min(degrees)
                 conjugate = 2 * bottom.subs({root: 0}) - bottom
                 return self._quotient(self._times(top, conjugate), self._times(bottom, conjugate))
-            if len(bottom) > 1 and max(*degrees.values(), top.total_degree()) > _LARGEST_POWER:
-                raise TooLong  # FLINT's gcd is dense in the degree
-            shared = top.gcd(bottom)
+            shared = self._gcd(top, bottom)
             top, bottom = top / shared, bottom / shared
         scale = bottom.leading_coefficient()
         return Quotient(top, bottom) if scale == 1 else Quotient(top / scale, bottom / scale)
