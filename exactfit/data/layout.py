@@ -75,7 +75,24 @@ def find_layout(rows: list[Row], symbols: Sequence[str], origin: Origin, separat
         return Layout(None, head[-1:] + body, width, sideways=True, notes=notes)
     if header is None and _is_header_of_figures(body, numeric, symbols):
         header, body = _names(body[0].cells), body[1:]
+    if header and _numbers_the_columns(body):
+        notes += (_("Left out as the numbers of the columns: row {row}.", row=body[0].number),)
+        body = body[1:]
     return Layout(header, body, len(header) if header else width, notes=notes)
+
+
+def _numbers_the_columns(body: list[Row]) -> bool:
+    """Whether the first row is "1 2 3" or "А 1 2", and the rows below do not go on from it."""
+    if len(body) < 4:
+        return False
+    cells = [str(cell) for cell in body[0].cells if cell != ""]
+    letters = sum(cell in ("А", "Б", "В", "A", "B") for cell in cells[:3])
+    if len(cells) < 3 or cells[letters:] != [str(n + 1) for n in range(len(cells) - letters)]:
+        return False
+    below = [str(row.first) for row in body[1:4]]
+    return below == ["1", "2", "3"] or all(
+        (is_word(cell) and len(cell) > 2) or bool(re.fullmatch(r"(?:19|20)\d\d", cell)) for cell in below
+    )
 
 
 def _shape(rows: list[Row], symbols: Sequence[str]) -> tuple[int, list[int]]:

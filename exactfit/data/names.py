@@ -7,10 +7,17 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from exactfit.syntax.words import FUNCTIONS
+
 _WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
-_FUNCTION = re.compile(r"ln|lg|log\d*|exp|sqrt|abs|(?:a|arc)?(?:sin|cos|tan|tg|ctg|cot)h?|sum|mean", re.I)
+_FUNCTION = re.compile("|".join([*FUNCTIONS, r"log\d*|(?:a|arc)?(?:tg|ctg|cot)h?|sum|mean"]), re.I)
 _INDEXED = re.compile(r"([xyXY])i|(\w+?)(?:_i|ᵢ)")
-_DESCRIBED = re.compile(r".*\w{3} (?:([xyXY]\d?)|\(([xyXY]\d?)\))")  # Price x, Sales (y)
+_MARK = r"(?P<mark>[xyXYхуХУ]\d?)"
+_DESCRIBED = (
+    re.compile(rf"(?P<words>.*\w{{3}}(?:\.?,)?) {_MARK}"),  # Price x; Sales, y
+    re.compile(rf"(?P<words>.*\w{{3}}\.?) ?\({_MARK}\)(?:,.+)?"),  # Sales (y), USD
+    re.compile(rf"{_MARK}(?: [-–—]|:) (?P<words>[^\W\d]{{3}}[^()]*)"),  # y - sales
+)
 _LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
 _LATIN = str.maketrans("хуХУ", "xyXY")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -20,13 +27,21 @@ def cleaned(header: str) -> str:
     return " ".join(unicodedata.normalize("NFC", header).translate(_INVISIBLE).split())
 
 
+def _mark(header: str) -> str | None:
+    """The x or y that a header describes in words. "sin x" is a function of x, and no description."""
+    for pattern in _DESCRIBED:
+        if (match := pattern.fullmatch(header)) and not any(map(_FUNCTION.fullmatch, match["words"].split())):
+            return match["mark"]
+    return None
+
+
 def short_names(header: str) -> list[str]:
     """Other names for a column: without its unit, without the index i, and in Latin letters."""
     names = [header]
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
         names.append(match[1] or match[2])
-    if match := _DESCRIBED.fullmatch(header) or _DESCRIBED.fullmatch(names[-1]):
-        names.append(match[1] or match[2])
+    if mark := _mark(header) or _mark(names[-1]):
+        names.append(mark)
     if _LOOKALIKE.fullmatch(names[-1]):
         names.append(names[-1].translate(_LATIN))
     if match := _INDEXED.fullmatch(names[-1]):

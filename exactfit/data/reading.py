@@ -25,6 +25,8 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
+_YEARS = re.compile(r"((?:19|20)\d\d) ?/ ?(?:19|20)?(\d\d)")
+_MONTH = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d")
 
 
 class Numbers(NamedTuple):
@@ -59,6 +61,7 @@ class ColumnReader:
     def read(self, cells: Cells) -> Numbers:
         if isinstance(cells, np.ndarray):
             return self._array(cells)
+        self._refuse_dates(cells[:SAMPLE])
         if isinstance(cells, PackedText):
             mark = self._plain_mark(cells)
             return (mark and cells.plain_numbers(mark, self.skipped)) or self._one_by_one(list(cells))
@@ -68,6 +71,28 @@ class ColumnReader:
         if kinds <= {float, np.float64, type(None)} or (kinds == {float, int} and _fit_floats(cells)):
             return self._array(np.array(cells, dtype=np.float64))
         return (kinds == {str} and self._plain_text(cells)) or self._one_by_one(cells)
+
+    def _refuse_dates(self, sample: Sequence[Any]) -> None:
+        """Dates that would pass for numbers: 2019/20, and a column of 11.2020."""
+        texts = {
+            row: cell.strip()
+            for row, cell in enumerate(sample)
+            if isinstance(cell, str) and row not in self.skipped and not is_missing(cell)
+        }
+        dates = [
+            row
+            for row, text in texts.items()
+            if (years := _YEARS.fullmatch(text)) and (int(years[1]) + 1) % 100 == int(years[2])
+        ]
+        if texts and all(map(_MONTH.fullmatch, texts.values())) and self.options.decimal != "point":
+            padded = any(text[0] == "0" for text in texts.values())
+            dates = list(texts) if padded or "," in self.table_evidence() else []
+        if dates:
+            problem = _(
+                "“{cell}” is a date, not a number; number the periods 1, 2, 3 in a column of their own",
+                cell=texts[dates[0]],
+            )
+            raise self.origin.cell_error(dates[0], self.header, DataError(problem))
 
     def _array(self, values: Array) -> Numbers:
         missing: Sequence[int] = ()

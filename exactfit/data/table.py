@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exactfit.data.cells import is_missing, shown
+from exactfit.data.cells import is_missing, is_word, shown
 from exactfit.data.dataset import Dataset
 from exactfit.data.floats import LONG, binary_columns, short_decimal_columns
 from exactfit.data.names import naming
@@ -15,7 +15,14 @@ from exactfit.data.notation import evidence
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.reading import SAMPLE, Cells, ColumnReader, Numbers
-from exactfit.data.totals import closing_rows, holds_numbers, unlabelled_sums
+from exactfit.data.totals import (
+    holds_numbers,
+    is_mean,
+    may_be_category,
+    own_closing_rows,
+    rows_below_totals,
+    unlabelled_sums,
+)
 from exactfit.errors import DataError, NoRowsError
 from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Column
@@ -39,11 +46,7 @@ class Table:
         self.headers = tuple(filter(None, self._preferred))
         self._columns, self._options, self._origin, self._notes = columns, options, origin, notes
         self._length = self._shared_length()
-        self._closing = {
-            row: label for row, label in closing_rows(columns).items() if label not in options.symbols
-        }
-        if options.last_row == "keep" and len(self._closing) == 1:
-            self._closing.pop(self._length - 1, None)
+        self._closing: dict[int, str] = {}
         self._read: dict[int, Numbers] = {}
         self._evidence: set[str] | None = None
 
@@ -57,6 +60,8 @@ class Table:
     def select(self, numbers: Sequence[str], labels: Sequence[str] = ()) -> Dataset:
         """The observations that have all these columns: `numbers` exactly, `labels` as text."""
         indices = {name: self._index(name) for name in numbers}
+        if (closing := self._closing_rows(set(indices.values()))) != self._closing:
+            self._closing, self._read = closing, {}
         self._read_together(set(indices.values()) - self._read.keys())
         read = {name: self._numbers(index) for name, index in indices.items()}
         texts = {name: [_label(cell) for cell in self._columns[self._index(name)]] for name in labels}
@@ -78,6 +83,31 @@ class Table:
         columns = {name: column.column for name, column in read.items()}
         whole = Dataset(self._length, columns, texts, tuple(dict.fromkeys(notes)), self._origin.place)
         return whole.take(np.delete(np.arange(self._length), list(absent))) if absent else whole
+
+    def _closing_rows(self, used: set[int]) -> dict[int, str]:
+        found = own_closing_rows(self._columns, used)
+        closing = {row: label for row, label in found.items() if label not in self._options.symbols}
+        last, choice = self._length - 1, self._options.last_row
+        if list(closing) != [last] or choice == "drop":
+            return closing
+        if choice == "keep":
+            return {}
+        named = any(
+            is_word(cells[0]) and str(cells[last]).strip() == closing[last] for cells in self._columns
+        )
+        if (
+            named
+            and used
+            and may_be_category(closing[last])
+            and not any(is_mean(self._columns[index], last) for index in used)
+        ):
+            problem = _(
+                "“{label}” may be a category, as its figures are not the means of those before them; "
+                "leave it out with --last-row drop, or fit it with --last-row keep",
+                label=shown(closing[last]),
+            )
+            raise DataError(at(self._origin.place(last), problem))
+        return closing
 
     def _shared_length(self) -> int:
         lengths = [len(cells) for cells in self._columns]
@@ -164,6 +194,14 @@ class Table:
         choice = self._options.last_row
         if choice == "keep" or not (choice or self._origin.may_end_in_sums):
             return []
+        if below := [row for row in rows_below_totals(self._columns[0], self._closing) if row not in absent]:
+            if choice:
+                return below
+            problem = _(
+                "these figures follow the table's totals, and may be no observations; "
+                "leave them out with --last-row drop, or fit them with --last-row keep"
+            )
+            raise DataError(at(self._origin.place(below[0]), problem))
         last = next((row for row in range(self._length - 1, 0, -1) if row not in self._closing), 0)
         first = self._columns[0]
         unlabelled = is_missing(first[last]) and not any(map(is_missing, first[: min(last, SAMPLE)]))

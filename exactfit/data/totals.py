@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,6 +35,7 @@ _STATISTIC_LABEL = re.compile(
     rf"|(?:станд|сред)\w*\.? (?:квадр\w*\.? )?откл\w*){_TAIL}",
     re.I,
 )
+_SCHOOLING = re.compile(r"средн\w+ \(?(?:спец|проф|общее|полное|технич|образован|школ).*", re.I)
 _GRADE = re.compile("average|средн(?:ий|яя|ие|ее)", re.I)
 _NUMERALS = "0123456789.,+- "
 _LONGEST_LABEL = 80
@@ -43,7 +45,63 @@ _LONG = 10  # rows; past these, even one column does not add up by chance
 
 
 def is_closing_label(cell: object) -> bool:
-    return _matches(_CLOSING_LABEL, cell)
+    return _matches(_CLOSING_LABEL, cell) and not _matches(_SCHOOLING, cell)
+
+
+def may_be_category(label: str) -> bool:
+    return bool(_GRADE.fullmatch(label.partition(" ")[0]))
+
+
+def is_mean(cells: Cells, row: int) -> bool:
+    """Whether this cell is about the mean of the numbers above it, or holds no number."""
+    figures = [_rough(cell) for cell in cells[: row + 1]]
+    above = [figure for figure in figures[:-1] if figure is not None]
+    if figures[-1] is None or not above:
+        return True
+    return abs(sum(above) / len(above) - figures[-1]) <= max(0.05 * abs(figures[-1]), _unit(figures[-1]) / 2)
+
+
+def _rough(cell: object) -> float | None:
+    try:
+        return float(str(cell).replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _unit(figure: float) -> float:
+    """One in the last printed place."""
+    return 10.0 ** -len(f"{figure:.12f}".rstrip("0").partition(".")[2])
+
+
+def rows_below_totals(first: Cells, closing: Collection[int]) -> list[int]:
+    """The few rows under the closing rows that do not go on with the observations."""
+    start = min(closing, default=0)
+    if not start or len(first) - start > _LONG + len(closing):
+        return []
+    below = [row for row in range(start, len(first)) if row not in closing]
+    if any(is_number(first[row]) for row in below):
+        return []
+    if is_number(first[0]):
+        return below
+    subtotals = sum(_matches(_SUM_LABEL, first[row]) for row in closing) > 1
+    return below if len(below) <= min(2, start - 2) and first[start] != "" and not subtotals else []
+
+
+def own_closing_rows(columns: Sequence[Cells], used: Collection[int]) -> dict[int, str]:
+    """The closing rows, without those of a block that has its own figures beyond an empty column."""
+    gaps = [index for index, cells in enumerate(columns) if _is_empty(cells)]
+    found: dict[int, str] = {}
+    for before, after in pairwise([-1, *gaps, len(columns)]):
+        block = columns[before + 1 : after]
+        own = not gaps or not used or any(before < index < after for index in used)
+        for row, label in closing_rows(block).items():
+            if own or not any(is_number(cells[row]) for cells in block):
+                found.setdefault(row, label)
+    return dict(sorted(found.items()))
+
+
+def _is_empty(cells: Cells) -> bool:
+    return not isinstance(cells, np.ndarray) and all(map(is_missing, cells[:SAMPLE]))
 
 
 def is_summary_label(cell: object) -> bool:
@@ -136,18 +194,30 @@ def unlabelled_sums(
     if count < _SUMMED_ROWS:
         return []
     sums = means = 0
-    for values in (_magnitudes(column) for column in columns if isinstance(column, Scaled)):
+    for column in (column for column in columns if isinstance(column, Scaled)):
+        values = _magnitudes(column)
         with np.errstate(all="ignore"):
             total = float(values[:last].sum(dtype=np.float64)) - sum(float(values[row]) for row in skipped)
         before, figure = float(values[last - 1]), float(values[last])
         exact = _close(total, figure, 1e-12)
         if exact and (nameless or (count >= _LONG and abs(figure) > 3 * np.abs(values[:last]).max())):
             return [last]
-        sums += exact or (len(columns) > 1 and _close(total, figure, _ROUNDING))
+        rounded = _close(total, figure, _ROUNDING) or (
+            _close(total, figure, 0.05) and _in_last_digit(column, last, total / figure, nameless)
+        )
+        sums += exact or (len(columns) > 1 and rounded)
         means += _close(total - before, before, _ROUNDING) and _close(before / (count - 1), figure, 0.05)
     if sums == len(columns) > 0:
         return [last]
     return [last - 1, last] if means == len(columns) > 0 and count > _SUMMED_ROWS else []
+
+
+def _in_last_digit(column: Scaled, last: int, ratio: float, nameless: bool) -> bool:
+    """Whether rounding explains a sum's error. Whole numbers, as in 1, 2, 4, 8, need another sign."""
+    values = column.floats()
+    figure = float(values[last])
+    unit = min(_unit(figure), 0.1 if (values % 1).any() else float(nameless))
+    return abs(figure * (ratio - 1)) <= 2.01 * unit
 
 
 def _magnitudes(column: Scaled) -> Array:

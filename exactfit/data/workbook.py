@@ -24,6 +24,7 @@ MAX_UNPACKED_MIB = 100
 MAX_CELLS = 5_000_000
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].')  # parts of a number format that do not scale the number
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^<>]*hidden="(?:1|true)")[^<>]*?\br="(\d+)"')
 
 
 def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> Table:
@@ -32,6 +33,7 @@ def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> Tabl
         book = _opened(content, data_only=True)
         titles = _titles(book, options.sheet, origin)
         title, rows = _first_with_numbers(content, book, titles, origin)
+        hidden = _hidden(book[title], rows)
     except (ExactFitError, MemoryError):
         raise
     except Exception:  # openpyxl has no class of its own for a damaged file
@@ -41,9 +43,18 @@ def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> Tabl
     notes = []
     if len(titles) > 1:
         notes.append(_("The sheet “{sheet}” was read; --sheet chooses another.", sheet=title))
+    if hidden:
+        listed = replace(origin, numbers=hidden).rows(range(len(hidden)))
+        notes.append(_("Hidden in the sheet, but read like the rest: {rows}.", rows=listed))
     if len(book.worksheets) > 1:
         origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))
     return grid_table(rows, options, origin, notes=tuple(notes))
+
+
+def _hidden(sheet: Any, rows: list[Row]) -> list[int]:
+    with sheet._get_source() as source:  # a read-only sheet does not tell which rows are hidden
+        numbers = set(map(int, _HIDDEN_ROW.findall(source.read())))
+    return [row.number for row in rows if row.number in numbers]
 
 
 def _check_size(content: bytes, origin: Origin) -> None:

@@ -138,6 +138,12 @@ def _model(
     xs = (x,) if isinstance(x, str) else name_list(x)
     if table is not None and not (xs and y):
         numeric = table.numeric_headers()
+        # A column that is plainly meant is taken even if it holds words, so that its bad cell is named.
+        numeric = tuple(
+            name
+            for name in table.headers
+            if name in numeric or name.casefold() in ("x", "y") or len(table.headers) == 2
+        )
         others = [name for name in numeric if name not in spent]
         xs, y = family_columns(others if len(others) == 2 else numeric, xs, y)
     written = family_equation(text, xs or ("x",), y or "y")
