@@ -34,7 +34,14 @@ def compare(work, ours, peer, theirs, times_as_fast=None):
     ratio = theirs / ours
     target = "" if times_as_fast is None else f"{times_as_fast:.3g}×"
     met = "" if times_as_fast is None else "met" if ratio >= times_as_fast else "**missed**"
-    return row(work, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.3g}×", target, met)
+    return row(
+        work,
+        shown(ours),
+        f"{peer} {shown(theirs)}",
+        f"{ratio:.3g}×" if ratio < 999 else f"{ratio:,.0f}×",
+        target,
+        met,
+    )
 
 
 def polynomial(rows, terms, repeats):
@@ -96,8 +103,8 @@ def commands():
         script = [sys.executable, "-c", peers.STATSMODELS_SCRIPT, path]
         pandas.DataFrame(columns(*table_maker(MILLION, 10)())).to_csv(path, index=False, float_format="%.4f")
         (ours, memory), (theirs, their_memory) = (
-            process([*COMMAND, "fit", linear_model(10), path]),
-            process(script),
+            process([*COMMAND, "fit", linear_model(10), path], 9),
+            process(script, 9),
         )
         work = "Command, CSV of 1,000,000 × 10, with summary and cross-check"
         compare(work, ours, "pandas and statsmodels", theirs, 2)

@@ -6,7 +6,9 @@ cuts the lines between them into text. Whatever it might read differently is lef
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,11 @@ from exactfit.data.shaping import fitted_rows, upright_table
 from exactfit.data.table import Table
 from exactfit.errors import DataError
 from exactfit.i18n import _
+from exactfit.numbers.blocks import in_two_threads
 from exactfit.numbers.columns import Array
 
 _END_LINES = 2 * SAMPLE
+_SPAN_BYTES = 2**16
 _NO_DATA = r"^(#|//|%|[-=_+|:~─━═]{3})"  # how comments and rules begin
 
 
@@ -100,12 +104,20 @@ def _middle(content: bytes, start: int, end: int, separator: str, width: int) ->
     """The columns of the lines between the two ends, as text without spaces around it."""
     names = [str(index) for index in range(max(width, 1))]
     quoted = content.find(b'"', start, end) >= 0
-    table = pyarrow.csv.read_csv(  # threads would save a tenth of a second, and take a third more memory
-        pa.BufferReader(pa.py_buffer(content)[start : end + 1]),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
-        pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=quoted),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
+
+    def read(spans: Sequence[tuple[int, int]]) -> Any:
+        return pyarrow.csv.read_csv(  # pyarrow's own threads would take a third more memory than ours
+            pa.BufferReader(pa.py_buffer(content)[spans[0][0] : spans[-1][1]]),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, ignore_empty_lines=False, newlines_in_values=quoted
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+
+    # A line end inside quotes is no place to cut.
+    cuts = () if quoted else (content.find(b"\n", place) + 1 for place in range(start, end, _SPAN_BYTES))
+    table = pa.concat_tables(in_two_threads(read, list(pairwise(sorted({start, *cuts, end + 1})))))
     if quoted and table.num_rows != content.count(b"\n", start, end + 1):
         return None
     columns = [

@@ -13,6 +13,7 @@ from exactfit.i18n import _
 from exactfit.model.model import Model, not_a_column
 from exactfit.syntax import Formula, Vocabulary, parse_equation, parse_formula
 from exactfit.syntax.parser import words
+from exactfit.syntax.printing import plain
 from exactfit.syntax.words import FUNCTIONS, closest, is_usual_variable, lookalike
 
 MOST_PARAMETERS = 500
@@ -94,7 +95,8 @@ def _unknown_name(name: str, formula: Formula, columns: Sequence[str]) -> ModelE
     _check_script(name, formula, columns)
     if meant := closest(name, columns):
         return not_a_column(name, formula, meant)
-    listed = ", ".join(columns[:_MOST_LISTED_COLUMNS]) + ", …" * (len(columns) > _MOST_LISTED_COLUMNS)
+    quoted = (plain(sympy.Symbol(column)) for column in columns[:_MOST_LISTED_COLUMNS])
+    listed = ", ".join(quoted) + ", …" * (len(columns) > _MOST_LISTED_COLUMNS)
     message = _("There is no column {name}. The columns are: {columns}.", name=name, columns=listed or "—")
     return ModelError(message, formula.source, formula.names[name])
 
