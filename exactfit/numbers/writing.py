@@ -43,7 +43,7 @@ def written(expansion: Expansion) -> Form | None:
             )
         ratio = to_sympy(_content(top) / _content(bottom))
         return to_form(sympy.Mul(ratio, _written(expansion, top / _content(top)), 1 / divisor))
-    except _Unwieldy:
+    except (_Unwieldy, ValueError):  # SymPy raises on a radicand with two close composite factors
         return None
 
 

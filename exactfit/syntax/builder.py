@@ -49,7 +49,12 @@ class Builder:
         self._depth = 0
 
     def formula(self, tree: Node) -> Formula:
-        terms = self._terms(tree)
+        try:
+            terms = self._terms(tree)
+        except ExactFitError:
+            raise
+        except ValueError:  # SymPy raises on a long radicand with two close composite factors
+            raise self._operations.too_large(span(tree)) from None
         whole = self._operations.add(terms, span(tree))
         return Formula(
             self._source,

@@ -155,3 +155,10 @@ def test_threads_get_right_answers_and_no_global_setting_changes():
         k: (rounded(Fraction(str(1 / context.log(k + 2))), 20 + 40 * k), True) for k in range(12)
     }
     assert (flint.ctx.prec, mpmath.mp.dps) == before
+
+
+def test_a_root_that_sympy_fails_to_factor_keeps_its_form():
+    number = 25 * 10**110 + 1  # two close composite factors, on which SymPy 1.14 raises
+    root = Value.of(number).sqrt()
+    assert root.exact.args == (number, Rational(1, 2))
+    assert agrees(root, mp(200).sqrt(number), 150)

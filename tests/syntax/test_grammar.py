@@ -105,6 +105,7 @@ def test_errors_underline_the_place(text, place, words):
     [
         "1e999999999",
         "x^1000000",
+        "sqrt(25e110 + 1)",
         "9^9^9^9",
         "((x+1)^100)^100",
         "exp(exp(exp(100)))",
