@@ -81,8 +81,8 @@ def _judged(entry: KeyEntry, causes: bool) -> JudgedProblem:
     source = str(entry.fields.get("source", "")) or None
     silenced = listener.set(None)  # the bar counts problems, not the steps of each
     try:
-        statistics = statistics_for(entry.request())
-        return JudgedProblem(entry.id, source, judge_claims(statistics, entry.fields["answer"], causes))
+        request, answer = entry.request(), entry.answer
+        return JudgedProblem(entry.id, source, judge_claims(statistics_for(request), answer, causes))
     except ExactFitError as error:
         return JudgedProblem(entry.id, source, error=error)
     finally:

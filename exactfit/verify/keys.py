@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactfit.data.readers.brackets import is_points
 from exactfit.errors import DataError, ExactFitError, OptionError
@@ -32,6 +32,7 @@ _ENTRIES: dict[str, tuple[type, ...]] = {
     "b": (str, list),
     "equations": (str, list),
     "answer": (str, list, dict),
+    "ask": (list,),
 }
 
 
@@ -45,24 +46,27 @@ class KeyEntry:
 
     id: str
     fields: Mapping[str, Any]
-    folder: Path
+    folder: Path | None  # None for a key that was given as text
 
     @property
     def file(self) -> Path | None:
         data = self.fields.get("data")
-        return (
-            self.folder / data if isinstance(data, str) and "\0" not in data and not is_points(data) else None
-        )
+        if not isinstance(data, str) or "\0" in data or is_points(data):
+            return None
+        return self.folder and self.folder / data
+
+    @property
+    def answer(self) -> Any:
+        if "answer" not in self.fields:
+            raise OptionError(_("The problem has no {name}.", name="answer"))
+        return self.fields["answer"]
 
     def request(self) -> Request:
         _refuse_unknown(self.fields, [*declared(Request), *_ENTRIES])
         system = self.fields.keys() & {"A", "b", "equations"}
         if system and (self.fields.keys() & {"model", "data"} or {"equations"} < system):
             raise OptionError(_("A problem has a model, or A and b, or equations; give one of these."))
-        for name in (
-            *(["equations"] if "equations" in system else ["A", "b"] if system else ["model"]),
-            "answer",
-        ):
+        for name in ["equations"] if "equations" in system else ["A", "b"] if system else ["model"]:
             if name not in self.fields:
                 raise OptionError(_("The problem has no {name}.", name=name))
         for name, value in self.fields.items():
@@ -74,6 +78,11 @@ class KeyEntry:
         if system:
             return system_request(_numbers(self.fields["A"]), _numbers(self.fields["b"]), options)
         return request_for(self.fields["model"], self.file or _columns(self.fields.get("data")), options)
+
+
+class Key(NamedTuple):
+    title: str | None
+    entries: list[KeyEntry]
 
 
 def _columns(columns: Any) -> Any:
@@ -121,7 +130,7 @@ def _refuse_unknown(table: Mapping[str, Any], known: Collection[str]) -> None:
         )
 
 
-def _broken(path: Path, text: str, error: tomllib.TOMLDecodeError) -> DataError:
+def _broken(path: Path | str, text: str, error: tomllib.TOMLDecodeError) -> DataError:
     """The parser speaks only English, so only the place is taken from it."""
     lines = text.rstrip().split("\n")
     place = re.search(r"line (\d+), column (\d+)\)$", str(error))
@@ -137,24 +146,30 @@ def _broken(path: Path, text: str, error: tomllib.TOMLDecodeError) -> DataError:
     return DataError(message)
 
 
-def _parsed(path: Path) -> dict[str, Any]:
+def _parsed(text: str, path: Path | str) -> dict[str, Any]:
     try:
-        text = path.read_text("utf-8-sig")
         return tomllib.loads(text, parse_float=lambda digits: _Typed(digits.replace("_", "")))
-    except OSError as error:
-        raise DataError(_("{path} cannot be read: {why}.", path=path, why=error.strerror)) from None
-    except UnicodeDecodeError:
-        raise DataError(_("{path} must be saved as UTF-8, as TOML requires.", path=path)) from None
     except tomllib.TOMLDecodeError as error:
         raise _broken(path, text, error) from None
     except (ValueError, RecursionError):
         raise DataError(_("{path} has too long a number, or too many nested brackets.", path=path)) from None
 
 
-def read_key(path: str | os.PathLike[str]) -> tuple[str | None, list[KeyEntry]]:
-    """The key's title, and its problems."""
+def read_key(path: str | os.PathLike[str]) -> Key:
     path = Path(path)
-    key = _parsed(path)
+    try:
+        text = path.read_text("utf-8")
+    except UnicodeDecodeError:
+        raise DataError(_("{path} must be saved as UTF-8, as TOML requires.", path=path)) from None
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", error)
+        raise DataError(_("{path} cannot be read: {why}.", path=path, why=why)) from None
+    return key_from_text(text, path, path.parent)
+
+
+def key_from_text(text: str, path: Path | str, folder: Path | None = None) -> Key:
+    """`path` is only for messages. Without a folder, the problems cannot name files."""
+    key = _parsed(text.removeprefix("\ufeff"), path)
     version = key.get("format", FORMAT)
     if type(version) is not int or version < 1:
         raise OptionError(_("{name} cannot be {value}.", name="format", value=repr(version)))
@@ -171,7 +186,5 @@ def read_key(path: str | os.PathLike[str]) -> tuple[str | None, list[KeyEntry]]:
     problems = key.get("problem")
     if not problems or not isinstance(problems, list) or not all(isinstance(each, dict) for each in problems):
         raise OptionError(_("{path} has no problems. Each one starts with a line [[problem]].", path=path))
-    entries = [
-        KeyEntry(str(each.get("id", number)), each, path.parent) for number, each in enumerate(problems, 1)
-    ]
-    return str(key["title"]) if "title" in key else None, entries
+    entries = [KeyEntry(str(each.get("id", number)), each, folder) for number, each in enumerate(problems, 1)]
+    return Key(str(key["title"]) if "title" in key else None, entries)
