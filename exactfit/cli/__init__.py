@@ -74,6 +74,7 @@ def _commands() -> dict[str, str]:
         "fit": _("the exact fit, its statistics and the cross-check"),
         "derive": _("the worked solution; with no data, the general formulas"),
         "verify": _("judge printed figures, or a whole answer key"),
+        "mark": _("mark the answers of a class against a key"),
         "compare": _("the standard families on the same data, ranked"),
         "solve": _("an overdetermined system of equations"),
     }

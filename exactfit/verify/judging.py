@@ -10,7 +10,7 @@ from typing import Any
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.verify.altered import printed_coefficients
-from exactfit.verify.claim import Unread
+from exactfit.verify.claim import Claim, Unread
 from exactfit.verify.meanings import settled
 from exactfit.verify.optima import is_joint, judge_beside, judge_jointly
 from exactfit.verify.reading import read_claims
@@ -44,20 +44,27 @@ class Judgement:
         return not self.unread and all(verdict.ok for verdict in self.verdicts)
 
 
-def judge_claims(stats: Statistics, given: object, causes: bool = True) -> Judgement:
-    read, unread = read_claims(stats, given)
+def verdicts_on(stats: Statistics, read: Sequence[Claim]) -> tuple[Statistics, list[Verdict]]:
+    """The fit that wrong figures are to be compared with, and a verdict for each claim."""
     claims = [settled(stats, claim) for claim in read]
     joint = [claim for claim in claims if is_joint(stats, claim)]
-    there, joint_verdicts = judge_jointly(stats, joint) if joint else (stats, {})
-    verdicts = []
-    for claim in claims:
-        verdicts.append(
-            joint_verdicts.get(claim) or judge_beside(stats, there, claim, list(joint_verdicts.values()))
-        )
-        if uncertainty := judge_uncertainty(stats, verdicts[-1]):
-            verdicts.append(replace(uncertainty, claim=uncertainty.claim.placed(claim.span, claim.source)))
+    there, together = judge_jointly(stats, joint) if joint else (stats, {})
+    verdicts = [
+        together.get(claim) or judge_beside(stats, there, claim, [*together.values()]) for claim in claims
+    ]
     # The vertex that a fit of absolute deviations reports need not be the one that the figures are near.
-    compared = stats if stats.estimate.underdetermined else there
+    return stats if stats.estimate.underdetermined else there, verdicts
+
+
+def judge_claims(stats: Statistics, given: object, causes: bool = True) -> Judgement:
+    read, unread = read_claims(stats, given)
+    compared, own = verdicts_on(stats, read)
+    verdicts = []
+    for verdict in own:
+        verdicts.append(verdict)
+        if uncertainty := judge_uncertainty(stats, verdict):
+            claim = uncertainty.claim.placed(verdict.claim.span, verdict.claim.source)
+            verdicts.append(replace(uncertainty, claim=claim))
     if causes and any(verdict.verdict == "wrong" for verdict in verdicts):
         from exactfit.verify.causes.search import with_causes
 

@@ -67,6 +67,10 @@ FROM_A_FIT: tuple[Sort, ...] = (
     hand_steps.rounded_coefficients,
     following.from_unprinted_figures,
 )
+EVERY_SORT = (*IN_COPYING, *FROM_THE_DATA, *FROM_A_FIT)
+# Roundings that are not on the page take most of the search's time.
+_UNSEEN = (slips.rounded_twice, hand_sums.rounded_cells, hand_sums.rounded_sums, hand_sums.rounded_means)
+BLUNDERS = tuple(sort for sort in (*IN_COPYING, *FROM_THE_DATA) if sort not in _UNSEEN)
 
 
 class _Weighed(NamedTuple):
@@ -79,12 +83,12 @@ class _Weighed(NamedTuple):
         return is_convincing(self.match.guess, self.explained, self.chance, self.match.contradicted)
 
 
-def _going_on(case: Case, first: Guess, fit: Statistics) -> list[Match]:
+def _going_on(case: Case, first: Guess, fit: Statistics, sorts: Sequence[Sort]) -> list[Match]:
     """Guesses that go on from the fit at which `first` arrived."""
     inner = replace(case, stats=fit)
     found = (
         tried(case, sort, after(first, second))
-        for sort in (*FROM_THE_PAGE, *FROM_A_FIT)
+        for sort in (*FROM_THE_PAGE, *(each for each in FROM_A_FIT if each in sorts))
         for second in guesses_of(inner, sort)
     )
     return list(filter(None, found))
@@ -106,7 +110,8 @@ def _miscopied_after(case: Case, first: Guess, rarer: float) -> list[Match]:
 
 
 class _Choice:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, sorts: Sequence[Sort]) -> None:
+        self.sorts = sorts
         self.whole, self.lucks = case, {verdict: luck(verdict) for verdict in case.wrong}
         self.chosen: dict[Verdict, Match] = {}
         self.disputed: set[Verdict] = set()
@@ -193,7 +198,7 @@ class _Choice:
                 self.chosen |= dict.fromkeys(late, best)
                 further = _miscopied_after(self.case, best.guess, priors.SECOND_MISTAKE)
                 if self.left and any(each.claim.is_coefficient for each in explained):
-                    further += _going_on(self.case, best.guess, fit)
+                    further += _going_on(self.case, best.guess, fit, self.sorts)
                     self.take_direct([each for each in further if each.sort in FROM_THE_PAGE])
                 # On a tie, other data or a convention is the root of what follows; a rounding need not be.
                 by_hand = best.guess.kind == "intermediate-rounding"
@@ -215,14 +220,14 @@ def _disputes(rival: Match, best: Match, verdict: Verdict) -> bool:
     return not is_same(rival.values[verdict], best.values[verdict])
 
 
-def _chosen(case: Case) -> _Choice:
-    search = _Choice(case)
+def _chosen(case: Case, sorts: Sequence[Sort]) -> _Choice:
+    search = _Choice(case, sorts)
     guesses = [(sort, guess) for sort in FROM_THE_PAGE for guess in guesses_of(case, sort)]
     on_page = [match for sort, guess in guesses if (match := tried(case, sort, guess))]
     search.take_direct(on_page)
     direct = [guess for _sort, guess in guesses if guess.tries <= priors.DIRECT]
     rest = search.case
-    matches = on_page + matches_of(rest, (*IN_COPYING, *FROM_THE_DATA, *FROM_A_FIT))
+    matches = on_page + matches_of(rest, sorts)
     for first in direct:
         matches += _miscopied_after(rest, first, first.tries * priors.AFTER_ROUNDING)
     search.take_best(matches)
@@ -230,7 +235,9 @@ def _chosen(case: Case) -> _Choice:
     return search
 
 
-def with_causes(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Verdict]:
+def with_causes(
+    stats: Statistics, verdicts: Sequence[Verdict], sorts: Sequence[Sort] = EVERY_SORT
+) -> list[Verdict]:
     usable = [
         verdict
         for verdict in verdicts
@@ -239,7 +246,7 @@ def with_causes(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Verdict]
         and math.isfinite(approximately(verdict.value))
     ]
     wrong = [verdict for verdict in usable if not verdict.ok and not figure_of(verdict).holds(verdict.value)]
-    search = _chosen(Case(stats, usable, wrong))
+    search = _chosen(Case(stats, usable, wrong), sorts)
     causes = {verdict: noise.floating_point(search.whole, verdict) for verdict in wrong}
     for verdict, match in search.chosen.items():
         guess = match.guess
