@@ -42,6 +42,7 @@ class Hand:
     def __init__(self, seed):
         random = Random(seed)
         self.count, self.in_digits = random.choice([2, 3, 4]), random.random() < 0.4
+        self.is_coarse = self.count - self.in_digits < 3
         self.steps = [step for step in STEPS if random.random() < 0.6]
         self.method = random.choice(["cramer", "gauss", "deviations", "means"])
         self.by_residuals, self.from_page = random.random() < 0.5, random.random() < 0.7
@@ -137,16 +138,21 @@ def paper(kind, data, hand, blunder=None, random=None):
     return {name: answers[name] for name in figures}
 
 
-def is_moved(answers, honest):
-    units = (
-        abs(Fraction(answers[name]) - Fraction(text)) * 10 ** len(text.partition(".")[2])
-        for name, text in honest.items()
+def effect(answers, honest):
+    """By what share the blunder moves a figure, of those that it moves by more than a unit."""
+    pairs = (
+        (Fraction(answers[name]), Fraction(text), text.partition(".")[2]) for name, text in honest.items()
     )
-    return max(units) > 1
+    moved = (
+        abs(new - old) / max(abs(new), abs(old))
+        for new, old, end in pairs
+        if abs(new - old) * 10 ** len(end) > 1
+    )
+    return max(moved, default=0)
 
 
 def simulated(students, kinds=tuple(MODELS), variants=25, seed=1, blunders=BLUNDERS):
-    """The key's text, the table's text, and each student's model and blunder."""
+    """The key's text, the table's text, and each student's hand, blunder and its effect."""
     random, key, problems = Random(seed), "", []
     for number in range(variants):
         kind = kinds[number % len(kinds)]
@@ -167,8 +173,8 @@ def simulated(students, kinds=tuple(MODELS), variants=25, seed=1, blunders=BLUND
             honest, answers = paper(*problems[number], hand), paper(*problems[number], hand, blunder, random)
         except (ArithmeticError, IndexError, ValueError):  # as a root of a negative number, which is noticed
             continue
-        if not blunder or is_moved(answers, honest):
-            truth.append((problems[number][0], blunder))
+        if not blunder or effect(answers, honest):
+            truth.append((hand, blunder, effect(answers, honest)))
             table += f"S{len(truth)},{number + 1},{','.join(answers.get(name, '') for name in columns)}\n"
     return key, table, truth
 
@@ -178,14 +184,15 @@ if __name__ == "__main__":
 
     key, table, truth = simulated(int(sys.argv[1]) if sys.argv[1:] else 1800, variants=60, seed=2027)
     papers, flagged, once = Counter(), Counter(), 0
-    for student, (kind, blunder) in zip(mark_texts(key, table).students, truth, strict=True):
+    for student, (hand, blunder, size) in zip(mark_texts(key, table).students, truth, strict=True):
         wrong = [figure.mark for figure in student.figures].count("wrong")
         once += bool(blunder) and wrong == 1
-        for group in (
-            (f"blunder: {blunder}", "blunder: all") if blunder else (f"rounded: {kind}", "rounded: all")
-        ):
-            papers[group] += 1
-            flagged[group] += wrong > 0
+        group = (
+            "only rounded" if not blunder else "a blunder of over 5%" if size > 0.05 else "a smaller blunder"
+        )
+        group += ", keeping 2 places, or 2 or 3 digits" if hand.is_coarse else ", keeping more"
+        papers[group] += 1
+        flagged[group] += wrong > 0
     for group in sorted(papers):
         print(f"{group}: {flagged[group]} of {papers[group]} have a wrong figure")
     print(f"Blunders that cost exactly one mark: {once}")

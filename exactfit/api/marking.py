@@ -88,7 +88,7 @@ class Marks:
 
     @property
     def remarks(self) -> list[str]:
-        """On columns and repeated submissions that were passed over."""
+        """On coarse rounding, and on columns and repeated submissions that were passed over."""
         with in_language(self.lang):
             return list(map(inline, say.remarks(self._marks)))
 

@@ -11,8 +11,9 @@ import numpy as np
 from exactfit.numbers.columns import Array
 
 # People in one column share the working table, which is the costly part.
-SHAPE = 3, 4096
-_IN_THE_TABLE = ("cell", "product", "sum", "mean", "deviation", "sxy", "cov_n", "sd_n", "corr")
+SHAPE = 4, 4096
+_IN_THE_TABLE = ("cell", "product", "sum", "mean", "deviation", "fitted", "residual", "square")
+_ALIKE = {"var_n": "cov_n", "var": "cov", "tss": "sxy"}  # steps of one kind
 _POWERS = 10.0 ** np.arange(-300, 301)
 
 
@@ -47,18 +48,22 @@ class Crowd:
 
     def _habit_at(self, step: str) -> tuple[Array, Array, Array]:
         """Who rounds here, who counts digits rather than places, and how many."""
-        in_table = step in _IN_THE_TABLE
+        in_table, of_data = step in _IN_THE_TABLE, step in ("sxy", "cov_n", "sd_n", "corr")
         rounds = self.draw(f"{step} rounded", in_table) < self._rounds
         own = self.draw(f"{step} precision", in_table)
         habit = np.where(self._varies, own, self._usual)
         if step == "cell":  # logarithms come from a table with its own length
             habit = np.where(self.draw("tables", True) < 0.3, own / 2, habit)
         kind = (habit * 6).astype(int)
-        return rounds & ~(self._has_calculator & in_table), kind > 2, np.array([2, 3, 4, 4, 3, 2])[kind]
+        return (
+            rounds & ~(self._has_calculator & (in_table or of_data)),
+            kind > 2,
+            np.array([2, 3, 4, 4, 3, 2])[kind],
+        )
 
     def kept(self, step: str, number: Array, unit: Array | float = 1) -> Array:
         """What is written down for a step of this kind, counted in `unit`."""
-        rounds, in_digits, count = self._habit(step)
+        rounds, in_digits, count = self._habit(_ALIKE.get(step, step))
         size = np.abs(number / unit)
         places = count - 1 - np.floor(np.log10(size + 1e-200) + 1e-12).astype(int)
         if step in ("sum", "product"):  # no one writes 170 for a sum of 167

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -28,9 +28,12 @@ Mark = Literal["right", "close", "follows", "wrong", "missing"]
 CREDITED = ("right", "close", "follows")
 
 _NEAR = 0.02  # of the true value: up to here a figure that no one gets may still be due to rounding
+_FAR = 0.05
 _SLACK = 0.01  # of its error: what a calculation that gives a figure may leave unexplained
-_USUAL = 0.002  # a figure that so large a share of the crowd gets is not searched for a blunder
-_LUCK = 0.002  # the least share that must get a figure, over the chance of hitting it blindly
+# A figure that a smaller share of the crowd gets, near or far, is searched for a blunder.
+_RARE_NEAR, _RARE_FAR = 1e-4, 0.005
+# The least share that must get a figure, over the chance of hitting it blindly, and more for a gross error.
+_LUCK, _LUCK_IF_GROSS = 0.001, 0.2
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -51,6 +54,14 @@ class Marked:
     verdict: Verdict | None = None  # of a wrong figure, with its cause
     after: str | None = None  # the name of the figure that it follows from
     stage: int = 0  # its place in the order of the work
+
+    @property
+    def is_coarse(self) -> bool:
+        """Rounding gives it, but has spoilt it."""
+        verdict = self.verdict
+        return bool(
+            verdict and self.mark == "close" and _error(verdict) > _FAR * abs(approximately(verdict.value))
+        )
 
     @property
     def cause(self) -> Explanation | None:
@@ -85,7 +96,9 @@ def _shares(values: Array, verdict: Verdict) -> Array:
 
 
 def _reach(verdict: Verdict) -> float:
-    return half_unit(verdict) + _SLACK * _error(verdict) + abs(approximately(verdict.value)) * 1e-11
+    """The ways to a coefficient are few enough to be met exactly."""
+    slack = 0 if verdict.claim.names_parameter else _SLACK * _error(verdict)
+    return half_unit(verdict) + slack + abs(approximately(verdict.value)) * 1e-11
 
 
 def _error(verdict: Verdict) -> float:
@@ -128,26 +141,28 @@ class _Paper:
     def _share(self, shares: Array) -> float:
         return float(np.average(shares, weights=self.weights))
 
-    def _outcomes(self, verdict: Verdict, mistaken: Sequence[Verdict] = ()) -> Outcomes:
+    def _page(self, verdict: Verdict, mistaken: Sequence[Verdict] = ()) -> dict[Hashable, Verdict]:
         sound = (each for each, mark in self.marks.items() if mark in ("right", "close") and each.comparable)
         earlier = (each for each in sound if self._stage(each) <= self._stage(verdict))
         page = {identity(self.stats, each.claim.quantity): each for each in (*earlier, *mistaken)}
         page.pop(identity(self.stats, verdict.claim.quantity), None)
-        return Outcomes(self.stats, verdict.claim.quantity, page, tuple(mistaken))
+        return page
 
     def _mark(self, verdict: Verdict) -> Mark:
         error, true = _error(verdict), approximately(verdict.value)
         if error < min(2 * half_unit(verdict) * (1 - 1e-9), abs(true) / 100):  # cut, or rounded the wrong way
             return "close"
-        values = self._outcomes(verdict).values
+        quantity, page = verdict.claim.quantity, self._page(verdict)
+        values = Outcomes(self.stats, quantity, page).values if page else _unaided(self.stats, quantity)
         share = self._share(shares := _shares(values, verdict))
         if self._follows(verdict, 2 * share):
             return "follows"
         careful = np.abs(values[..., CROWD.careful] - true)
         is_near = error <= min(_NEAR * abs(true), np.nanmax(careful, initial=0) + half_unit(verdict))
-        if not is_near and share < _LUCK * _reach(verdict) / error:
+        least = _LUCK + _LUCK_IF_GROSS * (error / max(abs(true), error)) ** 2 * verdict.claim.names_parameter
+        if not is_near and share < least * _reach(verdict) / error:
             return "wrong"
-        self.doubtful += [verdict] if share < _USUAL else []
+        self.doubtful += [verdict] if share < (_RARE_NEAR if error < _FAR * abs(true) else _RARE_FAR) else []
         self._learn(shares)
         return "close"
 
@@ -158,8 +173,10 @@ class _Paper:
 
     def _follows(self, verdict: Verdict, rival: float = 0) -> bool:
         if mistaken := [each for each in self._with("wrong", "follows") if self._first(each) is not verdict]:
-            found = self._outcomes(verdict, mistaken)
-            least = max(rival, _USUAL * _reach(verdict) / _error(verdict))
+            found = Outcomes(
+                self.stats, verdict.claim.quantity, self._page(verdict, mistaken), tuple(mistaken)
+            )
+            least = max(rival, _LUCK * _reach(verdict) / _error(verdict))
             if found.used and self._share(_shares(found.values, verdict)) > least:
                 self.marks[verdict], self.after[verdict] = "follows", self._first(found.used[0])
         return verdict in self.after

@@ -16,7 +16,7 @@ from exactfit.numbers.columns import Array
 from exactfit.numbers.evaluate import FLOATS, evaluate
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import Reference, Trait, refer
+from exactfit.stats.catalogue import DataFormula, Reference, Trait, refer
 from exactfit.stats.equivalents import usual_formulas
 from exactfit.stats.predictions import curve
 from exactfit.stats.residuals import row_numbered
@@ -46,6 +46,10 @@ def _true(stats: Statistics, quantity: Reference) -> Array:
     return np.array(np.nan if stats[quantity].symbolic else approximately(stats[quantity]))
 
 
+def _is_of_data(quantity: Reference) -> bool:
+    return quantity.key == "tss" or (quantity.statistic.is_of(DataFormula) and not quantity.has(Trait.BY_ROW))
+
+
 def half_unit(verdict: Verdict) -> float:
     return approximately(Value.of(figure_of(verdict).unit)) / 2
 
@@ -65,7 +69,9 @@ class Outcomes:
         self._open: set[Hashable] = set()
         self.used: list[Verdict] = []
         with np.errstate(all="ignore"):
-            self._working = _working(stats)
+            self._working = working = _working(stats)
+            has_sums = any(_is_of_data(each.claim.quantity) for each in page.values())
+            self._of_data = working.of_data if working and not has_sums else self._found
             try:
                 ways = self._ways(goal)
             except _Circular:
@@ -88,8 +94,9 @@ class Outcomes:
     def _taken(self, quantity: Reference) -> Array:
         """As it goes into the next step: off the page, or from the calculator's memory."""
         own = identity(self._stats, quantity)
-        if own in self._found:
-            return self._found[own]
+        found = self._of_data if _is_of_data(quantity) else self._found
+        if own in found:
+            return found[own]
         step = " ".join(map(str, self._step(quantity)))
         if verdict := self._page.get(own):
             self.used += [verdict] if verdict in self._mistaken else []
@@ -102,7 +109,7 @@ class Outcomes:
             raise _Circular
         else:
             number = self._kept(quantity, CROWD.pick(f"{step} way", self._ways(quantity)))
-        self._found[own] = number
+        found[own] = number
         return number
 
     @property
@@ -125,13 +132,19 @@ class Outcomes:
         formulas = usual_formulas(self._stats, quantity)
         for formula in formulas:
             with suppress(_Circular, ExactFitError):
-                if not any(part.key == "delta" for _symbol, part in formula.ingredients):
+                if self._is_taken(quantity, [part for _symbol, part in formula.ingredients], bool(ways)):
                     values = {symbol: self._taken(part) for symbol, part in formula.ingredients}
                     ways.append(evaluate(formula.expr, FLOATS, values))
         self._open.remove(own)
         if formulas and not ways and len(step) == 1:
             raise _Circular
         return ways or [_true(self._stats, quantity)]
+
+    def _is_taken(self, quantity: Reference, parts: list[Reference], has_ways: bool) -> bool:
+        """A formula that repeats the working table, or goes round about, is tried only from printed figures."""
+        is_spare = has_ways and quantity.key in ("sxy", "tss", "rss", "ess")
+        printed = any(identity(self._stats, part) in self._page for part in parts)
+        return printed if is_spare else all(part.key != "delta" for part in parts)
 
     def _coefficient(self, term: sympy.Expr) -> Array:
         return self._taken(
@@ -153,15 +166,18 @@ class Outcomes:
             yield working.centred(*(each.expr for each in arguments))
         elif key in _FROM_ROWS and working.rows:
             yield from self._from_rows(quantity, working)
+            if key == "rss" and working.has_constant and len(working.terms) == 2:
+                x, y = working.terms[1], working.target
+                yield working.centred(y, y) - working.centred(x, y) ** 2 / working.centred(x, x)
 
     def _from_rows(self, quantity: Reference, working: Working) -> Iterator[Array]:
         stats, key, kept, scale = self._stats, quantity.key, CROWD.kept, working.fit.scale
         assert working.rows is not None
-        coefficients = list(map(self._coefficient, scale.terms))
+        coefficients = [np.broadcast_to(self._coefficient(term), SHAPE)[0] for term in scale.terms]
         if key in ("rss", "ess"):
             pairs = list(zip(coefficients, scale.terms, strict=True))
-            fitted = sum(number * working.cells(term)[:, None] for number, term in pairs)
-            observed = working.cells(scale.target)[:, None]
+            fitted = sum(number * working.cells(term) for number, term in pairs)
+            observed = working.cells(scale.target)
             if working.has_constant:
                 explained = sum(
                     number * working.centred(term, scale.target) for number, term in pairs if term != 1
@@ -170,9 +186,9 @@ class Outcomes:
         else:
             formula = curve(stats)
             names = formula.free_symbols - {*scale.coefficients}
-            values = {name: working.cells(name)[:, None] for name in names}
+            values = {name: working.cells(name) for name in names}
             values |= dict(zip(scale.coefficients, coefficients, strict=True))
-            observed = working.rows.floats([stats.model.left.expr])[0][:, None, None]
+            observed = working.rows.floats([stats.model.left.expr])[0][:, None]
             fitted = evaluate(formula, FLOATS, values) + 0 * observed
         if key == "fitted":
             yield fitted[row_numbered(working.rows, *quantity.arguments)]
@@ -184,4 +200,4 @@ class Outcomes:
         elif key == "dw_sum":
             yield kept("square", np.diff(gaps, axis=0) ** 2).sum(0)
         else:
-            yield kept("square", gaps**2 * working.cells(stats.source.weight)[:, None]).sum(0)
+            yield kept("square", gaps**2 * working.cells(stats.source.weight)).sum(0)

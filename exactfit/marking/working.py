@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
 
@@ -30,6 +30,8 @@ class Working:
         self.terms = sorted(fit.scale.terms, key=lambda term: term != _ONE)
         self.pairs = {j * k: (j, k) for j, k in combinations_with_replacement(fit.scale.basis, 2)}
         self.cells, self.sum, self.centred = cache(self._cells), cache(self._sum), cache(self._centred)
+        self.mean = cache(self._mean)
+        self.of_data: dict[Hashable, Array] = {}  # statistics that no coefficient goes into
 
     def unit(self, expr: sympy.Expr) -> Array:
         """ln 10 for those who take common logarithms."""
@@ -55,7 +57,7 @@ class Working:
             total = self._added(self.cells(j) * self.cells(k), unit)
         return kept("sum", total, unit)
 
-    def mean(self, j: sympy.Expr, k: sympy.Expr = _ONE) -> Array:
+    def _mean(self, j: sympy.Expr, k: sympy.Expr = _ONE) -> Array:
         return kept("mean", self.sum(j * k) / self.sum(_ONE), self.unit(j) * self.unit(k))
 
     def _centred(self, j: sympy.Expr, k: sympy.Expr) -> Array:
@@ -69,21 +71,21 @@ class Working:
         if self.rows is not None:
             left, right = (kept("deviation", self.cells(e) - self.mean(e), self.unit(e)) for e in (j, k))
             ways.append(self._added(left * right, unit))
-        return kept("sxy", CROWD.pick("centring", ways, True), unit)
+        return kept("sxy", CROWD.pick("centring", ways), unit)
 
     def _entry(self, j: sympy.Expr, k: sympy.Expr) -> Array:
         """Of the system in sums, in means, in centred sums, in covariances, or through correlations."""
         plain = [self.sum(j * k), self.sum(j * k), self.mean(j, k) if self.has_constant else self.sum(j * k)]
         if not self.has_constant or j == _ONE:
-            return CROWD.pick("system", [*plain, *plain[2:] * 4], True)
+            return CROWD.pick("system", [*plain, *plain[2:] * 4])
         if k == _ONE:
-            return CROWD.pick("system", [*plain, 0, 0, 0, 0], True)
+            return CROWD.pick("system", [*plain, 0, 0, 0, 0])
         count, centred = self.sum(_ONE), self.centred(j, k)
         spreads = [np.sqrt(self.centred(each, each) / count) for each in (j, k)]
         r = kept("corr", centred / count / spreads[0] / spreads[1])
         through_r = r * kept("sd_n", spreads[0], self.unit(j)) * kept("sd_n", spreads[1], self.unit(k))
         covariance = kept("cov_n", centred / count, self.unit(j) * self.unit(k))
-        return CROWD.pick("system", [*plain, centred, centred, covariance, through_r], True)
+        return CROWD.pick("system", [*plain, centred, centred, covariance, through_r])
 
     @cached_property
     def system(self) -> Matrix:
@@ -93,13 +95,14 @@ class Working:
     @cached_property
     def solved(self) -> list[list[Array]]:
         """Each coefficient by Cramer's rule, and by the inverse matrix."""
-        both = np.array([[np.broadcast_to(each, SHAPE[1:]) for each in row] for row in self.system])
+        both = np.array([[np.broadcast_to(each, SHAPE).ravel() for each in row] for row in self.system])
         both = np.nan_to_num(both.transpose(2, 0, 1), posinf=0, neginf=0)
         matrix, right = both[..., :-1], both[..., -1].T
         delta = np.linalg.det(matrix)
         usable = np.isfinite(delta) & (delta != 0)
         inverse = np.linalg.inv(np.where(usable[:, None, None], matrix, np.eye(len(right))))
         inverse = np.where(usable, inverse.transpose(1, 2, 0), np.nan)
+        inverse, right, delta = (each.reshape(*each.shape[:-1], *SHAPE) for each in (inverse, right, delta))
         return [
             [
                 kept("delta", (row * right).sum(0) * delta) / kept("delta", delta),

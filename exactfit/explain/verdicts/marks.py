@@ -57,6 +57,10 @@ def note(paper: Paper) -> str | None:
     sentences = list(_told(paper, wrong[0])) if wrong else []
     if wrong[1:]:
         sentences.append(_("Also wrong: {names}.", names=joined(_name(paper, each) for each in wrong[1:])))
+    if coarse := [_name(paper, each) for each in paper.figures if each.is_coarse]:
+        sentences.append(
+            _("Off by more than 5%: {names}. Keep more digits on the way.", names=joined(coarse))
+        )
     if missing := _names(paper, "missing"):
         sentences.append(_("Missing: {names}.", names=missing))
     return joined(sentences, " ") if sentences else None
@@ -91,6 +95,8 @@ def unread(papers: Sequence[Paper]) -> list[str]:
 
 def remarks(marks: MarkedClass) -> list[str]:
     found: list[str] = []
+    if coarse := [_who(paper) for paper in marks.papers if any(each.is_coarse for each in paper.figures)]:
+        found.append(_("Marked close, though off by more than 5%: {names}.", names="; ".join(coarse)))
     if marks.unused:
         found.append(
             _("These columns name no figure, and were not marked: {names}.", names=", ".join(marks.unused))
