@@ -114,4 +114,4 @@ assert main(["fit", *problem, "--plot", sys.argv[1]]) == 2
         "exactfit: A picture needs matplotlib, which is not installed.\n",
     )
     assert "0.693147" in done.stdout
-    assert done.stdout.count("The plot is left out") == 2
+    assert "<svg" in done.stdout and "data:image/svg+xml" in done.stdout

@@ -14,11 +14,12 @@ from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals
 from exactfit.explain.steps import Content, Coordinate, Plot, Series
 from exactfit.explain.units import with_unit
-from exactfit.i18n import Message, joined
+from exactfit.i18n import Message, current_language, joined
 from exactfit.numbers.digits import magnitude
 
 COLOURS = ("1F5FA8", "C8501E", "2E8540", "8E44AD", "B8860B", "128C8C", "C2185B", "6D4C41", "607D8B", "7A8B1F")
 SHAPE = 1.6
+MANY_POINTS = 200  # from so many, the dots are small
 
 _PLAIN_POWERS = range(-2, 5)  # numbers of these sizes label an axis as they are
 _SHIFT_FROM = 4  # shift an axis whose numbers share this many leading digits
@@ -67,13 +68,22 @@ class Axis:
     def placed(self, numbers: Sequence[Coordinate]) -> list[float]:
         """What lies far outside the frame is brought nearer; what is not finite becomes nan."""
         reach, unit = 3 * (self.high - self.low), Fraction(10) ** self.power
-        least, most = Fraction(self.low - reach), Fraction(self.high + reach)
-        return [
-            float(min(max((Fraction(number) - self.shift) / unit, least), most))
-            if _is_finite(number)
-            else math.nan
-            for number in numbers
-        ]
+        least, most = self.low - reach, self.high + reach
+        (shift, parts), (times, over) = self.shift.as_integer_ratio(), (1 / unit).as_integer_ratio()
+
+        def place(number: Coordinate) -> float:
+            top, bottom = number.as_integer_ratio()  # a Fraction would reduce at each step
+            top = (top * parts - shift * bottom) * times
+            try:
+                return min(max(top / (bottom * parts * over), least), most)
+            except OverflowError:
+                return most if top > 0 else least
+
+        return [place(number) if _is_finite(number) else math.nan for number in numbers]
+
+    def share(self, placed: float) -> float:
+        """From 0 at the low end to 1 at the high end."""
+        return (placed - self.low) / (self.high - self.low)
 
     def label(self, name: Content) -> Content:
         """`name`, with what was done to its numbers."""
@@ -91,6 +101,11 @@ class Axis:
             return formula
         size = decimals(abs(self.shift), max(1, _magnitude(self.shift) - self.power + 6))
         return f.difference(formula, size) if self.shift > 0 else f.total(formula, size)
+
+
+def tick_text(digits: str) -> str:
+    """With a true minus, and the decimal mark of the language in force."""
+    return digits.replace(".", "," if current_language() == "ru" else ".").replace("-", "−")
 
 
 def axes(plot: Plot, shape: float = SHAPE) -> tuple[Axis, Axis]:

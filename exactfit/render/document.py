@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from importlib.util import find_spec
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from exactfit.errors import OptionError, OutputError
-from exactfit.explain.steps import Content, Paragraph, Plot, Step
+from exactfit.explain.steps import Content, Step
 from exactfit.i18n import LANGUAGES, _, current_language, joined, language
 from exactfit.options import checked, one_of
 from exactfit.render import text
@@ -52,13 +50,13 @@ class Document:
         from exactfit.render import markdown
 
         with language(self.lang):
-            return markdown.document(self.title, _drawable(self.steps))
+            return markdown.document(self.title, self.steps)
 
     def html(self) -> str:
         from exactfit.render import html
 
         with language(self.lang):
-            return html.document(self.title, _drawable(self.steps))
+            return html.document(self.title, self.steps)
 
     @checked
     def render(self, format: str, fragment: bool = False) -> str:
@@ -88,17 +86,17 @@ class Document:
 
     def _markdown_with_pictures(self, path: Path) -> bytes:
         """They go into files beside `path`, as GitHub shows no picture that is embedded."""
-        from exactfit.render import html, markdown
+        from exactfit.render import markdown
 
         check_target(path, self.inputs)
         numbers = count(1)
 
-        def address(plot: Plot) -> str:
-            file = path.with_name(f"{path.stem}-plot-{next(numbers)}.png")
-            write_whole(file, html.picture(plot, "png"), self.inputs)
-            return quote(os.fsencode(file.name))
+        def image(picture: bytes) -> str:
+            file = path.with_name(f"{path.stem}-plot-{next(numbers)}.svg")
+            write_whole(file, picture, self.inputs)
+            return f"![]({quote(os.fsencode(file.name))})"
 
-        return markdown.document(self.title, _drawable(self.steps), address).encode()
+        return markdown.document(self.title, self.steps, image).encode()
 
     def _pdf(self, path: Path) -> bytes:
         """If TeX is absent or fails, the source is kept beside `path`, never over another text."""
@@ -127,17 +125,6 @@ class Document:
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
-
-
-def _drawable(steps: Sequence[Step]) -> Sequence[Step]:
-    """Where there is no matplotlib, as in a browser, a sentence stands for each plot."""
-    if find_spec("matplotlib"):
-        return steps
-    note = Paragraph(_("The plot is left out: matplotlib is not installed. The LaTeX version has it."))
-    return [
-        replace(step, blocks=[note if isinstance(block, Plot) else block for block in step.blocks])
-        for step in steps
-    ]
 
 
 def _check_fragment(format: str, fragment: bool) -> None:

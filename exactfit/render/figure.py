@@ -14,7 +14,7 @@ from typing import Any
 from exactfit.errors import OutputError
 from exactfit.explain.steps import Content, Plot
 from exactfit.i18n import _, current_language
-from exactfit.render.axes import COLOURS, SHAPE, Axis, axes, bars, coloured
+from exactfit.render.axes import COLOURS, MANY_POINTS, SHAPE, Axis, axes, bars, coloured
 from exactfit.render.files import IMAGES, PathLike, format_of, write_whole
 from exactfit.render.text import inline
 
@@ -55,7 +55,7 @@ def draw_on(frame: Axes, plot: Plot, scales: tuple[Axis, Axis] | None = None) ->
             )
         elif series.kind == "points":
             (artist,) = frame.plot(
-                xs, ys, "o", color=colour, markersize=4.5 if len(xs) < 200 else 1.5, zorder=3
+                xs, ys, "o", color=colour, markersize=4.5 if len(xs) < MANY_POINTS else 1.5, zorder=3
             )
         elif series.kind == "bars":
             path = [point for bar in bars(series, x, y) for point in (*bar, (math.nan, math.nan))]

@@ -18,6 +18,7 @@ from exactfit.render.mathml import element, math, tag
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, column_groups, numbered, runs
 from exactfit.render.punctuation import punctuated
+from exactfit.render.svg.plots import picture
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
@@ -30,6 +31,7 @@ h1 { font-size: 1.5em; line-height: 1.25; }
 h2 { font-size: 1.15em; margin-top: 1.6em; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
 mtext { font-family: "CMU Serif", Cambria, Georgia, serif; }
+mi.bold { font-weight: bold; }
 mtd { padding: 0.2em 0.4em; }
 mtd.left { padding: 0.2em 0; text-align: left; text-align: -webkit-left; }
 mtd:has(> .rule) { padding: 0; width: 1px; background: currentColor; }
@@ -39,16 +41,17 @@ mover.bar > mo:last-child, .rule { display: none; }
 .scroll { overflow: auto hidden; margin: 0.6em 0; padding: 0.25em 0; }
 table { margin: auto; border-collapse: collapse; border-block: 1.5px solid; }
 th, td { padding: 0.15em 0.6em; font-weight: normal; font-variant-numeric: lining-nums; }
+th, td { text-align: right; }
+th.left, td.left { text-align: left; }
 caption, figcaption { font-size: 0.9em; padding: 0.3em 0; }
 thead { border-bottom: 1px solid; }
 tfoot { border-top: 1px solid; }
 pre { font-size: 0.8em; overflow-x: auto; }
 figure { margin: 1em 0; text-align: center; }
-img { max-width: 100%; }
+svg.plot { max-width: 100%; height: auto; }
 """
 # As text, since LibreOffice drops an mspace, and shows an error for an empty cell or a sign that opens one.
 _QUAD, _NOTHING = "<mtext>\u200c\u00a0\u00a0\u00a0\u00a0</mtext>", "<mtext>\u200c</mtext>"
-_MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
 
 
 def document(title: s.Content, steps: Sequence[s.Step]) -> str:
@@ -76,16 +79,12 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     return "\n".join(parts)
 
 
-def picture(plot: s.Plot, kind: str) -> bytes:
-    """The plot without its caption."""
+def _png(plot: s.Plot) -> str:
+    """For Word, whose older versions show no SVG."""
     from exactfit.render.figure import draw, image
 
-    return image(draw(replace(plot, caption="")), kind)
-
-
-def picture_address(plot: s.Plot, kind: str = "png") -> str:
-    """A data: address that holds the picture."""
-    return f"data:{_MEDIA[kind]};base64,{base64.b64encode(picture(plot, kind)).decode()}"
+    data = base64.b64encode(image(draw(replace(plot, caption="")), "png")).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{escape(text.inline(plot.caption))}">'
 
 
 def _inline(content: s.Content) -> str:
@@ -118,7 +117,7 @@ def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
             return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
         case s.Table():
             return _table(TableCells.of(block, "inline"), _inline(block.caption), for_word=pictures == "png")
-    image = f'<img src="{picture_address(block, pictures)}" alt="{escape(text.inline(block.caption))}">'
+    image = _png(block) if pictures == "png" else picture(block)
     return tag("figure", image, tag("figcaption", _inline(block.caption)))
 
 
@@ -159,7 +158,7 @@ def _table(cells: TableCells, caption: str, for_word: bool) -> str:
 def _columns(widths: Sequence[float]) -> str:
     """Without their widths LibreOffice makes the columns equal, and cuts off what does not fit."""
     room = max(sum(widths), _TABLE_ROOM / _WORD_SLACK)
-    return tag("colgroup", *(f'<col style="width: {100 * each / room:.1f}%">' for each in widths))
+    return tag("colgroup", *(f'<col width="{100 * each / room:.1f}%">' for each in widths))
 
 
 def _cell(parts: Runs) -> str:
@@ -174,9 +173,11 @@ def _cell(parts: Runs) -> str:
 
 
 def _part(cells: TableCells, group: list[int], caption: str, columns: str) -> str:
+    key = "align" if columns else "class"  # pandoc, which makes the Word file, reads no stylesheet
+
     def line(row: list[Runs], name: str) -> str:
-        aligned = ((row[at], f'style="text-align: {"left" if cells.left[at] else "right"}"') for at in group)
-        return tag("tr", *(tag(name, _cell(cell), attributes=style) for cell, style in aligned)) + "\n"
+        aligned = ((row[at], f'{key}="{"left" if cells.left[at] else "right"}"') for at in group)
+        return tag("tr", *(tag(name, _cell(cell), attributes=side) for cell, side in aligned)) + "\n"
 
     sections = (("thead", cells.header, "th"), ("tbody", cells.body, "td"), ("tfoot", cells.footer, "td"))
     parts = (tag(section, *(line(row, name) for row in rows)) for section, rows, name in sections if rows)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import base64
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from exactfit.explain import steps as s
 from exactfit.render.boxes import Box
-from exactfit.render.html import picture_address
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import TexWriter
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, numbered, runs
 from exactfit.render.punctuation import punctuated
+from exactfit.render.svg.plots import file
 
 # MathJax and KaTeX differ on escapes inside \text, and a reader with neither must not meet a tag or a link.
 _OUTSIDE_TEXT = {char: "\\" + char for char in "&%$#_{}"} | {
@@ -69,14 +71,17 @@ def _portable(formula: str) -> str:
     return formula
 
 
-def document(
-    title: s.Content, steps: Sequence[s.Step], address: Callable[[s.Plot], str] = picture_address
-) -> str:
-    """`address` says where the picture of a plot is."""
+def _embedded(picture: bytes) -> str:
+    """As a tag, since markdown-it, and so VS Code, refuses an SVG address in a Markdown image."""
+    return f'<img src="data:image/svg+xml;base64,{base64.b64encode(picture).decode()}" alt="">'
+
+
+def document(title: s.Content, steps: Sequence[s.Step], image: Callable[[bytes], str] = _embedded) -> str:
+    """`image` puts the SVG file of a plot somewhere, and gives the Markdown that shows it."""
     parts = [f"# {_inline(title)}"] if title != "" else []
     for number, step in numbered(steps):
         parts += [f"## {number}{_inline(step.title)}"] * (step.title != "")
-        parts += [_block(*pair, address) for pair in punctuated(step.blocks)]
+        parts += [_block(*pair, image) for pair in punctuated(step.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -93,7 +98,7 @@ def _written(parts: Runs) -> str:
     ).strip()
 
 
-def _block(block: s.Block, boxes: Sequence[Box], address: Callable[[s.Plot], str]) -> str:
+def _block(block: s.Block, boxes: Sequence[Box], image: Callable[[bytes], str]) -> str:
     match block:
         case s.Paragraph(text):
             return _inline(text)
@@ -109,7 +114,7 @@ def _block(block: s.Block, boxes: Sequence[Box], address: Callable[[s.Plot], str
             return _display(_DISPLAYS.system(boxes))
         case s.Table():
             return f"{_inline(block.caption)}\n\n{_table(TableCells.of(block, 'inline'))}".lstrip()
-    return f"![]({address(block)})\n\n{_inline(block.caption)}".rstrip()
+    return f"{image(file(replace(block, caption='')))}\n\n{_inline(block.caption)}".rstrip()
 
 
 def _display(display: Display) -> str:

@@ -41,7 +41,7 @@ def element(box: Box) -> str:
         case b.Word(text, "upright"):
             return tag("mtext", escape(text).replace(" ", "\xa0"))  # spaces at the ends would be dropped
         case b.Word(text, "bold"):
-            return tag("mi", escape(text), attributes='mathvariant="normal" style="font-weight:bold"')
+            return tag("mi", escape(text), attributes='mathvariant="normal" class="bold"')
         case b.Word(text):
             return tag("mi", escape(text), attributes='mathvariant="normal"' * ("Α" <= text <= "Ω"))
         case b.Number(text):

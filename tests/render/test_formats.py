@@ -99,7 +99,7 @@ def test_text_loads_no_other_format():
 
 def test_html_is_one_page_of_sound_mathml():
     page = Document(NAMES[0], ordinary() + extreme(), "ru").html()
-    assert {address[:18] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:image/svg+xml"}
+    assert "<svg" in page and not re.findall(r'(?:src|href|style|\bid)="', page)
     arity = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "msubsup": 3, "munderover": 3}
     nodes = [node for source in re.findall("<math.*?</math>", page) for node in ET.fromstring(source).iter()]
     found = {(name, len(node)) for node in nodes if (name := node.tag.partition("}")[2]) in arity}
@@ -264,8 +264,8 @@ def test_formulas_survive_a_reader_that_takes_them_for_markdown_first(program):
 def test_saved_markdown_has_its_pictures_beside_it(tmp_path):
     Document("Title", ordinary()).save(tmp_path / "my (1).md")
     (address,) = re.findall(r"!\[.*?\]\((.*)\)", (tmp_path / "my (1).md").read_text())
-    assert address == "my%20%281%29-plot-1.png"
-    assert (tmp_path / "my (1)-plot-1.png").read_bytes().startswith(b"\x89PNG")
+    assert address == "my%20%281%29-plot-1.svg"
+    assert (tmp_path / "my (1)-plot-1.svg").read_bytes().startswith(b"<?xml")
 
 
 def test_the_same_input_gives_the_same_bytes(program, tmp_path):

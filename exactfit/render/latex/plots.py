@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from exactfit.explain.steps import Plot, Series
-from exactfit.render.axes import Axis, axes, bars, coloured
+from exactfit.render.axes import MANY_POINTS, Axis, axes, bars, coloured
 from exactfit.render.latex.prose import inline, runs_width
 from exactfit.render.prose import runs, wrapped
 from exactfit.syntax.nodes import Numeral
@@ -61,9 +61,7 @@ def _legend_place(plot: Plot, x: Axis, y: Axis, width: float, height: float) -> 
     widths = [runs_width(runs(series.label, "inline")) for series in plot.series if series.label != ""]
     wide, tall = _LEGEND_SCALE * max(widths, default=0) + _KEY, _LINE * (len(widths) + 1)
     drawn = [
-        (width * (u - x.low) / (x.high - x.low), height * (v - y.low) / (y.high - y.low))
-        for series in plot.series
-        for u, v in _outline(series, x, y)
+        (width * x.share(u), height * y.share(v)) for series in plot.series for u, v in _outline(series, x, y)
     ]
     for corner in _CORNERS if wide < 0.7 * width and tall < 0.5 * height else ():
         if not any(
@@ -105,7 +103,9 @@ def _series(series: Series, x: Axis, y: Axis, colour: str) -> list[str]:
         paths = [
             [edge[:2] for edge in stretch] + [edge[::2] for edge in stretch[::-1]] for stretch in stretches
         ]
-    style = _STYLES.get(series.kind) or f"only marks, mark=*, mark size={1.8 if len(xs) < 200 else 0.6}pt"
+    style = (
+        _STYLES.get(series.kind) or f"only marks, mark=*, mark size={1.8 if len(xs) < MANY_POINTS else 0.6}pt"
+    )
     lines = []
     for index, path in enumerate(paths):
         points = " ".join(f"({u:.7g},{v:.7g})" for u, v in path)
