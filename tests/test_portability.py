@@ -105,13 +105,14 @@ problem = ["y = c + a*exp(b*x)", "x=1..4", "y=3,5,9,17", "--direct", "--start", 
 assert main(["fit", *problem]) == 0
 assert main(["derive", *problem, "--format", "markdown"]) == 0
 assert main(["derive", *problem, "--format", "html"]) == 0
+assert main(["fit", *problem, "--plot", sys.argv[1] + ".svg", "--plot-kind", "rss"]) == 0
 assert main(["fit", *problem, "--plot", sys.argv[1]]) == 2
 """
     command = [sys.executable, "-c", script, str(tmp_path / "fit.png")]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (
         0,
-        "exactfit: A picture needs matplotlib, which is not installed.\n",
+        "exactfit: A picture other than SVG needs matplotlib, which is not installed.\n",
     )
     assert "0.693147" in done.stdout
     assert "<svg" in done.stdout and "data:image/svg+xml" in done.stdout

@@ -13,6 +13,7 @@ from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.explain import ranking as report
 from exactfit.explain.display import precision
+from exactfit.explain.steps import Plot
 from exactfit.i18n import _, localised
 from exactfit.numbers.digits import checked_digits
 from exactfit.options import checked, in_language, one_of, refuse_unknown
@@ -93,12 +94,16 @@ class Comparison:
         """The data with the first `top` curves, or with all."""
         from exactfit.render.figure import draw
 
+        return draw(self.drawing(top))
+
+    def drawing(self, top: int | None = None) -> Plot:
+        """What `plot` shows, for the fronts that draw it as SVG."""
         if top is not None and top < 1:
             raise OptionError(_("The number of curves must be a whole number from 1, not {top}.", top=top))
         plot = report.ranking_plot(self._ranking, top)
         if plot is None:
             raise OptionError(_("Only curves in one variable can be drawn together."))
-        return draw(plot)
+        return plot
 
     def __repr__(self) -> str:
         return self.summary(plot=False).text()

@@ -239,9 +239,10 @@ class Fit:
         params: str | sympy.Symbol | Iterable[str | sympy.Symbol] | None = None,
     ) -> Figure:
         """A matplotlib Figure of the "fit", or of another kind, such as "residuals". See docs/plots.md."""
-        from exactfit.api.plotting import figure
+        from exactfit.api.plotting import drawing
+        from exactfit.render.pictures import figure
 
-        return figure(self.statistics, one_of("kind", kind, PLOT_KINDS), bands, name_list(params))
+        return figure(drawing(self.statistics, one_of("kind", kind, PLOT_KINDS), bands, name_list(params)))
 
     def __repr__(self) -> str:
         return self.summary().text()

@@ -36,9 +36,9 @@ def run(arguments: Namespace) -> int:
         **options.given_options(arguments),
     )
     if arguments.plot:
-        from exactfit.render.figure import save_figure
+        from exactfit.render.pictures import save_image
 
-        save_figure(comparison.plot(arguments.top), arguments.plot, comparison.inputs)
+        save_image(comparison.drawing(arguments.top), arguments.plot, comparison.inputs)
     pictures = bool(arguments.output) or arguments.format not in (None, "text")
     summary = partial(comparison.summary, plot=pictures, course=arguments.course, title=arguments.title)
     emit(arguments, summary, comparison.to_dict, comparison.inputs)

@@ -8,6 +8,7 @@ from functools import partial
 from exactfit.api.fits import PLOT_KINDS, Fit
 from exactfit.cli import options
 from exactfit.cli.output import check_output, emit
+from exactfit.data.options import name_list
 from exactfit.explain.tables import TABLES
 from exactfit.i18n import _
 
@@ -33,9 +34,11 @@ def report(arguments: Namespace, fit: Fit) -> int:
     for name in arguments.stat:  # a bad name stops the run before any file is written
         fit.stat(name)
     if arguments.plot:
-        from exactfit.render.figure import save_figure
+        from exactfit.api.plotting import drawing
+        from exactfit.render.pictures import save_image
 
-        save_figure(fit.plot(arguments.plot_kind, params=arguments.plot_params), arguments.plot, fit.inputs)
+        shown = drawing(fit.statistics, arguments.plot_kind, params=name_list(arguments.plot_params))
+        save_image(shown, arguments.plot, fit.inputs)
     wanted = {"stats": arguments.stat, "tables": arguments.table, "check": arguments.check}
     emit(arguments, partial(fit.summary, **wanted), partial(fit.to_dict, **wanted), fit.inputs)
     return int(arguments.check and fit.check().ok is False)

@@ -81,6 +81,10 @@ class Axis:
 
         return [place(number) if _is_finite(number) else math.nan for number in numbers]
 
+    def number(self, placed: float) -> Coordinate:
+        """What `placed` stands for."""
+        return Fraction(placed) * Fraction(10) ** self.power + self.shift
+
     def share(self, placed: float) -> float:
         """From 0 at the low end to 1 at the high end."""
         return (placed - self.low) / (self.high - self.low)

@@ -91,12 +91,12 @@ class Document:
         check_target(path, self.inputs)
         numbers = count(1)
 
-        def image(picture: bytes) -> str:
+        def show(picture: bytes) -> str:
             file = path.with_name(f"{path.stem}-plot-{next(numbers)}.svg")
             write_whole(file, picture, self.inputs)
             return f"![]({quote(os.fsencode(file.name))})"
 
-        return markdown.document(self.title, self.steps, image).encode()
+        return markdown.document(self.title, self.steps, show).encode()
 
     def _pdf(self, path: Path) -> bytes:
         """If TeX is absent or fails, the source is kept beside `path`, never over another text."""

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import io
 import math
-import re
 import textwrap
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from exactfit.errors import OutputError
 from exactfit.explain.steps import Content, Plot
-from exactfit.i18n import _, current_language
-from exactfit.render.axes import COLOURS, MANY_POINTS, SHAPE, Axis, axes, bars, coloured
-from exactfit.render.files import IMAGES, PathLike, format_of, write_whole
+from exactfit.i18n import _, current_language, language
+from exactfit.render.axes import COLOURS, MANY_POINTS, SHAPE, Axis, axes, bars, coloured, tick_text
 from exactfit.render.text import inline
 
 try:
@@ -25,11 +22,10 @@ try:
     from matplotlib.text import Text
     from matplotlib.ticker import FuncFormatter
 except ModuleNotFoundError as error:  # as in a browser
-    raise OutputError(_("A picture needs matplotlib, which is not installed.")) from error
+    raise OutputError(_("A picture other than SVG needs matplotlib, which is not installed.")) from error
 
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _DASHES = ("-", "-.", ":")  # for curves whose colours repeat
-_RANDOM_ID = re.compile(rb'((?:id="|href="#|url\(#)\w+)([0-9a-f]{10})(?=[")])')
 _MOST_INSIDE = 5  # a longer legend stands beside the frame
 
 
@@ -90,29 +86,21 @@ def draw_on(frame: Axes, plot: Plot, scales: tuple[Axis, Axis] | None = None) ->
 
 
 def tick_labels() -> FuncFormatter:
-    """Numbers with the decimal mark of the language now in force."""
-    mark = "," if current_language() == "ru" else "."
-    return FuncFormatter(
-        lambda tick, _place: f"{round(tick, 10) + 0:.10g}".replace(".", mark).replace("-", "−")
-    )
+    """Numbers as in the language now in force, though they are written when the figure is shown."""
+    lang = current_language()
+
+    def written(tick: float, _place: int) -> str:
+        with language(lang):
+            return tick_text(f"{round(tick, 10) + 0:.10g}")
+
+    return FuncFormatter(written)
 
 
-def image(figure: Figure, kind: str) -> bytes:
-    """The figure as a png, svg or pdf file, the same bytes each time."""
+def file_of(figure: Figure, kind: str) -> bytes:
+    """The figure as a png or pdf file, the same bytes each time."""
     buffer = io.BytesIO()
-    metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    figure.savefig(buffer, format=kind, dpi=200, metadata=metadata)
-    if kind != "svg":
-        return buffer.getvalue()
-    numbers: dict[bytes, int] = {}  # in place of the random ids, whose seed is a global setting
-    return _RANDOM_ID.sub(
-        lambda match: b"%b%d" % (match[1], numbers.setdefault(match[2], len(numbers))), buffer.getvalue()
-    )
-
-
-def save_figure(figure: Figure, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    """Write the file whole or not at all, in the format that its extension names."""
-    write_whole(path, image(figure, format_of(path, IMAGES)), inputs)
+    figure.savefig(buffer, format=kind, dpi=200, metadata={"CreationDate": None} if kind == "pdf" else None)
+    return buffer.getvalue()
 
 
 def label(target: Text, content: Content, width: int = 70) -> None:

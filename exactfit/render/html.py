@@ -15,10 +15,10 @@ from exactfit.render.breaking import broken, evenly, lines
 from exactfit.render.latex.metrics import width
 from exactfit.render.latex.prose import runs_width
 from exactfit.render.mathml import element, math, tag
+from exactfit.render.pictures import image, svg
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, column_groups, numbered, runs
 from exactfit.render.punctuation import punctuated
-from exactfit.render.svg.plots import picture
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
@@ -81,9 +81,7 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
 
 def _png(plot: s.Plot) -> str:
     """For Word, whose older versions show no SVG."""
-    from exactfit.render.figure import draw, image
-
-    data = base64.b64encode(image(draw(replace(plot, caption="")), "png")).decode()
+    data = base64.b64encode(image(replace(plot, caption=""), "png")).decode()
     return f'<img src="data:image/png;base64,{data}" alt="{escape(text.inline(plot.caption))}">'
 
 
@@ -117,8 +115,8 @@ def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
             return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
         case s.Table():
             return _table(TableCells.of(block, "inline"), _inline(block.caption), for_word=pictures == "png")
-    image = _png(block) if pictures == "png" else picture(block)
-    return tag("figure", image, tag("figcaption", _inline(block.caption)))
+    picture = _png(block) if pictures == "png" else svg(block)
+    return tag("figure", picture, tag("figcaption", _inline(block.caption)))
 
 
 def _display(formula: str) -> str:

@@ -11,10 +11,10 @@ from exactfit.explain import steps as s
 from exactfit.render.boxes import Box
 from exactfit.render.latex.displays import Display, Displays
 from exactfit.render.latex.formula import TexWriter
+from exactfit.render.pictures import image
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, numbered, runs
 from exactfit.render.punctuation import punctuated
-from exactfit.render.svg.plots import file
 
 # MathJax and KaTeX differ on escapes inside \text, and a reader with neither must not meet a tag or a link.
 _OUTSIDE_TEXT = {char: "\\" + char for char in "&%$#_{}"} | {
@@ -76,12 +76,12 @@ def _embedded(picture: bytes) -> str:
     return f'<img src="data:image/svg+xml;base64,{base64.b64encode(picture).decode()}" alt="">'
 
 
-def document(title: s.Content, steps: Sequence[s.Step], image: Callable[[bytes], str] = _embedded) -> str:
-    """`image` puts the SVG file of a plot somewhere, and gives the Markdown that shows it."""
+def document(title: s.Content, steps: Sequence[s.Step], show: Callable[[bytes], str] = _embedded) -> str:
+    """`show` puts the SVG file of a plot somewhere, and gives the Markdown that shows it."""
     parts = [f"# {_inline(title)}"] if title != "" else []
     for number, step in numbered(steps):
         parts += [f"## {number}{_inline(step.title)}"] * (step.title != "")
-        parts += [_block(*pair, image) for pair in punctuated(step.blocks)]
+        parts += [_block(*pair, show) for pair in punctuated(step.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -98,7 +98,7 @@ def _written(parts: Runs) -> str:
     ).strip()
 
 
-def _block(block: s.Block, boxes: Sequence[Box], image: Callable[[bytes], str]) -> str:
+def _block(block: s.Block, boxes: Sequence[Box], show: Callable[[bytes], str]) -> str:
     match block:
         case s.Paragraph(text):
             return _inline(text)
@@ -114,7 +114,7 @@ def _block(block: s.Block, boxes: Sequence[Box], image: Callable[[bytes], str]) 
             return _display(_DISPLAYS.system(boxes))
         case s.Table():
             return f"{_inline(block.caption)}\n\n{_table(TableCells.of(block, 'inline'))}".lstrip()
-    return f"{image(file(replace(block, caption='')))}\n\n{_inline(block.caption)}".rstrip()
+    return f"{show(image(replace(block, caption=''), 'svg'))}\n\n{_inline(block.caption)}".rstrip()
 
 
 def _display(display: Display) -> str:

@@ -20,7 +20,7 @@ from exactfit.explain.steps import Bullets, Paragraph, Plot, Series, Step, Syste
 from exactfit.i18n import language
 from exactfit.numbers.value import Value
 from exactfit.render import Document
-from exactfit.render.figure import draw, image
+from exactfit.render.figure import draw, file_of
 from exactfit.render.files import write_whole
 
 a, x = sympy.symbols("a x")
@@ -99,7 +99,7 @@ def test_text_loads_no_other_format():
 
 def test_html_is_one_page_of_sound_mathml():
     page = Document(NAMES[0], ordinary() + extreme(), "ru").html()
-    assert "<svg" in page and not re.findall(r'(?:src|href|style|\bid)="', page)
+    assert "<svg" in page and not re.findall(r'\s(?:src|href|style|id)="', page)
     arity = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "msubsup": 3, "munderover": 3}
     nodes = [node for source in re.findall("<math.*?</math>", page) for node in ET.fromstring(source).iter()]
     found = {(name, len(node)) for node in nodes if (name := node.tag.partition("}")[2]) in arity}
@@ -219,7 +219,7 @@ def test_a_figure_keeps_small_differences_and_plain_names():
     assert frame.lines[0].get_xydata().tolist() == [[1, 1], [7, 3]]
     assert (frame.get_xlabel(), frame.get_ylabel()) == (f"t - {start}", "y/10⁴⁰⁰")
     assert frame.get_legend().get_texts()[0].get_text() == r"_t $\nonsense$"
-    assert image(figure, "png").startswith(b"\x89PNG")
+    assert file_of(figure, "png").startswith(b"\x89PNG")
 
 
 def test_a_wide_table_of_numbers_is_split_in_html():
@@ -272,13 +272,14 @@ def test_the_same_input_gives_the_same_bytes(program, tmp_path):
     program("pandoc"), program("pdflatex")
     script = """
 import exactfit
-from exactfit.render.figure import save_figure
+from exactfit.api.plotting import drawing
+from exactfit.render.pictures import save_image
 fit = exactfit.fit("power", {"x": [1, 2, 3, 5], "y": [2, 3, 7, 9]})
 document = fit.derive()
 for kind in ("tex", "pdf", "md", "html", "txt", "docx"):
     document.save("solution." + kind)
 for kind in ("png", "svg", "pdf"):
-    save_figure(fit.plot(), "plot." + kind)
+    save_image(drawing(fit.statistics, "fit"), "plot." + kind)
 """
     runs = []
     for seed in "12":

@@ -97,6 +97,11 @@ def _residuals(stats: Statistics, names: Sequence[str], points: Sequence[Point])
     return np.array([float(ball) if ball.is_finite() else math.nan for ball in balls])
 
 
+def crossed_edges(heights: Array) -> Iterator[list[Edge]]:
+    """For each curve along which a grid of heights changes its sign, the edges that it crosses in turn."""
+    return _joined(list(_segments(heights)))
+
+
 def _segments(heights: Array) -> Iterator[tuple[Edge, Edge]]:
     """In each cell, the pairs of its edges between which the curve runs."""
     above = heights > 0

@@ -12,7 +12,7 @@ from exactfit.render import text
 from exactfit.render.axes import SHAPE, Axis, axes, tick_text
 from exactfit.render.mathml import tag
 from exactfit.render.svg.labels import LEADING, SIZE, Line, letters, width, wrapped, written
-from exactfit.render.svg.marks import KEY, Frame, Mark, layered, marks, path, stroke
+from exactfit.render.svg.marks import KEY, Frame, Mark, layered, path, stroke
 
 WIDTH = 480  # so that the letters can still be read on a phone
 GAP = 8
@@ -24,45 +24,36 @@ _RIGHT = 18  # for half of the last number
 _LOW_SHAPE = 2.2
 
 
-def picture(plot: Plot) -> str:
-    """An <svg> element for a page, in the colour of the text around it. The caption is only its title."""
-    return root(*panel(plot, marks(plot)), title(plot))
-
-
-def file(plot: Plot) -> bytes:
-    """An .svg file, black on white, with the caption."""
-    return sheet(*panel(plot, marks(plot)), plot)
-
-
-def title(plot: Plot) -> Content:
+def _title(plot: Plot) -> Content:
     if plot.caption != "":
         return plot.caption
     names = [name for name in (plot.y_label, plot.x_label) if name != ""]
     return _("Plot of {y} against {x}", y=names[0], x=names[1]) if len(names) == 2 else joined(names, "")
 
 
-def root(body: str, height: float, name: Content, across: int = WIDTH) -> str:
+def root(body: str, height: float, plot: Plot) -> str:
     height = math.ceil(height)
     attributes = (
-        f'xmlns="http://www.w3.org/2000/svg" class="plot" role="img" viewBox="0 0 {across} {height}" '
-        f'width="{across * _ZOOM:.0f}" height="{height * _ZOOM:.0f}" fill="currentColor" '
+        f'xmlns="http://www.w3.org/2000/svg" class="plot" role="img" viewBox="0 0 {WIDTH} {height}" '
+        f'width="{WIDTH * _ZOOM:.0f}" height="{height * _ZOOM:.0f}" fill="currentColor" '
         f'font-family="Helvetica, Arial, sans-serif" font-size="{SIZE}" '
         'stroke-linecap="round" stroke-linejoin="round"'
     )
-    return tag("svg", tag("title", escape(text.inline(name))), body, attributes=attributes)
+    return tag("svg", tag("title", escape(text.inline(_title(plot)))), body, attributes=attributes)
 
 
-def sheet(body: str, height: float, plot: Plot, across: int = WIDTH) -> bytes:
-    caption = wrapped(plot.caption, across - 2 * GAP)
+def sheet(body: str, height: float, plot: Plot) -> bytes:
+    """A file, black on white whatever it is shown on, with the caption."""
+    caption = wrapped(plot.caption, WIDTH - 2 * GAP)
     top = GAP + LEADING * len(caption)
     paper = '<rect width="100%" height="100%" fill="#fff"/>'
     ink = tag(
         "g",
-        written(caption, across / 2, LEADING + GAP / 2, CENTRED),
+        written(caption, WIDTH / 2, LEADING + GAP / 2, CENTRED),
         moved(body, 0, top),
         attributes='color="#1a1a1a" fill="currentColor"',
     )
-    whole = root(paper + ink, top + height + GAP, title(plot), across)
+    whole = root(paper + ink, top + height + GAP, plot)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{whole}\n'.encode()
 
 

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 import exactfit
+from exactfit.api.plotting import drawing
 from exactfit.explain.plots.fits import fit_plot, residual_plot
 from exactfit.explain.plots.surface import rss_surface
-from exactfit.render.figure import save_figure
+from exactfit.i18n import language
+from exactfit.render.pictures import save_image
 
 DATA = {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]}
 
@@ -56,11 +58,17 @@ def test_the_surface_is_the_minimised_sum(options, power):
 
 @pytest.mark.parametrize(
     ("kind", "file", "start"),
-    [("fit", "a.png", b"\x89PNG"), ("residuals", "a.pdf", b"%PDF"), ("rss", "a.svg", b"<?xml")],
+    [
+        ("fit", "a.png", b"\x89PNG"),
+        ("residuals", "a.pdf", b"%PDF"),
+        ("rss", "a.svg", b"<?xml"),
+        ("rss", "a.png", b"\x89PNG"),
+    ],
 )
 def test_files(tmp_path, kind, file, start):
     fit = exactfit.fit("power", {r"$\bad_{ x$": DATA["x"], "цена": DATA["y"]}, direct=True)
-    save_figure(fit.plot(kind, lang="ru"), tmp_path / file)
+    with language("ru"):
+        save_image(drawing(fit.statistics, kind), tmp_path / file)
     assert (tmp_path / file).read_bytes().startswith(start)
 
 
