@@ -10,7 +10,7 @@ from typing import Any
 from exactfit.api.fits import Fit
 from exactfit.api.fitting import fit
 from exactfit.cli.no_model import advice, figures_advice, is_data
-from exactfit.data import is_typed_column, load, typed_columns
+from exactfit.data import is_typed_column
 from exactfit.data.cells import is_number
 from exactfit.data.options import ReadOptions
 from exactfit.data.readers.brackets import is_points
@@ -20,9 +20,9 @@ from exactfit.explain.courses import COURSES
 from exactfit.i18n import LANGUAGES, _, localised
 from exactfit.model.families import is_family
 from exactfit.options import declared
+from exactfit.problem.building import with_table_read
 from exactfit.problem.given.reading import are_figures, typed_items
 from exactfit.problem.request import Request, TypedColumns, WithColumns, request_for
-from exactfit.problem.unnamed import with_named_columns
 from exactfit.render import FORMATS
 
 
@@ -146,9 +146,8 @@ def require_model(arguments: Namespace) -> None:
     ):
         raise OptionError(_("The model comes first, and the data after it."))
     shifted = Namespace(**{**vars(arguments), "data": words})
-    request = with_named_columns(request_for("linear", data_of(shifted), given_options(shifted)))
-    read = typed_columns if isinstance(request.data, TypedColumns) else load
-    raise advice(shifted.data, read(request.data, request.reading))
+    request = with_table_read(request_for("linear", data_of(shifted), given_options(shifted)))
+    raise advice(shifted.data, request.data)
 
 
 def fit_of(arguments: Namespace) -> Fit:

@@ -63,13 +63,13 @@ def at(place: str, problem: str) -> str:
     return _("{place}: {problem}", place=place, problem=problem)
 
 
-def listed_runs(numbers: Sequence[int] | Array) -> str:
+def listed_runs(numbers: Sequence[int] | Array, most: int = _LISTED_RUNS) -> str:
     """Such as "3, 7–9"."""
     runs: list[list[int]] = []
     for number in map(int, numbers):
         if runs and runs[-1][1] == number - 1:
             runs[-1][1] = number
-        elif len(runs) < _LISTED_RUNS:
+        elif len(runs) < most:
             runs.append([number, number])
         else:
             break

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,15 @@ from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Array, Scaled
 
 _MISSING_LABELS = ("", "NA", "N/A", "#N/A", "NaN", "nan", "н/д", "#Н/Д")
+
+
+class AsRead(NamedTuple):
+    """A table's cells before any is taken for a number."""
+
+    headers: Sequence[str]
+    columns: Sequence[Cells]
+    origin: Origin
+    closing: Collection[int]  # the rows that the last `select` took for summaries
 
 
 class CellTable:
@@ -59,6 +68,10 @@ class CellTable:
         self._copied: set[int] = set()
         self._skipped: set[int] = set()
         self._texts: dict[int, Labels] = {}
+
+    @property
+    def as_read(self) -> AsRead:
+        return AsRead(self._written, self._columns, self._origin, self._closing.keys())
 
     def numeric_headers(self) -> tuple[str, ...]:
         return tuple(

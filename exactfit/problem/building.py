@@ -28,22 +28,25 @@ if TYPE_CHECKING:
     from exactfit.problem.terms import Terms
 
 
+def with_table_read(request: Request) -> Request:
+    """The request then no longer depends on a file, or on the caller's lists."""
+    request = with_named_columns(request)
+    if request.data is None or isinstance(request.data, KeptSums):
+        return request
+    read = typed_columns if isinstance(request.data, TypedColumns) else load
+    return request.having(data=read(request.data, request.reading))
+
+
 def pose(request: Request) -> Problem:
     if request.given is not None:
         from exactfit.problem.given.posing import pose_given
 
         return pose_given(request, lambda named: _equation(named, None, set()))
-    request = with_named_columns(request)
-    data, table, kept = request.data, None, None
-    if data is not None and request.over is not None:
+    if request.data is not None and request.over is not None:
         raise OptionError(_("Give data or an interval with {@over}, not both."))
-    if isinstance(data, KeptSums):
-        kept = data
-    elif data is not None:
-        read = typed_columns if isinstance(data, TypedColumns) else load
-        table = read(data, request.reading)
-        # The request then no longer depends on a file, or on the caller's lists.
-        request = request.having(data=table)
+    request = with_table_read(request)
+    table = request.data if isinstance(request.data, CellTable) else None
+    kept = request.data if isinstance(request.data, KeptSums) else None
     constants = read_constants(request.constants or {}, request.decimal)
     bounds = None
     if request.over is not None:

@@ -13,7 +13,7 @@ import numpy as np
 from exactfit.data import CellTable
 from exactfit.data.cells import excerpt, is_missing, is_number
 from exactfit.data.origin import Origin
-from exactfit.data.readers.brackets import is_points, read_points
+from exactfit.data.readers.brackets import points_in, read_points
 from exactfit.data.readers.frames import python_table
 from exactfit.data.readers.typed import typed_cells
 from exactfit.errors import DataError
@@ -36,9 +36,9 @@ def with_named_columns(request: Request) -> Request:
         beside = typed_cells(named, request.reading) if isinstance(named, TypedColumns) else [*named.items()]
     if getattr(data, "ndim", 0) == 1 and hasattr(data, "to_frame"):  # a named index is its variable
         return request.having(data=data.to_frame("y" if data.name is None else data.name))
-    if isinstance(data, str) and is_points(data):
-        header, rows = read_points(data)
-        columns, origin = _columns(rows, header), Origin(semicolons=bool(re.search(r";[^()]*\)", data)))
+    if points := points_in(data):
+        header, rows = read_points(points)
+        columns, origin = _columns(rows, header), Origin(semicolons=bool(re.search(r";[^()]*\)", points)))
     elif (listed := _listed_columns(data)) is not None:
         columns = listed
     elif beside:

@@ -67,21 +67,29 @@ class Document:
         return source.removesuffix("\n") + "\n"
 
     @checked
-    def save(self, path: PathLike, format: str | None = None, fragment: bool = False) -> None:
-        """Write the file whole or not at all, in `format` or else the one that its extension names."""
+    def content(self, format: str, fragment: bool = False) -> bytes:
+        """The bytes of a file in one of FORMATS, "pdf" or "docx"."""
         from exactfit.render import html, programs
 
+        with language(self.lang):
+            if format == "pdf":
+                return programs.pdf(self.latex())
+            if format == "docx":
+                return programs.docx(html.body(self.title, self.steps, "png"))
+        return self.render(format, fragment).encode()
+
+    @checked
+    def save(self, path: PathLike, format: str | None = None, fragment: bool = False) -> None:
+        """Write the file whole or not at all, in `format` or else the one that its extension names."""
         with language(self.lang), writing(path):
             format = format or format_of(path)
             _check_fragment(format, fragment)
             if format == "pdf":
                 data = self._pdf(Path(path))
-            elif format == "docx":
-                data = programs.docx(html.body(self.title, self.steps, "png"))
             elif format == "markdown" and (Path(path).is_file() or not Path(path).exists()):
                 data = self._markdown_with_pictures(Path(path))
             else:
-                data = self.render(format, fragment).encode()
+                data = self.content(format, fragment)
             write_whole(path, data, self.inputs)
 
     def _markdown_with_pictures(self, path: Path) -> bytes:

@@ -23,7 +23,7 @@ from exactfit.render.punctuation import punctuated
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
 _WORD_SLACK = 1.3  # for its fonts, which may be wider than ours
-_STYLE = """
+STYLE = """
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
   font: 18px/1.5 "Latin Modern Roman", "CMU Serif", Cambria, Georgia, serif; overflow-wrap: break-word; }
 body:lang(ru) { font-family: "CMU Serif", Cambria, Georgia, serif; }
@@ -61,7 +61,7 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(text.inline(title)) or "exactfit"}</title>
-<style>{_STYLE}</style>
+<style>{STYLE}</style>
 </head>
 <body>
 {body(title, steps, "svg")}
@@ -72,9 +72,9 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
 
 def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
-    parts = [tag("h1", _inline(title))] if title != "" else []
+    parts = [tag("h1", inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        parts += [tag("h2", number, _inline(step.title))] * (step.title != "")
+        parts += [tag("h2", number, inline(step.title))] * (step.title != "")
         parts += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
     return "\n".join(parts)
 
@@ -85,7 +85,7 @@ def _png(plot: s.Plot) -> str:
     return f'<img src="data:image/png;base64,{data}" alt="{escape(text.inline(plot.caption))}">'
 
 
-def _inline(content: s.Content) -> str:
+def inline(content: s.Content) -> str:
     return _written(runs(content, "inline"))
 
 
@@ -102,9 +102,9 @@ def _written(parts: Runs) -> str:
 def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
     match block:
         case s.Paragraph(content):
-            return tag("p", _inline(content))
+            return tag("p", inline(content))
         case s.Bullets(items):
-            return tag("ul", *(tag("li", _inline(item)) for item in items))
+            return tag("ul", *(tag("li", inline(item)) for item in items))
         case s.Preformatted(rows):
             return tag("pre", tag("code", "\n".join(escape(harmless(row)) for row in rows)))
         case s.Chain() | s.Chains():
@@ -114,9 +114,9 @@ def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
             parts = [row for box in boxes for row in _rows(lines(box, width, _ROOM - 40))]
             return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
         case s.Table():
-            return _table(TableCells.of(block, "inline"), _inline(block.caption), for_word=pictures == "png")
+            return _table(TableCells.of(block, "inline"), inline(block.caption), for_word=pictures == "png")
     picture = _png(block) if pictures == "png" else svg(block)
-    return tag("figure", picture, tag("figcaption", _inline(block.caption)))
+    return tag("figure", picture, tag("figcaption", inline(block.caption)))
 
 
 def _display(formula: str) -> str:

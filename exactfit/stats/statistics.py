@@ -19,6 +19,7 @@ from exactfit.estimators.table import estimate
 from exactfit.i18n import _
 from exactfit.numbers.value import Value, value_of
 from exactfit.problem.building import pose
+from exactfit.problem.problem import Problem
 from exactfit.problem.request import Request
 from exactfit.problem.sources.counted import TooManyToRepeat
 from exactfit.stats.catalogue import (
@@ -177,7 +178,11 @@ def once_per_fit(work: Callable[..., Result]) -> Callable[..., Result]:
 
 
 def statistics_for(request: Request) -> Statistics:
-    stats = Statistics(estimate(pose(request)))
+    return statistics_of(pose(request))
+
+
+def statistics_of(problem: Problem) -> Statistics:
+    stats = Statistics(estimate(problem))
     if stats.problem.given:
         *_others, last = coefficients = stats.estimate.coefficients.values()
         if all(value.wanting for value in coefficients) and not stats["r2"].defined:

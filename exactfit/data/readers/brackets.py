@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from exactfit.data.cells import excerpt, is_missing
 from exactfit.data.readers.typed import split_list
+from exactfit.data.readers.upload import Upload
 from exactfit.errors import DataError
 from exactfit.i18n import _
 from exactfit.syntax.latex import plain_text
@@ -54,6 +55,17 @@ def is_points(text: str) -> bool:
     """Whether the text is points, and not a file or a typed column."""
     listed = _OPENS_POINTS.match(text) and re.search(r"[,; ]", text)
     return bool(listed) and not re.search(r"\.[a-zA-Z]\w*$", text) and not os.path.exists(text)
+
+
+def points_in(data: object) -> str | None:
+    """The text, if `data` is points. A pasted table may also open with a bracket, as in t (s)."""
+    if isinstance(data, Upload) and not data.name:
+        text = data.content.decode()
+        closes = text.rstrip("\r\n\t .,;$").endswith((")", "]", "}")) and not re.search(
+            r'["\t]|tabular', text
+        )
+        return text if closes and _OPENS_POINTS.match(text) else None
+    return data if isinstance(data, str) and is_points(data) else None
 
 
 def read_points(text: str) -> tuple[list[str], list[list[str]]]:

@@ -17,6 +17,7 @@ from exactfit.data.origin import Origin
 from exactfit.data.readers.delimited import find_separator, lines_of, split_rows, without_preamble
 from exactfit.data.readers.json_tables import JSON_START, json_table
 from exactfit.data.readers.typed import listed_table
+from exactfit.data.readers.upload import Upload
 from exactfit.data.table import CellTable
 from exactfit.errors import OptionError
 from exactfit.i18n import _
@@ -29,9 +30,11 @@ _HEAD = 10_000
 _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a comment, around JSON
 
 
-def file_table(source: str | os.PathLike[str], options: ReadOptions) -> CellTable:
-    origin = Origin(_("standard input") if source == "-" else os.fsdecode(source), may_end_in_sums=True)
-    content = _content(source, origin)
+def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) -> CellTable:
+    if not isinstance(source, Upload):
+        name = _("standard input") if source == "-" else os.fsdecode(source)
+        source = Upload(name, _content(source, Origin(name)))
+    origin, content = Origin(source.name, may_end_in_sums=True), source.content
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
     if content.startswith(b"PK\x03\x04"):
         from exactfit.data.readers.workbook import workbook_table
@@ -45,7 +48,7 @@ def file_table(source: str | os.PathLike[str], options: ReadOptions) -> CellTabl
         from exactfit.data.fast.large import parquet_table
 
         return parquet_table(content, options, origin)
-    encoding = options.encoding or _encoding(content, origin)
+    encoding = (options.encoding or _encoding(content, origin)) if source.name else "utf-8"
     table = _text_table(content, encoding, written, origin)
     if not (name := codecs.lookup(encoding).name).startswith(("utf", "ascii")):
         name = re.sub("^cp(?=125)", "Windows-", name)
