@@ -15,10 +15,12 @@ def printable(text: str) -> str:
     """`text` with control characters spelt out, so that users' text cannot drive a terminal."""
     if text.isprintable():
         return text
-    return "".join(
-        ascii(char)[1:-1] if char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
-        for char in text
-    )
+    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
+
+
+def _is_control(char: str) -> bool:
+    """Or one of the two that no XML file may hold."""
+    return char in "\ufffe\uffff" or (char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs"))
 
 
 class Rewritten(str):

@@ -8,6 +8,7 @@ pass what SymPy has computed through `ordered`. Functions, `Integral` and `Eq` p
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 import sympy
@@ -31,6 +32,8 @@ ordered: Callable[[Expr], Formula] = printing.ordered
 INDEX = Symbol("i")
 COUNT = Symbol("n")
 
+_spelt = lru_cache(maxsize=4096, typed=True)(str)  # SymPy prints slowly, and the same parts keep coming
+
 
 class Label(Symbol):  # type: ignore[misc]
     """A symbol with a composite look, such as x̄ or Σx, that is one unknown to SymPy. See `sub` and on."""
@@ -41,7 +44,7 @@ class Label(Symbol):  # type: ignore[misc]
     def __new__(cls, form: str, *parts: Any) -> Label:
         parts = tuple(sympy.Integer(part) if isinstance(part, int) else part for part in parts)
         names = (
-            f"{part.template}{part.fields}" if isinstance(part, Message) else str(part) for part in parts
+            f"{part.template}{part.fields}" if isinstance(part, Message) else _spelt(part) for part in parts
         )
         self: Label = Symbol.__xnew__(cls, f"{form}({', '.join(names)})")
         self.form, self.parts = form, parts
@@ -49,6 +52,11 @@ class Label(Symbol):  # type: ignore[misc]
 
     def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
         return (self.form, *self.parts), {}
+
+    def __repr__(self) -> str:
+        return str(self.name)  # what SymPy's printer gives, many times sooner
+
+    __str__ = __repr__
 
 
 class Rounded(sympy.Dummy):  # type: ignore[misc]

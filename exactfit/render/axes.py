@@ -140,7 +140,9 @@ def _equally_scaled(xs: Sequence[Fraction], ys: Sequence[Fraction], shape: float
 
 def _ends(numbers: Sequence[Coordinate]) -> tuple[Fraction, Fraction]:
     finite = list(filter(_is_finite, numbers)) or [0]
-    return Fraction(min(finite)), Fraction(max(finite))
+    # Fractions are slow to compare.
+    keys = [fmpq(*number.as_integer_ratio()) for number in finite]
+    return Fraction(finite[keys.index(min(keys))]), Fraction(finite[keys.index(max(keys))])
 
 
 def coloured(plot: Plot) -> Iterator[tuple[Series, str, float]]:

@@ -130,11 +130,12 @@ class Relettering:
         return item
 
     def _formula(self, formula: Any) -> Any:
+        symbols = formula.atoms(sympy.Symbol)
         labels = {
             label: f.Label(label.form, *map(self, label.parts))
-            for label in formula.atoms(f.Label)
-            if label.parts
+            for label in symbols
+            if isinstance(label, f.Label) and label.parts
         }
-        labels |= {each: self(measure_sign(each)) for each in formula.atoms(Measure)}
+        labels |= {each: self(measure_sign(each)) for each in symbols if isinstance(each, Measure)}
         changes = {old: new for old, new in (labels | self.signs).items() if old != new}
-        return f.replaced(formula, changes) if formula.atoms(sympy.Symbol) & changes.keys() else formula
+        return f.replaced(formula, changes) if symbols & changes.keys() else formula

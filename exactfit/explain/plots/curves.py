@@ -162,5 +162,6 @@ class Trace:
 
 
 def _divided(low: Fraction, high: Fraction, parts: int) -> list[Fraction]:
-    step = (high - low) / parts
-    return [low + step * count for count in range(parts + 1)]
+    bottom = low.denominator * high.denominator * parts
+    start, step = int(low * bottom), int((high - low) * bottom / parts)
+    return [Fraction(start + step * count, bottom) for count in range(parts + 1)]

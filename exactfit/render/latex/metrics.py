@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from exactfit.render import boxes as b
 from exactfit.render.boxes import Box
 from exactfit.render.latex.characters import escaped
@@ -25,6 +27,7 @@ _SPACING = {"relation": 6.1, "sum": 4.9, "product": 4.9, "comma": 1, "space": 1.
 _CODE = 56  # [U+4EF7]
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     return sum(_LETTERS.get(char) or _other_letter(char) for char in text)
 
@@ -36,17 +39,16 @@ def _other_letter(char: str) -> float:
 
 
 def width(box: Box) -> float:
-    match box:
-        case b.Word(text, "italic"):
-            return max(text_width(text) + 1, 6)
-        case b.Word(text, style):
-            return text_width(text) + 1.9 * (style == "function")
-        case b.Number(text):
-            return text_width(text)
-        case b.Operator(text, role):
-            return _SIGNS.get(text, 8.6) + _SPACING[role] * (box != b.TIMES)
-        case b.Row(items):
-            return sum(map(width, items))
+    match box:  # the commonest first, and without patterns of fields, which are slow
+        case b.Operator():
+            return _SIGNS.get(box.text, 8.6) + _SPACING[box.role] * (box != b.TIMES)
+        case b.Number():
+            return text_width(box.text)
+        case b.Word():
+            size = text_width(box.text)
+            return max(size + 1, 6) if box.style == "italic" else size + 1.9 * (box.style == "function")
+        case b.Row():
+            return sum(map(width, box.items))
         case b.Over(top, bottom):
             return max(width(top), width(bottom)) + 2.4
         case b.Script(base, low, high):
