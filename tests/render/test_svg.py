@@ -123,3 +123,9 @@ def test_a_crowd_of_points_stays_small_and_keeps_its_outlier():
     root = ET.fromstring(source)
     assert len(source) < 150_000
     assert max(y for _x, y in coordinates(root, classed(root, "data")[0])) == pytest.approx(9, abs=0.1)
+
+
+def test_a_long_name_keeps_the_power_of_ten_of_its_axis():
+    plot = Plot([Series("points", [1, 2], [1e-9, 3e-9])], "", "a very long name " * 20)
+    lines = [text for label in classed(ET.fromstring(svg(plot)), "label") for text in texts(label)]
+    assert len(lines) == 3 and lines[-1].endswith("/10−9")

@@ -78,9 +78,6 @@ def wrapped(content: Content, room: float) -> list[Line]:
     for letter in letters(content):
         if taken + letter.width > room:
             last = lines[-1]
-            if len(lines) == _MOST_LINES:
-                last[-2:] = [Letter("…")]
-                break
             spaces = [at for at, each in enumerate([*last, letter]) if each.char == " " and not each.level]
             cut = spaces[-1] if spaces else len(last)
             lines[-1:] = last[:cut], last[cut + 1 :]
@@ -88,7 +85,14 @@ def wrapped(content: Content, room: float) -> list[Line]:
         if lines[-1] or letter.char != " ":
             lines[-1].append(letter)
             taken += letter.width
-    return list(filter(None, lines))
+    lines = list(filter(None, lines))
+    if len(lines) <= _MOST_LINES:
+        return [*lines]
+    # The end is kept, as the unit and the power of ten of an axis stand there.
+    end = [*lines[-2], Letter(" "), *lines[-1]]
+    while width(end) > room - SIZE:
+        del end[0]
+    return [*lines[: _MOST_LINES - 1], [Letter("…"), *end]]
 
 
 def written(lines: Sequence[Line], x: float, y: float, attributes: str = "") -> str:

@@ -21,7 +21,7 @@ from exactfit.render.svg.plots import CENTRED, GAP, LABEL, UPRIGHT, WIDTH, moved
 
 _HEIGHT, _SIDE, _WALL = 350, 240, 175  # of the picture of the solid, of its floor, and of its walls
 _MIDDLE = (WIDTH / 2 + 16, 232)  # of the floor
-_SHADES = np.array([(68, 57, 131), (49, 104, 142), (33, 145, 140), (53, 183, 121), (170, 210, 50)])
+_SHADES = np.array([(104, 88, 190), (56, 120, 176), (33, 145, 140), (53, 183, 121), (170, 210, 50)])
 _MINIMUM = f'{stroke("minimum", 8)} color="#{COLOURS[1]}"'
 
 
