@@ -51,8 +51,8 @@ def _placeholders() -> dict[str, str]:
     """What stands for a value in the help."""
     words = (
         _("ALPHA"), _("CLAIM"), _("COLUMN"), _("CONDITION"), _("DATA"), _("ENCODING"), _("EQUATION"),
-        _("FILE"), _("FORMULA"), _("LEVEL"), _("MARK"), _("METHOD"), _("MODEL"), _("NAME"), _("NAMES"),
-        _("SHEET"), _("STEP"), _("TEXT"),
+        _("FILE"), _("FOLDER"), _("FORMULA"), _("LEVEL"), _("MARK"), _("METHOD"), _("MODEL"), _("NAME"),
+        _("NAMES"), _("SHEET"), _("STEP"), _("TEXT"),
     )  # fmt: skip
     return {word.template: word for word in words}
 
@@ -76,6 +76,7 @@ def _commands() -> dict[str, str]:
         "verify": _("judge printed figures, or a whole answer key"),
         "compare": _("the standard families on the same data, ranked"),
         "solve": _("an overdetermined system of equations"),
+        "web": _("all this as a page in the browser"),
     }
 
 

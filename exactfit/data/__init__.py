@@ -17,7 +17,7 @@ __all__ = ["CellTable", "Dataset", "ReadOptions", "is_typed_column", "load", "re
 
 
 def load(source: Any, options: ReadOptions) -> CellTable:
-    """The table in a file or an Upload, in standard input ("-"), or in a mapping, a list of records or a frame."""
+    """The table in a file, an Upload or standard input ("-"), or in a mapping, records or a frame."""
     if isinstance(source, CellTable):
         return source
     if not isinstance(source, str | os.PathLike | Upload):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -38,6 +39,7 @@ mtd:has(> .rule) { padding: 0; width: 1px; background: currentColor; }
 mover.hat > :first-child { padding-top: 0.1em; }
 mover.bar { border-top: 1px solid; padding-top: 0.12em; }
 mover.bar > mo:last-child, .rule { display: none; }
+.whole { white-space: nowrap; }
 .scroll { overflow: auto hidden; margin: 0.6em 0; padding: 0.25em 0; }
 table { margin: auto; border-collapse: collapse; border-block: 1.5px solid; }
 th, td { padding: 0.15em 0.6em; font-weight: normal; font-variant-numeric: lining-nums; }
@@ -52,6 +54,7 @@ svg.plot { max-width: 100%; height: auto; }
 """
 # As text, since LibreOffice drops an mspace, and shows an error for an empty cell or a sign that opens one.
 _QUAD, _NOTHING = "<mtext>\u200c\u00a0\u00a0\u00a0\u00a0</mtext>", "<mtext>\u200c</mtext>"
+_CLOSED_FORMULA = re.compile(r"<math (?:[^<]|<(?!/math))*+</math>[.,;:)]+")
 
 
 def document(title: s.Content, steps: Sequence[s.Step]) -> str:
@@ -90,13 +93,14 @@ def inline(content: s.Content) -> str:
 
 
 def _written(parts: Runs) -> str:
-    """A long formula goes in pieces, as browsers break no line inside one."""
-    return "".join(
+    """A long formula goes in pieces, as browsers break no line inside one. They would before its comma."""
+    written = "".join(
         escape(part)
         if isinstance(part, str)
         else "<wbr>".join(math(element(line)) for line in lines(part, width, 300))
         for part in parts
     )
+    return _CLOSED_FORMULA.sub(r'<span class="whole">\g<0></span>', written)
 
 
 def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:

@@ -16,9 +16,9 @@ from exactfit.verify.keys import JudgedProblem
 from exactfit.verify.verdicts import Verdict
 
 
-def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int) -> Table:
+def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int, placed: bool) -> Table:
     claims = [verdict.claim for verdict in verdicts]
-    in_longer_text = any(
+    in_longer_text = placed and any(
         each.source and each.place and each.place.text != each.source.text.strip() for each in claims
     )
 
@@ -51,7 +51,9 @@ def _explanations(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Conten
     return [*mistakes.explanations(stats, verdicts), *notes]
 
 
-def _blocks(judgement: Judgement, verdicts: Sequence[Verdict], digits: int) -> list[Block]:
+def _blocks(
+    judgement: Judgement, verdicts: Sequence[Verdict], digits: int, placed: bool = True
+) -> list[Block]:
     stats = judgement.stats
     blocks: list[Block] = [
         Paragraph(
@@ -63,7 +65,7 @@ def _blocks(judgement: Judgement, verdicts: Sequence[Verdict], digits: int) -> l
         *map(Paragraph, filter(None, [mistakes.lead(stats, verdicts)])),
     ]
     if verdicts:
-        blocks.append(_table(stats, verdicts, digits))
+        blocks.append(_table(stats, verdicts, digits, placed))
     if explanations := _explanations(stats, verdicts):
         blocks.append(Bullets(explanations))
     if judgement.excess:
@@ -73,8 +75,9 @@ def _blocks(judgement: Judgement, verdicts: Sequence[Verdict], digits: int) -> l
     return blocks
 
 
-def verdict_steps(judgement: Judgement, digits: int) -> list[Step]:
-    blocks = _blocks(judgement, judgement.verdicts, digits)
+def verdict_steps(judgement: Judgement, digits: int, placed: bool = True) -> list[Step]:
+    """`placed` says where in the text each figure stands."""
+    blocks = _blocks(judgement, judgement.verdicts, digits, placed)
     return [Step("verdicts", "", [*blocks, Paragraph(say.tally(judgement.verdicts, len(judgement.unread)))])]
 
 

@@ -1,0 +1,80 @@
+"""An error on the page: its message, its place underlined, and a button for each way to settle it."""
+
+from __future__ import annotations
+
+from exactfit.errors import DataError, ExactFitError, ModelError, printable
+from exactfit.i18n import Setting, localised
+from exactfit.options import declared
+from exactfit.problem.request import Request
+from exactfit.web.fields import FIELDS, setting_label
+from exactfit.web.form import OPTIONS_OF, Form
+from exactfit.web.markup import Html, markup, node, setter
+
+_CONTEXT = 60  # characters shown on each side of a place that is in no field
+
+
+def fault_parts(error: ExactFitError, form: Form, where: str | None = None) -> dict[str, Html]:
+    """`where` is the part that shows it; by default that beside the input at fault."""
+    name, underlined = _in_field(error, form)
+    if where is None:
+        of_data = isinstance(error, DataError) or name in ("function", "low", "high", "matrix", "given")
+        of_model = isinstance(error, ModelError) or name == "model"
+        where = "data-fault" if of_data or form.kind == "system" else "model-fault" if of_model else "result"
+    buttons = [
+        _button(each, form) for each in dict.fromkeys(error.settings) if each.option in OPTIONS_OF[form.kind]
+    ]
+    box = node(
+        "div.fault.question" if len(buttons) > 1 else "div.fault",
+        node("p", _sentence(printable(localised(error.message)))),
+        None if name == "model" else _excerpt(error),
+        bool(buttons) and node("p.buttons", buttons),
+    )
+    return {where: box, **({f"{name}-marks": underlined} if name else {})}
+
+
+def _sentence(text: str) -> str:
+    """A reader's message is made to follow a file's name, which a pasted table has not."""
+    first = text.partition(" ")[0].rstrip(",")
+    return text[0].upper() + text[1:] if len(first) > 2 and first.isalpha() else text
+
+
+def _button(setting: Setting, form: Form) -> Html:
+    name, value = setting
+    if value is None:
+        return node("button", setting_label(setting), "…", type="button", data_focus=name)
+    adds = declared(Request)[name].option.repeats == "as a list" and name != "x"
+    text = "\n".join([*form.lines(name), value]) if adds else "on" if FIELDS[name].is_switch else value
+    return setter("button", setting_label(setting), {name: text})
+
+
+def _marked(text: str, start: int, end: int) -> Html:
+    """Past the end of the text, the space after it is marked."""
+    return markup(text[:start], node("mark", text[start:end] or "\u00a0"), text[end:])
+
+
+def _excerpt(error: ExactFitError) -> Html | None:
+    if error.source is None or error.span is None:
+        return None
+    start, end = error.span
+    first = max(0, start - _CONTEXT)
+    return node("p.excerpt", _marked(error.source[first : end + _CONTEXT], start - first, end - first))
+
+
+def _in_field(error: ExactFitError, form: Form) -> tuple[str, Html]:
+    """The field that holds the error's source, or is a part of it, and its text with the place marked."""
+    if not (error.source and error.span):
+        return "", Html()
+    source, (start, end) = str(error.source), error.span
+    own = {"interval": ("function", "low", "high"), "system": ("matrix", "right"), "given": ("given",)}
+    names = ["model"] * (form.kind != "system") + [*own.get(form.kind, ("data",)), *OPTIONS_OF[form.kind]]
+    names = [name for name in (*names, "stats", "predict", "models", "digits", "places") if form[name]]
+    for name in sorted(names, key=lambda name: source.strip() not in (form[name].strip(), *form.lines(name))):
+        text = form[name]
+        if (at := text.find(source.strip())) >= 0:
+            shift = at - (len(source) - len(source.lstrip()))
+            return name, _marked(text, max(0, start + shift), end + shift)
+        piece = text.rpartition("=")[2] if form.kind == "interval" and name in ("function", "model") else ""
+        if piece and 0 <= (at := source.find(piece)) <= start <= at + len(piece):
+            shift = len(text) - len(piece) - at
+            return name, _marked(text, start + shift, end + shift)
+    return "", Html()

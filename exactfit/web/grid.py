@@ -1,0 +1,143 @@
+"""The table as it was read, with its cells to edit and its rows to switch off."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from exactfit.data.cells import is_missing
+from exactfit.data.origin import listed_runs
+from exactfit.data.table import AsRead, CellTable
+from exactfit.errors import DataError, Place
+from exactfit.i18n import _, ngettext
+from exactfit.problem.building import with_table_read
+from exactfit.problem.request import Request
+from exactfit.stats import Statistics
+from exactfit.web.form import Form
+from exactfit.web.markup import Html, markup, node, typeset
+
+MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
+_OF_THE_FILE = ("data_file", "data_name", "sheet", "encoding")  # spent once the table is written out
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _cell(row: int, column: int, text: str, label: str, **attributes: Any) -> Html:
+    size = min(max(len(text), 3), 24)
+    return node(
+        "input",
+        id=f"cell-{row}-{column}",
+        value=text,
+        size=size,
+        aria_label=label,
+        data_cell=f"{row} {column}",
+        **attributes,
+    )
+
+
+def grid(request: Request, stats: Statistics | None, fault: Place | None) -> Html:
+    table: CellTable = request.data
+    read = table.as_read
+    headers, columns = read.headers[:MOST_COLUMNS], read.columns[:MOST_COLUMNS]
+    used = stats.source.listed.data if stats and stats.source.listed else None
+    needed = {table.header(name) for name in stats.model.variables.values()} if stats else set()
+    length, number, lines = len(columns[0]), 0, []
+    for row in range(min(length, MOST_ROWS)):
+        cells = [_text(column[row]) for column in columns]
+        switch, why = None, _("a summary")
+        if row not in read.closing:
+            number += 1
+            is_on = not any(number in run for run in request.drop)
+            box = node(
+                "input",
+                id=f"row-{number}",
+                type="checkbox",
+                checked=is_on,
+                data_row=number,
+                aria_label=_("Use row {row}", row=number),
+            )
+            switch = node("label", box, number)
+            has_gap = any(
+                is_missing(cell) for header, cell in zip(headers, cells, strict=True) if header in needed
+            )
+            why = _("switched off") if not is_on else _("missing value") if has_gap else _("left out")
+        is_used = bool(switch) and is_on and (used is None or used.row_of(number) is not None)
+        inputs = (
+            _cell(
+                row,
+                at,
+                cell,
+                _("row {row}, column {column}", row=number, column=header or at + 1),
+                aria_invalid="true" if _is_at(fault, table, row, header) else None,
+            )
+            for at, (header, cell) in enumerate(zip(headers, cells, strict=True))
+        )
+        line = [
+            node("th", switch, scope="row"),
+            *(node("td", each) for each in inputs),
+            node("td.why", not is_used and why),
+        ]
+        lines.append(node("tr" if is_used else "tr.out", line))
+    names = (
+        node("th", _cell(-1, at, header, _("The name of column {column}", column=at + 1)), scope="col")
+        for at, header in enumerate(headers)
+    )
+    notes = [*(stats.source.notes if stats else table.notes)]
+    if length > MOST_ROWS or len(read.headers) > MOST_COLUMNS:
+        notes.append(
+            ngettext(
+                "Only the start is shown; the table has {n} row.",
+                "Only the start is shown; the table has {n} rows.",
+                length,
+            )
+        )
+    body = [node("thead", node("tr", node("td"), names, node("td"))), node("tbody", lines)]
+    shown = node("div.grid", node("table", body, aria_label=_("The table as it was read")))
+    return markup(shown, (node("p.note", typeset(note)) for note in notes))
+
+
+def _is_at(fault: Place | None, table: CellTable, row: int, header: str) -> bool:
+    if fault is None:
+        return False
+    origin = table.as_read.origin
+    number, name = (fault.column, fault.row) if origin.sideways else (fault.row, fault.column)
+    return number == origin.number(row) and (name is None or header in (name, table.header(str(name))))
+
+
+def changed(form: Form, changes: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """The fields after rows were switched and cells edited. An edited table is written out as text."""
+    request = with_table_read(form.request())
+    if not isinstance(table := request.data, CellTable):
+        return {}
+    dropped = {
+        number
+        for run in request.drop
+        for number in range(run.start, min(run.stop, len(table.as_read.columns[0]) + 1))
+    }
+    edits = {}
+    for change in changes:
+        if "row" in change:
+            (dropped.discard if change["on"] else dropped.add)(int(change["row"]))
+        else:
+            edits[tuple(map(int, change["cell"].split()))] = str(change["text"]).strip()
+    fields = {"drop": listed_runs(sorted(dropped), most=len(dropped))}
+    return fields | _written_out(form, table.as_read, edits) if edits else fields
+
+
+def _written_out(form: Form, table: AsRead, edits: Mapping[tuple[int, ...], str]) -> dict[str, str]:
+    rows = [
+        [edits.get((row, at), _text(cell)) for at, cell in enumerate(cells)]
+        for row, cells in enumerate([table.headers, *zip(*table.columns, strict=True)], -1)
+    ]
+    rows = [row if any(row) else ["NA"] * len(row) for row in rows]  # a blank line would be no row
+    text = io.StringIO()
+    csv.writer(text, delimiter=";" if table.origin.semicolons else "\t", lineterminator="\n").writerows(rows)
+    fields = {"data": text.getvalue().removesuffix("\n"), **dict.fromkeys(_OF_THE_FILE, "")}
+    again: AsRead = with_table_read(Form.of(dict(form.texts) | fields).request()).data.as_read
+    if [len(column) for column in again.columns] != [len(column) for column in table.columns]:
+        raise DataError(_("After this edit the table would be read in another way, so it was not made."))
+    return fields

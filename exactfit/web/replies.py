@@ -1,0 +1,77 @@
+"""The one function behind the page, on this computer and in the browser alike."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from exactfit.errors import ExactFitError, LimitError, OptionError
+from exactfit.i18n import LANGUAGES, _, language, options_spelt
+from exactfit.options import one_of
+from exactfit.render import Document
+from exactfit.render.files import DOCUMENTS
+from exactfit.web.examples import opening_example
+from exactfit.web.faults import fault_parts
+from exactfit.web.fields import setting_label
+from exactfit.web.form import Form
+from exactfit.web.grid import changed
+from exactfit.web.limits import MOST_BYTES, TOO_LARGE
+from exactfit.web.markup import node
+from exactfit.web.views import VIEWS, View
+
+
+def reply(request: str) -> str:
+    """JSON in, JSON out.
+
+    A request has `form`, the text of each field, and may have `changes` to the table or an extension to
+    `download`. A reply has `parts`, HTML by the id of its place, and any `file`; or else fields to `set`.
+    """
+    asked = json.loads(request)
+    form = Form.of(asked["form"])
+    spelt = options_spelt(lambda setting: _("“{text}”", text=setting_label(setting)))
+    with language(form["lang"] if form["lang"] in LANGUAGES else "en"), spelt:
+        if len(request) > MOST_BYTES:
+            return json.dumps({"parts": fault_parts(LimitError(TOO_LARGE), form)})
+        return json.dumps(_answer(form, asked))
+
+
+def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
+    view, answer = View(form), dict[str, Any]()
+    fault, refused_edit, document = None, None, None
+    if asked.get("changes"):
+        try:
+            return {"set": changed(form, asked["changes"])}
+        except ExactFitError as error:
+            refused_edit = error
+    try:
+        document = VIEWS[one_of("view", form["view"] or "fit", VIEWS)](view)
+    except ExactFitError as error:
+        fault = error
+    except MemoryError:
+        fault = LimitError(_("There is not enough memory for this problem."))
+    parts = view.parts | view.solving.parts(fault.place if fault else None)
+    if fault:
+        parts["result"] = node("p.note", _("The answer will be here once the input is settled."))
+    if shown := fault or refused_edit:
+        parts |= fault_parts(shown, form)
+    if asked.get("download"):
+        try:
+            answer["file"] = _file(document, form["view"] or "fit", asked["download"])
+        except ExactFitError as error:
+            parts |= fault_parts(error, form, "download-fault")
+    return {**answer, "parts": parts}
+
+
+def _file(document: Document | None, name: str, extension: str) -> dict[str, str]:
+    if document is None:
+        raise OptionError(_("There is nothing to save yet."))
+    content = document.content(DOCUMENTS[one_of("download", extension, DOCUMENTS)])
+    return {"name": name + extension, "content": base64.b64encode(content).decode()}
+
+
+def warming_up() -> Iterator[str]:
+    """A reply for each tab, so that the user's first one does not wait for imports."""
+    for view in VIEWS:
+        yield reply(json.dumps({"form": {**opening_example(), "view": view}}))

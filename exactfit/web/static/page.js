@@ -1,0 +1,198 @@
+// What the user does becomes a request, and the reply goes on the page.
+
+import { fill, form, rebuild, reveal, setStatus, show, touch, values } from "./form.js";
+import { Jobs } from "./jobs.js";
+import { fromBase64, fromFragment, toBase64, toFragment } from "./link.js";
+
+const MOST_BYTES = Number(form.dataset.mostBytes);
+const LONGEST_LINK = 500_000;
+const TYPING_MS = 25;
+const QUIET_MS = 400; // a shorter wait is not shown
+const NOTICE_MS = 2500;
+const SAVING_MS = 350; // Safari allows only so many changes of the address
+
+const jobs = new Jobs(Number(form.dataset.mostSeconds), (share) => (form.querySelector("progress").value = share));
+const result = () => document.getElementById("result");
+let changes = []; // to the table, until a reply has written them into the fields
+let newest = 0;
+let hasBadLink = false;
+const timers = {};
+
+function later(name, milliseconds, work) {
+  clearTimeout(timers[name]);
+  timers[name] = work && setTimeout(work, milliseconds);
+}
+
+function notice(name, milliseconds = NOTICE_MS) {
+  setStatus(name);
+  later("status", milliseconds, () => setStatus(null));
+}
+
+function waitShown() {
+  result().ariaBusy = true;
+  setStatus(jobs.isLoading ? "loading" : "working");
+  later("status", QUIET_MS, waitShown);
+}
+
+// Gives the reply's file, if one was asked for.
+async function update(download) {
+  const number = ++newest;
+  const request = JSON.stringify({ form: values(), changes, download });
+  later("typing");
+  later("status", jobs.isLoading ? 0 : QUIET_MS, waitShown);
+  const { reply, stopped } = new Blob([request]).size > MOST_BYTES ? { stopped: "too-large" } : await jobs.run(request);
+  if (number !== newest) return reply?.file;
+  changes = [];
+  if (reply?.set) {
+    change(reply.set);
+    return update(download);
+  }
+  later("status");
+  setStatus(stopped);
+  result().ariaBusy = null;
+  show(reply?.parts ?? {});
+  if (hasBadLink) notice("bad-link", 4 * NOTICE_MS);
+  hasBadLink = false;
+  return reply?.file;
+}
+
+function change(texts = {}) {
+  fill(texts);
+  newest++;
+  later("typing", TYPING_MS, update);
+  later("saving", SAVING_MS, save);
+}
+
+// The address holds the problem if it is short enough, and the tab's history holds it in any case.
+async function save() {
+  later("saving");
+  const now = values();
+  const fragment = await toFragment(now);
+  const fits = fragment.length <= LONGEST_LINK;
+  history.replaceState(now, "", location.pathname + (fits ? `#${fragment}` : ""));
+  return fits;
+}
+
+function open(texts) {
+  rebuild(texts.lang);
+  changes = [];
+  fill({ ...texts, lang: document.documentElement.lang });
+  update();
+}
+
+async function openAddress() {
+  const lang = new URLSearchParams(location.search).get("lang") ?? navigator.language.slice(0, 2);
+  const linked = location.hash ? await fromFragment(location.hash.slice(1), MOST_BYTES).catch(() => null) : undefined;
+  hasBadLink = linked === null;
+  rebuild(lang);
+  open({ lang, ...(history.state ?? linked ?? JSON.parse(document.getElementById("examples").options[1].value)) });
+}
+
+// What was settled for one table must not pass silently to the next.
+function renew(name, texts) {
+  const settled = name === "data" ? form.dataset.ofTable.split(" ") : [];
+  changes = [];
+  change({ ...Object.fromEntries(settled.map((each) => [each, ""])), ...texts });
+}
+
+async function take(name, file) {
+  if (!file) return;
+  if (file.size > MOST_BYTES) return notice("too-large", 4 * NOTICE_MS);
+  const content = toBase64(new Uint8Array(await file.arrayBuffer()));
+  renew(name, { [`${name}_name`]: file.name, [`${name}_file`]: content, ...(name === "data" && { kind: "table" }) });
+}
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    notice("copied");
+  } catch {
+    const dialog = form.querySelector("dialog");
+    dialog.querySelector("textarea").value = text;
+    dialog.showModal();
+    dialog.querySelector("textarea").select();
+  }
+}
+
+async function download(extension) {
+  const file = await update(extension);
+  if (!file) return;
+  const href = URL.createObjectURL(new Blob([fromBase64(file.content)], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+const actions = {
+  again: () => update(),
+  cancel: () => jobs.cancel(),
+  close: () => form.querySelector("dialog").close(),
+  link: async () => ((await save()) ? copy(location.href) : notice("long-link", 4 * NOTICE_MS)),
+  print: () => print(),
+  async latex() {
+    const file = await update(".tex");
+    if (file) copy(new TextDecoder().decode(fromBase64(file.content)));
+  },
+  theme() {
+    const root = document.documentElement.dataset;
+    const isDark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    localStorage.theme = root.theme = isDark ? "light" : "dark";
+  },
+};
+
+form.addEventListener("click", ({ target }) => {
+  const asked = target.closest("button")?.dataset ?? {};
+  for (const menu of form.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !asked.download;
+  if (asked.renews) renew(asked.renews, JSON.parse(asked.set));
+  else if (asked.set) change(JSON.parse(asked.set));
+  if (asked.focus) reveal(asked.focus);
+  if (asked.download) download(asked.download);
+  actions[asked.action]?.();
+});
+
+form.addEventListener("input", ({ target }) => {
+  const { field, row } = target.dataset;
+  if (target.id === "examples") open({ ...JSON.parse(target.value), lang: values().lang });
+  else if (target.id === "lang") open(values());
+  else if (row) changes.push({ row, on: target.checked });
+  else if (!target.name && !field) return;
+  if (row) touch(target);
+  change(field ? { [field]: target.value } : {});
+});
+
+form.addEventListener("change", ({ target }) => {
+  if (target.dataset.file) take(target.dataset.file, target.files[0]).then(() => (target.value = ""));
+  if (!target.dataset.cell) return;
+  target.defaultValue = target.value;
+  touch(target);
+  changes.push({ cell: target.dataset.cell, text: target.value });
+  change();
+});
+
+form.addEventListener("paste", ({ target, clipboardData }) => {
+  const name = target.closest("[data-drop]")?.dataset.drop;
+  if (!name || target.selectionEnd - target.selectionStart < target.value.trim().length) return;
+  renew(name, {});
+  // The plain text of a web page's table may have lost its columns, or its exponents.
+  const html = clipboardData.getData("text/html");
+  if (name === "data" && html.includes("<table")) changes.push({ html });
+});
+
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !["model", "search"].includes(event.target.name)) return;
+  event.preventDefault();
+  if (event.target.name === "search") form.querySelector("#found button")?.click();
+});
+
+form.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  take(event.target.closest("[data-drop]")?.dataset.drop ?? "data", event.dataTransfer.files[0]);
+});
+addEventListener("hashchange", openAddress);
+// A reload may come before the address is saved.
+addEventListener("beforeunload", () => timers.saving && history.replaceState(values(), ""));
+
+await openAddress();
+if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
