@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -15,6 +16,7 @@ from exactfit.render.breaking import broken, evenly, lines
 from exactfit.render.latex.metrics import width
 from exactfit.render.latex.prose import runs_width
 from exactfit.render.mathml import element, math, tag
+from exactfit.render.pictures import image, svg
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, column_groups, numbered, runs
 from exactfit.render.punctuation import punctuated
@@ -22,7 +24,7 @@ from exactfit.render.punctuation import punctuated
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
 _WORD_SLACK = 1.3  # for its fonts, which may be wider than ours
-_STYLE = """
+STYLE = """
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
   font: 18px/1.5 "Latin Modern Roman", "CMU Serif", Cambria, Georgia, serif; overflow-wrap: break-word; }
 body:lang(ru) { font-family: "CMU Serif", Cambria, Georgia, serif; }
@@ -30,25 +32,29 @@ h1 { font-size: 1.5em; line-height: 1.25; }
 h2 { font-size: 1.15em; margin-top: 1.6em; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
 mtext { font-family: "CMU Serif", Cambria, Georgia, serif; }
+mi.bold { font-weight: bold; }
 mtd { padding: 0.2em 0.4em; }
 mtd.left { padding: 0.2em 0; text-align: left; text-align: -webkit-left; }
 mtd:has(> .rule) { padding: 0; width: 1px; background: currentColor; }
 mover.hat > :first-child { padding-top: 0.1em; }
 mover.bar { border-top: 1px solid; padding-top: 0.12em; }
 mover.bar > mo:last-child, .rule { display: none; }
+.whole { white-space: nowrap; }
 .scroll { overflow: auto hidden; margin: 0.6em 0; padding: 0.25em 0; }
 table { margin: auto; border-collapse: collapse; border-block: 1.5px solid; }
 th, td { padding: 0.15em 0.6em; font-weight: normal; font-variant-numeric: lining-nums; }
+th, td { text-align: right; }
+th.left, td.left { text-align: left; }
 caption, figcaption { font-size: 0.9em; padding: 0.3em 0; }
 thead { border-bottom: 1px solid; }
 tfoot { border-top: 1px solid; }
 pre { font-size: 0.8em; overflow-x: auto; }
 figure { margin: 1em 0; text-align: center; }
-img { max-width: 100%; }
+svg.plot { max-width: 100%; height: auto; }
 """
 # As text, since LibreOffice drops an mspace, and shows an error for an empty cell or a sign that opens one.
 _QUAD, _NOTHING = "<mtext>\u200c\u00a0\u00a0\u00a0\u00a0</mtext>", "<mtext>\u200c</mtext>"
-_MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
+_CLOSED_FORMULA = re.compile(r"<math (?:[^<]|<(?!/math))*+</math>[.,;:)]+")
 
 
 def document(title: s.Content, steps: Sequence[s.Step]) -> str:
@@ -58,7 +64,7 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(text.inline(title)) or "exactfit"}</title>
-<style>{_STYLE}</style>
+<style>{STYLE}</style>
 </head>
 <body>
 {body(title, steps, "svg")}
@@ -69,45 +75,40 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
 
 def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
-    parts = [tag("h1", _inline(title))] if title != "" else []
+    parts = [tag("h1", inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        parts += [tag("h2", number, _inline(step.title))] * (step.title != "")
+        parts += [tag("h2", number, inline(step.title))] * (step.title != "")
         parts += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
     return "\n".join(parts)
 
 
-def picture(plot: s.Plot, kind: str) -> bytes:
-    """The plot without its caption."""
-    from exactfit.render.figure import draw, image
-
-    return image(draw(replace(plot, caption="")), kind)
-
-
-def picture_address(plot: s.Plot, kind: str = "png") -> str:
-    """A data: address that holds the picture."""
-    return f"data:{_MEDIA[kind]};base64,{base64.b64encode(picture(plot, kind)).decode()}"
+def _png(plot: s.Plot) -> str:
+    """For Word, whose older versions show no SVG."""
+    data = base64.b64encode(image(replace(plot, caption=""), "png")).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{escape(text.inline(plot.caption))}">'
 
 
-def _inline(content: s.Content) -> str:
+def inline(content: s.Content) -> str:
     return _written(runs(content, "inline"))
 
 
 def _written(parts: Runs) -> str:
-    """A long formula goes in pieces, as browsers break no line inside one."""
-    return "".join(
+    """A long formula goes in pieces, as browsers break no line inside one. They would before its comma."""
+    written = "".join(
         escape(part)
         if isinstance(part, str)
         else "<wbr>".join(math(element(line)) for line in lines(part, width, 300))
         for part in parts
     )
+    return _CLOSED_FORMULA.sub(r'<span class="whole">\g<0></span>', written)
 
 
 def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
     match block:
         case s.Paragraph(content):
-            return tag("p", _inline(content))
+            return tag("p", inline(content))
         case s.Bullets(items):
-            return tag("ul", *(tag("li", _inline(item)) for item in items))
+            return tag("ul", *(tag("li", inline(item)) for item in items))
         case s.Preformatted(rows):
             return tag("pre", tag("code", "\n".join(escape(harmless(row)) for row in rows)))
         case s.Chain() | s.Chains():
@@ -117,9 +118,9 @@ def _block(block: s.Block, boxes: Sequence[b.Box], pictures: str) -> str:
             parts = [row for box in boxes for row in _rows(lines(box, width, _ROOM - 40))]
             return _display(mathml.fenced(mathml.table(([row] for row in parts), "left"), "{", ""))
         case s.Table():
-            return _table(TableCells.of(block, "inline"), _inline(block.caption), for_word=pictures == "png")
-    image = f'<img src="{picture_address(block, pictures)}" alt="{escape(text.inline(block.caption))}">'
-    return tag("figure", image, tag("figcaption", _inline(block.caption)))
+            return _table(TableCells.of(block, "inline"), inline(block.caption), for_word=pictures == "png")
+    picture = _png(block) if pictures == "png" else svg(block)
+    return tag("figure", picture, tag("figcaption", inline(block.caption)))
 
 
 def _display(formula: str) -> str:
@@ -159,7 +160,7 @@ def _table(cells: TableCells, caption: str, for_word: bool) -> str:
 def _columns(widths: Sequence[float]) -> str:
     """Without their widths LibreOffice makes the columns equal, and cuts off what does not fit."""
     room = max(sum(widths), _TABLE_ROOM / _WORD_SLACK)
-    return tag("colgroup", *(f'<col style="width: {100 * each / room:.1f}%">' for each in widths))
+    return tag("colgroup", *(f'<col width="{100 * each / room:.1f}%">' for each in widths))
 
 
 def _cell(parts: Runs) -> str:
@@ -174,9 +175,11 @@ def _cell(parts: Runs) -> str:
 
 
 def _part(cells: TableCells, group: list[int], caption: str, columns: str) -> str:
+    key = "align" if columns else "class"  # pandoc, which makes the Word file, reads no stylesheet
+
     def line(row: list[Runs], name: str) -> str:
-        aligned = ((row[at], f'style="text-align: {"left" if cells.left[at] else "right"}"') for at in group)
-        return tag("tr", *(tag(name, _cell(cell), attributes=style) for cell, style in aligned)) + "\n"
+        aligned = ((row[at], f'{key}="{"left" if cells.left[at] else "right"}"') for at in group)
+        return tag("tr", *(tag(name, _cell(cell), attributes=side) for cell, side in aligned)) + "\n"
 
     sections = (("thead", cells.header, "th"), ("tbody", cells.body, "td"), ("tfoot", cells.footer, "td"))
     parts = (tag(section, *(line(row, name) for row in rows)) for section, rows, name in sections if rows)
