@@ -27,14 +27,15 @@ if TYPE_CHECKING:
     from exactfit.api.fits import Fit
     from exactfit.api.fitting import PartialSums, fit, lstsq, solve_equations, sums
     from exactfit.api.keys import verify_key
+    from exactfit.exercises.setting import exercise
     from exactfit.numbers.value import Value
 
 __version__ = "0.1.0"
 
 __all__ = [
     "DataError", "DomainError", "ExactFitError", "Fit", "LimitError", "ModelError", "OptionError",
-    "OutputError", "PartialSums", "UndecidedError", "UndefinedError", "Value", "compare", "derive", "fit",
-    "lstsq", "solve_equations", "sums", "verify_key",
+    "OutputError", "PartialSums", "UndecidedError", "UndefinedError", "Value", "compare", "derive",
+    "exercise", "fit", "lstsq", "solve_equations", "sums", "verify_key",
 ]  # fmt: skip
 
 # Loaded on first use, so that the command can print its help without waiting for SymPy.
@@ -42,6 +43,7 @@ _HOMES = {
     "compare": "api.comparing",
     "derive": "api.deriving",
     "verify_key": "api.keys",
+    "exercise": "exercises.setting",
     "Fit": "api.fits",
     "Value": "numbers.value",
     **dict.fromkeys(("PartialSums", "fit", "lstsq", "solve_equations", "sums"), "api.fitting"),

@@ -76,6 +76,7 @@ def _commands() -> dict[str, str]:
         "verify": _("judge printed figures, or a whole answer key"),
         "compare": _("the standard families on the same data, ranked"),
         "solve": _("an overdetermined system of equations"),
+        "exercise": _("variants of a problem for a class, with answers and solutions"),
     }
 
 

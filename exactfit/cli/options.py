@@ -52,24 +52,26 @@ def form_of(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value not in (None, [])}
 
 
-def flag(name: str) -> str:
-    about = declared(Request).get(name)
+def flag(name: str, record: Any = Request) -> str:
+    about = declared(record).get(name)
     return "--" + ((about and about.option.flag) or name).replace("_", "-")
 
 
-def add_options(parser: ArgumentParser, names: Iterable[str]) -> None:
-    """A flag for each of these options of the request."""
+def add_options(parser: ArgumentParser, names: Iterable[str], record: Any = Request) -> None:
+    """A flag for each of these options of the record."""
     groups = [parser.add_argument_group(title) for title in (_("reading the data"), _("the problem"))]
     for name in names:
-        about, default, _hint, choices = declared(Request)[name]
+        about, default, hint, choices = declared(record)[name]
         kind: dict[str, Any] = {"metavar": about.metavar, "choices": choices or None}
         if default is False:
             kind = {"action": "store_true", "default": None}
         elif about.repeats:
             kind["action"] = "append"
+        elif hint in (int, int | None):
+            kind["type"] = int
         if about.help:
             group = groups[name not in declared(ReadOptions)]
-            group.add_argument(flag(name), dest=name, help=localised(about.help), **kind)
+            group.add_argument(flag(name, record), dest=name, help=localised(about.help), **kind)
 
 
 def add_data(parser: ArgumentParser, names: Iterable[str] = declared(Request)) -> None:
@@ -83,14 +85,14 @@ def add_data(parser: ArgumentParser, names: Iterable[str] = declared(Request)) -
     add_options(parser, names)
 
 
-def given_options(arguments: Namespace) -> dict[str, Any]:
+def given_options(arguments: Namespace, record: Any = Request) -> dict[str, Any]:
     """As the keyword arguments of `exactfit.fit`."""
     given = vars(arguments)
     if constants := _data_and_constants(arguments)[1]:
         given = {**given, "constants": [*constants, *(given.get("constants") or ())]}
     return {
         name: "; ".join(value) if about.option.repeats == "as one text" else value
-        for name, about in declared(Request).items()
+        for name, about in declared(record).items()
         if (value := given.get(name)) is not None
     }
 

@@ -171,11 +171,13 @@ class Step:
     """`kind` is a stable name for programs and tests. Titles are numbered, and "" gives no heading.
 
     The tables and plots under a title are numbered too, and take it for a caption if they have none.
+    A step that `opens` a page, or a slip to be cut out, has no number, and the numbers start again after it.
     """
 
     kind: str
     title: Content
     blocks: Sequence[Block]
+    opens: Literal["page", "slip"] | None = None
 
 
 def elided(items: Sequence[Item], most: int, gap: Item) -> list[Item]:

@@ -48,6 +48,10 @@ img { max-width: 100%; }
 """
 # As text, since LibreOffice drops an mspace, and shows an error for an empty cell or a sign that opens one.
 _QUAD, _NOTHING = "<mtext>\u200c\u00a0\u00a0\u00a0\u00a0</mtext>", "<mtext>\u200c</mtext>"
+_OPENINGS = {
+    "page": 'style="break-before: page"',
+    "slip": 'style="break-inside: avoid; border-bottom: 1px dashed"',
+}
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
 
 
@@ -71,8 +75,9 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
     parts = [tag("h1", _inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        parts += [tag("h2", number, _inline(step.title))] * (step.title != "")
-        parts += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
+        own = [tag("h1" if step.opens == "page" else "h2", number, _inline(step.title))] * (step.title != "")
+        own += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
+        parts += [tag("section", *own, attributes=_OPENINGS[step.opens])] if step.opens else own
     return "\n".join(parts)
 
 

@@ -59,7 +59,7 @@ def _word(text: str, italic: bool) -> str:
 
 
 _TEX = TexWriter(_word)
-_DISPLAYS = Displays(480, _TEX, paged=False)
+DISPLAYS = Displays(480, _TEX, paged=False)
 
 
 def _portable(formula: str) -> str:
@@ -75,7 +75,7 @@ def document(
     """`address` says where the picture of a plot is."""
     parts = [f"# {_inline(title)}"] if title != "" else []
     for number, step in numbered(steps):
-        parts += [f"## {number}{_inline(step.title)}"] * (step.title != "")
+        parts += [f"{'#' if step.opens else '##'} {number}{_inline(step.title)}"] * (step.title != "")
         parts += [_block(*pair, address) for pair in punctuated(step.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -104,9 +104,9 @@ def _block(block: s.Block, boxes: Sequence[Box], address: Callable[[s.Plot], str
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             return f"{fence}text\n{text}\n{fence}"
         case s.Chain() | s.Chains():
-            return "\n\n".join(map(_display, _DISPLAYS.chains(boxes)))
+            return "\n\n".join(map(_display, DISPLAYS.chains(boxes)))
         case s.System():
-            return _display(_DISPLAYS.system(boxes))
+            return _display(DISPLAYS.system(boxes))
         case s.Table():
             return f"{_inline(block.caption)}\n\n{_table(TableCells.of(block, 'inline'))}".lstrip()
     return f"![]({address(block)})\n\n{_inline(block.caption)}".rstrip()

@@ -160,6 +160,11 @@ def numbered(steps: Sequence[Step]) -> Iterator[tuple[str, Step]]:
         )
 
     for step in steps:
+        if step.opens:
+            count = 0
+            counts.clear()
+            yield "", step
+            continue
         count += step.title != ""
         blocks = [captioned(block, step.title) for block in step.blocks]
         yield f"{count}. " if several and step.title != "" else "", replace(step, blocks=blocks)

@@ -39,6 +39,7 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
         parts.append([*heading, "=" * max(map(_columns, heading))])
     for number, step in numbered(steps):
         lines = wrapped(number + inline(step.title))
+        lines += ["=" * max(map(_columns, lines))] if step.opens else []
         was_tall = False
         for block in step.blocks:
             more = _block(block)

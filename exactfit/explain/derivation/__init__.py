@@ -22,10 +22,7 @@ from exactfit.stats.statistics import Statistics
 __all__ = ["DETAILS", "KINDS", "METHODS", "Presentation", "derivation", "general_derivation"]
 
 
-def derivation(
-    stats: Statistics, check: Check, style: Presentation, asked: Sequence[Reference]
-) -> tuple[Content, list[Step]]:
-    """The title and the steps. `asked` are statistics to work out as well; a prediction is a forecast."""
+def in_course_notation(stats: Statistics, style: Presentation) -> Statistics:
     form, signs = style.form, dict(style.form.signs)
     if current_language() == "ru":
         signs |= form.russian_signs
@@ -33,7 +30,14 @@ def derivation(
         signs |= form.line_signs
     if form.rescaled_signs and has_original_scale(stats):
         signs |= form.rescaled_signs
-    stats = stats.in_notation(without_clashes(stats.problem, signs))
+    return stats.in_notation(without_clashes(stats.problem, signs))
+
+
+def derivation(
+    stats: Statistics, check: Check, style: Presentation, asked: Sequence[Reference]
+) -> tuple[Content, list[Step]]:
+    """The title and the steps. `asked` are statistics to work out as well; a prediction is a forecast."""
+    stats = in_course_notation(stats, style)
     work: Derivation = resolve_name(f"exactfit.explain.{EXPLANATIONS[stats.estimate.kind][1]}")(stats, style)
     work.check, work.asked = check, asked
     steps = assembled(work)

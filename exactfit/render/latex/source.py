@@ -22,6 +22,11 @@ _FRAGMENT_ROOM = 355  # the narrowest of the standard classes
 _FIXED_WIDTH = 5.8
 _SHORT_ENDING = 1500  # characters of source
 _DISPLAYED = (s.Chain, s.Chains, s.System)
+_OPENINGS = {  # each takes a title and a text
+    "page": "\\clearpage\n\\section*{%s}\n\n%s",
+    "slip": "\\begin{minipage}{\\linewidth}\\setlength{\\parskip}{6pt}\n\\textbf{%s}\n\n%s\n\n"
+    "\\dotfill\\medskip\n\\end{minipage}",
+}
 
 _PACKAGES = {  # each with what shows that a text needs it
     "amssymb": r"\checkmark",
@@ -54,7 +59,9 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
         text = _blocks(step.blocks, room)
         if number and place == len(steps) and _is_short(step, text):
             text = f"\\begin{{samepage}}\n{text}\n\\par\\end{{samepage}}"
-        parts += [*heading, text]
+        parts += (
+            [_OPENINGS[step.opens] % (prose.inline(step.title), text)] if step.opens else [*heading, text]
+        )
     body = "\n\n".join(filter(None, parts))
     packages, macros = _packages(body), [GLYPH] * ("\\glyph{" in body)
     if fragment:
