@@ -36,7 +36,7 @@ REASONS = (
 
 _USUAL_DATA = Allowed(fmpq(-99_999, 100), fmpq(99_999, 100))
 _USUAL_SPREAD = 20  # of the response, as one term moves it
-_MANTISSAS = (2, 3, 4, 5, 7, 10, 15)
+_MANTISSAS = (2, 3, 4, 5, 7, 15)
 # How many of `_check_shape`'s demands are made, how many powers of ten are tried each way, and which signs.
 _SEARCHES = (
     (3, 1, [1]),

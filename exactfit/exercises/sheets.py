@@ -10,26 +10,31 @@ from itertools import zip_longest
 
 import sympy
 
+from exactfit.data.cells import read_number
 from exactfit.errors import OptionError
 from exactfit.exercises.drawing import Variant
 from exactfit.exercises.plan import Plan
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation import in_course_notation
+from exactfit.explain.derivation.notation import row_equation
 from exactfit.explain.derivation.problem import model_chain, parameter_list
 from exactfit.explain.display import Places, decimals
 from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, Table, chain, paragraph
+from exactfit.explain.tables import cell
 from exactfit.i18n import _, joined, ngettext
 from exactfit.numbers.digits import magnitude
 from exactfit.numbers.enclosed import rounded
 from exactfit.numbers.value import Value
+from exactfit.render.latex.prose import runs_width
+from exactfit.render.prose import TableCells
 from exactfit.stats.catalogue import Reference
 from exactfit.stats.names import read_reference
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax.nodes import Numeral
 
 _USUAL_PLACES = 3
-_ROWS_ON_A_PAGE, _COLUMNS_ON_A_PAGE = 36, 12
+_PAGE_ROWS, _PAGE_WIDTH, _GAP = 40, 480, 12  # lengths are in points
 
 
 def _numerals(column: Sequence[Decimal]) -> list[f.Formula]:
@@ -174,8 +179,7 @@ class Sheets:
         """A line for each variant. Columns that all of them share are printed once."""
         first = self.variants[0].data
         if self.plan.assignment.is_system:
-            lines = [[each.number, *self._data(each).chains] for each in self.variants]  # type: ignore[union-attr]
-            return [_side_by_side([_("Variant"), "", ""], lines, 2)]
+            return [self._equations()]
         shared = [
             name for name in list(first)[:-1] if all(each.data[name] == first[name] for each in self.variants)
         ]
@@ -185,27 +189,43 @@ class Sheets:
             return [f.sub(name, row + 1) for row in range(self.plan.rows)]
 
         table = Table(
-            [_("Variant"), *(cell for name in own for cell in header(name))],
+            [_("Variant"), *(entry for name in own for entry in header(name))],
             [
-                [each.number, *(cell for name in own for cell in _numerals(each.data[name]))]
+                [each.number, *(entry for name in own for entry in _numerals(each.data[name]))]
                 for each in self.variants
             ],
         )
         common = Table([], [[sympy.Symbol(name), *_numerals(first[name])] for name in shared])
         return [Paragraph(_("In every variant:")), common, table] if shared else [table]
 
+    def _equations(self) -> Table:
+        unknowns = self.plan.model.parameters
+        lines = []
+        for each in self.variants:
+            rows = zip(
+                *([cell(read_number(x)) for x in column] for column in each.data.values()), strict=True
+            )
+            lines.append([each.number, *(row_equation(row, unknowns) for row in rows)])
+        numbers = range(1, self.plan.rows + 1)
+        return Table([_("Variant"), *(_("Equation {number}", number=each) for each in numbers)], lines)
+
     def answer_table(self) -> tuple[Content, list[Step]]:
         header: list[Content] = [_("Variant"), *self.signs.values()]
         rows: list[list[Content]] = [[number, *row.values()] for number, row in enumerate(self.answers, 1)]
-        groups = min(-(-len(rows) // _ROWS_ON_A_PAGE), max(1, _COLUMNS_ON_A_PAGE // len(header)))
-        return self.heading(_("Answers")), [Step("answers", "", [_side_by_side(header, rows, groups)])]
+        return self.heading(_("Answers")), [Step("answers", "", [_side_by_side(Table(header, rows))])]
 
 
-def _side_by_side(header: Sequence[Content], rows: Sequence[Sequence[Content]], groups: int) -> Table:
-    height = -(-len(rows) // groups)
-    parts = [rows[start : start + height] for start in range(0, len(rows), height)]
-    lines = [[cell for row in line for cell in row] for line in zip_longest(*parts, fillvalue=())]
-    return Table([*header] * len(parts), lines)
+def _side_by_side(table: Table) -> Table:
+    """In as many parts as bring it on one page, but never so wide that it would be split."""
+    columns = zip(*TableCells.of(table, "inline").rows, strict=True)
+    width = sum(max(map(runs_width, column)) + _GAP for column in columns) + _GAP
+    count = len(table.rows)
+    height = -(-count // min(-(-count // _PAGE_ROWS), max(1, int(_PAGE_WIDTH / width))))
+    parts = [[table.header, *table.rows[start : start + height]] for start in range(0, count, height)]
+    header, *lines = (
+        [each for row in line for each in ("", *row)][1:] for line in zip_longest(*parts, fillvalue=())
+    )
+    return Table(header, lines)
 
 
 def _has_level(stats: Statistics, name: Reference) -> bool:
