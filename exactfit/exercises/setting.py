@@ -22,7 +22,7 @@ from exactfit.i18n import _, current_language
 from exactfit.options import checked, declared, in_language, one_of, refuse_unknown, signature_with
 from exactfit.problem.request import formula_text
 from exactfit.progress import tracked
-from exactfit.render import Document, html, programs
+from exactfit.render import Document
 from exactfit.render.files import DOCUMENTS, PathLike, write_whole, writing
 
 EXTENSIONS = {format: extension for extension, format in DOCUMENTS.items()}
@@ -77,12 +77,12 @@ class Exercise:
             return moodle.quiz(self._sheets, self._solutions)
 
     @checked
-    def files(self, format: str = "latex") -> dict[str, str | bytes]:
-        """By name, all that `save` writes. PDF and Word files are bytes, and the others text."""
+    def files(self, format: str = "latex") -> dict[str, bytes]:
+        """All that `save` writes, by name."""
         extension = EXTENSIONS[one_of("format", format, EXTENSIONS)]
         names = ("problems", "answers", "solutions")
-        documents = {name + extension: _rendered(getattr(self, name), format) for name in names}
-        return {KEY: self.key, **documents, "moodle.xml": self.moodle}
+        documents = {name + extension: getattr(self, name).content(format) for name in names}
+        return {KEY: self.key.encode(), **documents, "moodle.xml": self.moodle.encode()}
 
     @checked
     def save(self, folder: PathLike, format: str = "latex") -> list[Path]:
@@ -97,10 +97,7 @@ class Exercise:
                 raise OutputError(
                     _("{path} has other work in it; choose a new or empty folder.", path=folder)
                 )
-            files = {
-                folder / name: data.encode() if isinstance(data, str) else data
-                for name, data in self.files(format).items()
-            }
+            files = {folder / name: data for name, data in self.files(format).items()}
             missing = {path: data for path, data in files.items() if not _holds(path, data)}
             if other := next((path for path in missing if path.exists() or path.is_symlink()), None):
                 raise OutputError(
@@ -128,12 +125,6 @@ class Exercise:
 
 def _holds(path: Path, data: bytes) -> bool:
     return path.is_file() and path.read_bytes() == data
-
-
-def _rendered(document: Document, format: str) -> str | bytes:
-    if format == "docx":
-        return programs.docx(html.body(document.title, document.steps, "png"))
-    return programs.pdf(document.latex()) if format == "pdf" else document.render(format)
 
 
 def _toml(value: Any) -> str:

@@ -200,7 +200,7 @@ class Sheets:
 
     def _equations(self) -> Table:
         unknowns = self.plan.model.parameters
-        lines = []
+        lines: list[list[Content]] = []
         for each in self.variants:
             rows = zip(
                 *([cell(read_number(x)) for x in column] for column in each.data.values()), strict=True

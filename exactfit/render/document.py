@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from importlib.util import find_spec
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from exactfit.errors import OptionError, OutputError
-from exactfit.explain.steps import Content, Paragraph, Plot, Step
+from exactfit.explain.steps import Content, Step
 from exactfit.i18n import LANGUAGES, _, current_language, joined, language
 from exactfit.options import checked, one_of
 from exactfit.render import text
@@ -52,13 +50,13 @@ class Document:
         from exactfit.render import markdown
 
         with language(self.lang):
-            return markdown.document(self.title, _drawable(self.steps))
+            return markdown.document(self.title, self.steps)
 
     def html(self) -> str:
         from exactfit.render import html
 
         with language(self.lang):
-            return html.document(self.title, _drawable(self.steps))
+            return html.document(self.title, self.steps)
 
     @checked
     def render(self, format: str, fragment: bool = False) -> str:
@@ -69,36 +67,44 @@ class Document:
         return source.removesuffix("\n") + "\n"
 
     @checked
-    def save(self, path: PathLike, format: str | None = None, fragment: bool = False) -> None:
-        """Write the file whole or not at all, in `format` or else the one that its extension names."""
+    def content(self, format: str, fragment: bool = False) -> bytes:
+        """The bytes of a file in one of FORMATS, "pdf" or "docx"."""
         from exactfit.render import html, programs
 
+        with language(self.lang):
+            if format == "pdf":
+                return programs.pdf(self.latex())
+            if format == "docx":
+                return programs.docx(html.body(self.title, self.steps, "png"))
+        return self.render(format, fragment).encode()
+
+    @checked
+    def save(self, path: PathLike, format: str | None = None, fragment: bool = False) -> None:
+        """Write the file whole or not at all, in `format` or else the one that its extension names."""
         with language(self.lang), writing(path):
             format = format or format_of(path)
             _check_fragment(format, fragment)
             if format == "pdf":
                 data = self._pdf(Path(path))
-            elif format == "docx":
-                data = programs.docx(html.body(self.title, self.steps, "png"))
             elif format == "markdown" and (Path(path).is_file() or not Path(path).exists()):
                 data = self._markdown_with_pictures(Path(path))
             else:
-                data = self.render(format, fragment).encode()
+                data = self.content(format, fragment)
             write_whole(path, data, self.inputs)
 
     def _markdown_with_pictures(self, path: Path) -> bytes:
         """They go into files beside `path`, as GitHub shows no picture that is embedded."""
-        from exactfit.render import html, markdown
+        from exactfit.render import markdown
 
         check_target(path, self.inputs)
         numbers = count(1)
 
-        def address(plot: Plot) -> str:
-            file = path.with_name(f"{path.stem}-plot-{next(numbers)}.png")
-            write_whole(file, html.picture(plot, "png"), self.inputs)
-            return quote(os.fsencode(file.name))
+        def show(picture: bytes) -> str:
+            file = path.with_name(f"{path.stem}-plot-{next(numbers)}.svg")
+            write_whole(file, picture, self.inputs)
+            return f"![]({quote(os.fsencode(file.name))})"
 
-        return markdown.document(self.title, _drawable(self.steps), address).encode()
+        return markdown.document(self.title, self.steps, show).encode()
 
     def _pdf(self, path: Path) -> bytes:
         """If TeX is absent or fails, the source is kept beside `path`, never over another text."""
@@ -127,17 +133,6 @@ class Document:
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
-
-
-def _drawable(steps: Sequence[Step]) -> Sequence[Step]:
-    """Where there is no matplotlib, as in a browser, a sentence stands for each plot."""
-    if find_spec("matplotlib"):
-        return steps
-    note = Paragraph(_("The plot is left out: matplotlib is not installed. The LaTeX version has it."))
-    return [
-        replace(step, blocks=[note if isinstance(block, Plot) else block for block in step.blocks])
-        for step in steps
-    ]
 
 
 def _check_fragment(format: str, fragment: bool) -> None:
