@@ -9,9 +9,9 @@ from itertools import count, pairwise
 from flint import fmpq
 
 from exactfit.exercises.assignment import MOST_PLACES, Allowed
-from exactfit.exercises.design import Design, Designs, common_step, multiples
+from exactfit.exercises.design import Design, Designs, common_step, multiples, root
 from exactfit.exercises.plan import Numbers, near, significant, sketched
-from exactfit.i18n import _
+from exactfit.i18n import _, later
 from exactfit.model.scale import FITTED
 from exactfit.numbers.digits import unit_of
 
@@ -32,6 +32,7 @@ REASONS = (
     UNFITTED := _(
         "the fit of the rounded data fails or leaves the ranges. Widen them, or give more {@data_places}"
     ),
+    UNASKED := later("{name} has no value, because {why}"),
 )
 
 _USUAL_DATA = Allowed(fmpq(-99_999, 100), fmpq(99_999, 100))
@@ -63,6 +64,9 @@ class Curves:
         self.bounds = self.plan.allowed.get(self.plan.response.name)
         self.has_intercept = any(term.is_number for term in self.plan.terms)
         self.ranges, self.demands = dict(self.plan.allowed), 1
+        pairs = zip(self.parameters, self.plan.terms, strict=True)
+        is_free = any(term.is_number and name.name not in self.ranges for name, term in pairs)
+        self.is_lifted = is_free and self.plan.is_plain and not self.bounds  # above 0, by its intercept
         ranges = (self.ranges.get(each.name) for each in self.parameters)
         free = max(1, sum(not each or each.low < each.high for each in ranges))
         # So many values of each parameter leave room for all the variants.
@@ -99,7 +103,9 @@ class Curves:
                 top = room / spread / max(1, len(self.parameters) - 1)
             top *= self.random.choice((1, 1, -1)) if self.has_intercept else 1
             return Allowed(*sorted([top / 5, top]))
-        low = 1 + (max(curve) - min(curve)) / 10 - min(curve)
+        r2 = self.plan.r2 and (self.plan.r2.low + self.plan.r2.high) / 2
+        scatter = root((1 - r2) / r2) / 2 if r2 else fmpq(1, 10)  # as a share of the curve's own spread
+        low = 1 + scatter * (max(curve) - min(curve)) - min(curve)
         high = low + max(fmpq(_USUAL_SPREAD, 2), width * abs(term[0]))
         if bounds:
             low, high = bounds.low - min(curve), bounds.high - max(curve)
@@ -143,7 +149,7 @@ class Curves:
         return values
 
     def check_bounds(self, ys: Sequence[fmpq]) -> None:
-        if not (self.bounds or _USUAL_DATA).holds(*ys):
+        if not (self.bounds or _USUAL_DATA).holds(*ys) or (self.is_lifted and min(ys) <= 0):
             raise Miss(OUTSIDE)
 
     def _check_shape(self, ys: Sequence[fmpq]) -> None:

@@ -38,6 +38,11 @@ def deviations(column: Sequence[fmpq]) -> list[fmpq]:
     return [each - mean for each in column]
 
 
+def root(number: fmpq) -> fmpq:
+    """To nine places or more."""
+    return fmpq(math.isqrt(int(number.p * number.q) << 64), int(number.q) << 32)
+
+
 def common_step(numbers: Sequence[fmpq]) -> fmpq:
     """The largest number of which all are whole multiples."""
     return fmpq(math.gcd(*(int(each.p) for each in numbers)), math.lcm(*(int(each.q) for each in numbers)))
@@ -92,9 +97,9 @@ def _pool(plan: Plan, variable: sympy.Symbol) -> list[fmpq]:
         allowed = Allowed(fmpq(1, 100), fmpq(1))
     # Only the first variable takes a new value in each row.
     least = rows if variable == plan.variables[0] and not is_system else 5 if allowed.places else 2
-    whole = multiples(allowed, fmpq(1)) if allowed.places == 0 else range(0)
+    whole = multiples(allowed, fmpq(1))[:_MOST_CANDIDATES] if allowed.places == 0 else range(0)
     if allowed.listed or (len(whole) >= least and (len(whole) <= rows or is_system)):
-        pool = list(allowed.listed or map(fmpq, whole[:_MOST_CANDIDATES]))
+        pool = list(allowed.listed or map(fmpq, whole))
         for x in (x for x in pool if not defined([x])):
             raise OptionError(_("The model has no value at {name} = {x}.", name=variable, x=terminating(x)))
         return pool

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,9 +16,9 @@ from exactfit.errors import DataError, DomainError, OptionError, UndecidedError
 from exactfit.exercises import curves as c
 from exactfit.exercises.assignment import MOST_PLACES, Allowed, places_of
 from exactfit.exercises.curves import Curves, Miss
-from exactfit.exercises.design import Design, Designs, coordinates, deviations, dot
+from exactfit.exercises.design import Design, Designs, coordinates, deviations, dot, root
 from exactfit.exercises.plan import Numbers, Plan, request_of, significant
-from exactfit.i18n import _, current_language
+from exactfit.i18n import _, current_language, filled
 from exactfit.numbers.digits import magnitude, to_places, unit_of
 from exactfit.numbers.enclosed import rounded
 from exactfit.progress import tracked
@@ -45,10 +44,6 @@ def _decimal(number: fmpq, places: int) -> Decimal:
     return Decimal(f"{int(number / unit_of(places))}e-{places}")
 
 
-def _root(number: fmpq) -> fmpq:
-    return fmpq(math.isqrt(int(number.p * number.q) << 64), int(number.q) << 32)
-
-
 def _less(one: Sequence[fmpq], other: Sequence[fmpq]) -> list[fmpq]:
     return [a - b for a, b in zip(one, other, strict=True)]
 
@@ -67,6 +62,7 @@ class _Drawing:
         self.answers: set[tuple[fmpq, ...]] = set()
         self.variants: list[Variant] = []
         self.misses: Counter[str] = Counter()
+        self.unasked: str = ""  # why a figure last had no value
 
     def run(self) -> bool:
         for number in tracked(range(1, self.plan.assignment.variants + 1), _("Drawing variants")):
@@ -75,7 +71,7 @@ class _Drawing:
                 try:
                     self.variants.append(self._variant(number))
                 except Miss as miss:
-                    self.misses[miss.args[0]] += _FIT_COST if miss.args[0] is c.UNFITTED else 1
+                    self.misses[miss.args[0]] += _FIT_COST if miss.args[0] in (c.UNFITTED, c.UNASKED) else 1
                     if self.misses.total() > _PATIENCE:
                         return False
         return True
@@ -97,9 +93,9 @@ class _Drawing:
         r2 = self.r2.low + (self.r2.high - self.r2.low) * (share() * 8 + 1) / 10
         noise = [share() - share() for _row in terms[0]]
         noise = [to_places(each, 12) for each in _less(noise, (coordinates(basis, noise) * basis).entries())]
-        if not any(noise):
+        if not (any(noise) and variation):
             raise Miss(c.STRENGTH)
-        factor = _root(variation * (1 - r2) / r2 / dot(noise, noise))
+        factor = root(variation * (1 - r2) / r2 / dot(noise, noise))
         return [factor * each for each in noise]
 
     def _check_new(self, parameters: Numbers) -> None:
@@ -164,6 +160,7 @@ class _Drawing:
             answer = self._answer(fit, parameters)
         except (DataError, DomainError, UndecidedError):
             raise Miss(c.UNFITTED) from None
+        self._check_asked(fit)
         self.answers |= {answer, tuple(parameters.values())}
         return Variant(number, data, fit, entries)
 
@@ -185,6 +182,12 @@ class _Drawing:
         if not all(holds):
             raise Miss(c.UNFITTED)
         return answer
+
+    def _check_asked(self, fit: Fit) -> None:
+        for name in self.plan.assignment.ask:
+            if not (value := fit.stat(name)).defined:
+                self.unasked = filled(c.UNASKED, name=name, why=value.reason)
+                raise Miss(c.UNASKED)
 
 
 def _finenesses(plan: Plan, is_neat: bool) -> Iterator[tuple[int | None, int]]:
@@ -216,7 +219,10 @@ def drawn_variants(plan: Plan) -> tuple[list[Variant], bool]:
         failed.append(drawing)
     best = max(reversed(failed), key=lambda drawing: len(drawing.variants))
     # Of the checks that many draws failed, the last is the one that no draw got past.
-    reason = next(each for each in reversed(c.REASONS) if 10 * best.misses[each] >= max(best.misses.values()))
+    reason: str = next(
+        each for each in reversed(c.REASONS) if 10 * best.misses[each] >= max(best.misses.values())
+    )
+    reason = best.unasked if reason is c.UNASKED else reason
     fields = {"found": len(best.variants), "count": asked.variants, "reason": reason}
     if best.variants:
         raise OptionError(_("Only {found} of {count} variants were found: {reason}.", **fields))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -68,6 +68,7 @@ class Plan:
     allowed: Mapping[str, Allowed]  # by the name of a variable or a parameter
     r2: Allowed | None
     data_places: int | None  # those of the lecturer's table
+    headers: Mapping[str, str]  # likewise, with their units
 
     @cached_property
     def scale(self) -> Scale:
@@ -111,6 +112,7 @@ class Plan:
         else:
             problem = {"model": self.model.text, "params": [each.name for each in self.model.parameters]}
             problem["constants"] = {name: str(value) for name, value in (asked.constants or {}).items()}
+            data = {self.headers.get(name, name): column for name, column in data.items()}
             problem |= {"direct": asked.direct, "start": start if asked.direct else None, "data": data}
         return {name: value for name, value in (problem | options).items() if value}
 
@@ -143,7 +145,7 @@ def _request(asked: Assignment) -> Request:
     return request_for(asked.model, data, options)
 
 
-def _check(model: Model) -> None:
+def _check(model: Model, direct: bool) -> None:
     if model.implicit:
         raise ModelError(_("An exercise needs a response: solve the equation for one variable."))
     if model.shifts or model.levels or model.right.comparisons:
@@ -152,6 +154,13 @@ def _check(model: Model) -> None:
         raise ModelError(
             _("The model has no variable. Name it with {@x}, or list the parameters with {@params}.")
         )
+    if model.linear is None and not direct:
+        message = _(
+            "The model is not linear in {names}. If one of them is a variable, name it with {@x}; "
+            "else give {@direct=True}.",
+            names=", ".join(each.name for each in model.parameters),
+        )
+        raise ModelError(message)
     if len(model.parameters) > MOST_UNKNOWNS:
         raise LimitError(_("An exercise may have at most {limit} parameters.", limit=MOST_UNKNOWNS))
 
@@ -194,8 +203,11 @@ def _rows(asked: Assignment, model: Model, given: Mapping[str, Allowed]) -> int 
 
 def planned(asked: Assignment) -> Plan:
     request = _request(asked)
-    model, given = pose(request).model, dict(asked.values or {})
-    _check(model)
+    problem, given = pose(request), dict(asked.values or {})
+    model, table = problem.model, problem.table
+    _check(model, asked.direct)
+    written = {name: table.header(column) for name, column in model.variables.items() if table}
+    headers = {name: header for name, header in written.items() if header.startswith(name)}
     known = [*model.variables, *(each.name for each in model.parameters)]
     groups = {"A": model.regressors, "x": known[len(model.variables) :]} if asked.is_system else {}
     if stray := [name for name in given if name not in (*known, *groups)]:
@@ -220,14 +232,14 @@ def planned(asked: Assignment) -> Plan:
         places = min(4, max(places_of(_nearly(Value.of(column[row]))) for row in range(data.n)))
     rows = rows or (size + 2 if asked.is_system else max(_USUAL_ROWS, size + 3))
     if rows <= size:
-        message = _(
-            "With {size} parameters, {rows} rows leave no residuals. Give at least {least}.",
-            size=size,
-            rows=rows,
-            least=size + 1,
-        )
-        raise OptionError(message)
-    plan = Plan(asked, model, rows, given, r2, places)
+        raise OptionError(_("There must be more rows than parameters: at least {least}.", least=size + 1))
+    for name in (name for name in model.left.names if name in given and name not in model.regressors):
+        if given[name].listed:
+            message = _("{name} takes a range. To imitate your own data, give them with {@like}.", name=name)
+            raise OptionError(message)
+        if given[name].high <= 0 and model.linear:
+            model = replace(model, negatives=model.negatives | {sympy.Symbol(name)} & {*model.linear.signed})
+    plan = Plan(asked, model, rows, given, r2, places, headers)
     if not plan.response.is_Symbol:
         raise ModelError(_("An exercise needs a response: solve the equation for one variable."))
     return plan

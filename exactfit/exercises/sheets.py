@@ -22,6 +22,7 @@ from exactfit.explain.display import Places, decimals
 from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, Table, chain, paragraph
 from exactfit.explain.tables import cell
+from exactfit.explain.units import column_unit, with_unit
 from exactfit.i18n import _, joined, ngettext
 from exactfit.numbers.digits import magnitude
 from exactfit.numbers.enclosed import rounded
@@ -58,12 +59,7 @@ class Sheets:
 
     @cached_property
     def values(self) -> list[dict[str, Value]]:
-        rows = [{name: variant.fit.stat(name) for name in self.figures} for variant in self.variants]
-        for number, row in enumerate(rows, 1):
-            for name in (name for name, value in row.items() if not value.defined):
-                fields = {"name": name, "number": number, "why": row[name].reason}
-                raise OptionError(_("{name} cannot be asked: in variant {number}, {why}.", **fields))
-        return rows
+        return [{name: variant.fit.stat(name) for name in self.figures} for variant in self.variants]
 
     @cached_property
     def places(self) -> int:
@@ -154,13 +150,17 @@ class Sheets:
         is_rounded = any(isinstance(each, f.Rounded) for row in self.answers for each in row.values())
         return paragraph([*self.further(), *[self.rounding] * is_rounded])
 
+    def _headed(self, name: str, *row: int) -> Content:
+        problem = self.variants[0].fit.statistics.problem
+        return with_unit(f.sub(name, *row) if row else sympy.Symbol(name), column_unit(problem, name))
+
     def _data(self, variant: Variant) -> Block:
         lines = {name: _numerals(column) for name, column in variant.data.items()}
         if self.plan.assignment.is_system:
             *columns, right = lines.values()
             matrix = f.Matrix(*map(list, zip(*columns, strict=True)))
             return Chains([chain(sympy.Symbol("A"), matrix), chain(f.bold("b"), f.column(right))])
-        return Table([], [[sympy.Symbol(name), *line] for name, line in lines.items()])
+        return Table([], [[self._headed(name), *line] for name, line in lines.items()])
 
     def statement(self, variant: Variant) -> list[Block]:
         return [*self._task(), self._data(variant)]
@@ -186,7 +186,7 @@ class Sheets:
         own = [name for name in first if name not in shared]
 
         def header(name: str) -> list[Content]:
-            return [f.sub(name, row + 1) for row in range(self.plan.rows)]
+            return [self._headed(name, row + 1) for row in range(self.plan.rows)]
 
         table = Table(
             [_("Variant"), *(entry for name in own for entry in header(name))],
@@ -195,7 +195,7 @@ class Sheets:
                 for each in self.variants
             ],
         )
-        common = Table([], [[sympy.Symbol(name), *_numerals(first[name])] for name in shared])
+        common = Table([], [[self._headed(name), *_numerals(first[name])] for name in shared])
         return [Paragraph(_("In every variant:")), common, table] if shared else [table]
 
     def _equations(self) -> Table:
