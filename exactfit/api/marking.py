@@ -171,5 +171,5 @@ def mark_texts(
     lang: str | None = None,
 ) -> Marks:
     """The same for the key's text and the table's text or bytes. No file is opened."""
-    problems, origin = key_from_text(key, _("The key")), Origin(_("The table"))
+    problems, origin = key_from_text(key, _("The key")), Origin(_("The table of answers"))
     return Marks(_marked(problems, table, origin, tolerance, sheet=sheet, encoding=encoding), notes)

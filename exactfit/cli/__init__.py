@@ -77,6 +77,7 @@ def _commands() -> dict[str, str]:
         "mark": _("mark the answers of a class against a key"),
         "compare": _("the standard families on the same data, ranked"),
         "solve": _("an overdetermined system of equations"),
+        "exercise": _("variants of a problem for a class, with answers and solutions"),
         "web": _("all this as a page in the browser"),
     }
 

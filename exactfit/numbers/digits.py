@@ -63,6 +63,8 @@ def ball_to_places(ball: arb, places: int, cut: bool = False) -> fmpq | None:
     scaled = ball / unit_of(places)
     if not (scaled.is_finite() and abs(scaled).upper() < 2**ctx.prec):
         return None
+    if abs(scaled) < 0.25:  # as fractions, the ends of a tiny ball would fill the memory
+        return fmpq(0)
     low, high = (to_places(end.fmpq(), 0, cut) for end in (scaled.lower(), scaled.upper()))
     return low * unit_of(places) if low == high else None
 

@@ -19,7 +19,7 @@ WORDS = {
     "missing": _("missing"),
     "right": _("right"),
 }
-_HEADINGS = {"wrong": _("Wrong"), "follows": _("Follows"), "close": _("Close"), "missing": _("Missing")}
+_LISTED = ("wrong", "follows", "close", "missing")
 _MOST_MISTAKES = 10
 
 
@@ -110,9 +110,9 @@ def remarks(marks: MarkedClass) -> list[str]:
 def _scores(papers: Sequence[Paper]) -> list[Block]:
     def line(paper: Paper) -> list[Content]:
         score = f"{paper.score}/{len(paper.figures)}" if paper.figures else _("not marked")
-        return [_who(paper), paper.problem, score, *(_names(paper, mark) for mark in _HEADINGS)]
+        return [_who(paper), paper.problem, score, *(_names(paper, mark) for mark in _LISTED)]
 
-    header = [_("Student"), _("Problem"), _("Score"), *_HEADINGS.values()]
+    header = [_("Student"), _("Problem"), _("Score"), *(WORDS[mark] for mark in _LISTED)]
     legend = _(
         "A figure is close if rounding on the way or the tolerance covers its error. It follows if it was "
         "worked correctly from the student's own mistake. Both earn the mark."
