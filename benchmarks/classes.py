@@ -34,6 +34,18 @@ def variant(random, kind):
     return {"x": xs, "z": zs, "y": [written(Fraction(y), 1) for y in ys]}
 
 
+def neat_variant(random, kind):
+    """Parameters of one place. The residuals are fourth differences, which no parabola can follow."""
+    start, step = random.randint(1, 4), random.choice([1, 2])
+    xs, residuals = [start + step * at for at in range(random.randint(6, 8))], [1, -4, 6, -4, 1, 0, 0, 0]
+    a, b, c = (Fraction(random.randint(11, 49), 10) for _ in "abc")
+    ys = (
+        a + b * x + c * x * x * (kind == "parabola") + Fraction(e, 5)
+        for x, e in zip(xs, residuals, strict=False)
+    )
+    return {"x": xs, "z": xs, "y": [written(y, 1) for y in ys]}
+
+
 def to_digits(value, digits):
     return digits - 1 - math.floor(math.log10(abs(value))) if value else 0
 
@@ -42,7 +54,7 @@ class Hand:
     def __init__(self, seed):
         random = Random(seed)
         self.count, self.in_digits = random.choice([2, 3, 4]), random.random() < 0.4
-        self.is_coarse = self.count - self.in_digits < 3
+        self.precision = "2 or 3 digits" if self.in_digits and self.count < 4 else "2 to 4 places or 4 digits"
         self.steps = [step for step in STEPS if random.random() < 0.6]
         self.method = random.choice(["cramer", "gauss", "deviations", "means"])
         self.by_residuals, self.from_page = random.random() < 0.5, random.random() < 0.7
@@ -151,12 +163,12 @@ def effect(answers, honest):
     return max(moved, default=0)
 
 
-def simulated(students, kinds=tuple(MODELS), variants=25, seed=1, blunders=BLUNDERS):
+def simulated(students, variants=25, seed=1, neat=False):
     """The key's text, the table's text, and each student's hand, blunder and its effect."""
     random, key, problems = Random(seed), "", []
     for number in range(variants):
-        kind = kinds[number % len(kinds)]
-        model, data = MODELS[kind][0], variant(random, kind)
+        kind = list(MODELS)[number % (2 if neat else len(MODELS))]
+        model, data = MODELS[kind][0], (neat_variant if neat else variant)(random, kind)
         ask = [*("a", "b", "c", "r2") * ("c" in model), *("a", "b", "r", "r2") * ("c" not in model)]
         ask.append("predict(x=15, z=4)" if "z" in model else "predict(x=15)")
         key += f'[[problem]]\nmodel = "{model}"\nask = {ask}\n'
@@ -168,7 +180,7 @@ def simulated(students, kinds=tuple(MODELS), variants=25, seed=1, blunders=BLUND
     table = f"student,problem,{','.join(columns)}\n"
     while len(truth) < students:
         number, hand = len(truth) % variants, Hand(random.random())
-        blunder = random.choice(blunders) if random.random() < 1 / 3 else None
+        blunder = random.choice(BLUNDERS) if random.random() < 1 / 3 else None
         try:
             honest, answers = paper(*problems[number], hand), paper(*problems[number], hand, blunder, random)
         except (ArithmeticError, IndexError, ValueError):  # as a root of a negative number, which is noticed
@@ -179,20 +191,26 @@ def simulated(students, kinds=tuple(MODELS), variants=25, seed=1, blunders=BLUND
     return key, table, truth
 
 
-if __name__ == "__main__":
+def measure(students, **options):
+    """For each group: how many papers there are, how many have a wrong figure, and how many just one."""
     from exactfit.api.marking import mark_texts
 
-    key, table, truth = simulated(int(sys.argv[1]) if sys.argv[1:] else 1800, variants=60, seed=2027)
-    papers, flagged, once = Counter(), Counter(), 0
+    key, table, truth = simulated(students, **options)
+    papers, flagged, once = Counter(), Counter(), Counter()
     for student, (hand, blunder, size) in zip(mark_texts(key, table).students, truth, strict=True):
         wrong = [figure.mark for figure in student.figures].count("wrong")
-        once += bool(blunder) and wrong == 1
-        group = (
-            "only rounded" if not blunder else "a blunder of over 5%" if size > 0.05 else "a smaller blunder"
-        )
-        group += ", keeping 2 places, or 2 or 3 digits" if hand.is_coarse else ", keeping more"
-        papers[group] += 1
-        flagged[group] += wrong > 0
-    for group in sorted(papers):
-        print(f"{group}: {flagged[group]} of {papers[group]} have a wrong figure")
-    print(f"Blunders that cost exactly one mark: {once}")
+        group = "only rounded" if not blunder else "blunder over 5%" if size > 0.05 else "smaller blunder"
+        for counter, counts in ((papers, True), (flagged, wrong > 0), (once, wrong == 1)):
+            counter[group, hand.precision] += counts
+    return papers, flagged, once
+
+
+if __name__ == "__main__":
+    for neat in (False, True):
+        count = int(sys.argv[1]) if sys.argv[1:] else 1800
+        papers, flagged, once = measure(count // (1 + neat), variants=60 // (1 + neat), seed=2027, neat=neat)
+        print("Neat answers" if neat else "Measured data")
+        for group in sorted(papers):
+            print(
+                f"  {', '.join(group)}: {flagged[group]} of {papers[group]} marked wrong, {once[group]} just once"
+            )

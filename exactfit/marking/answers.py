@@ -26,14 +26,14 @@ _ROLES = {
     "email": r"\b(e-?mail|почт[аы]|username|login|логин|имя пользователя)\b",
     "id": r"\b(id|student (number|no)|зачетн\w+|зачетки)\b",
     "group": r"^(group|class|(учебная )?группа|номер группы|класс)\W*$",
-    "student": r"\b(student|pupil|(full|your) name|ф\W*и\W*о|студент\w*|учени\w+|учащ\w+|обучающ\w+|слушател\w+)\b"
+    "student": r"\b(student|pupil|(full|your) name|ф\W*и\W*о|(студент|учени|учащ|обучающ|слушател)\w*)\b"
     r"|фамили\w\W+(и )?им",
     "name part": r"\b(surname|(last|first|family|given) ?name|фамилия|имя|отчество)\b",
     "name": r"^names?\W*$",
     "question": r"^(question|вопрос) \d+$",
     "text": r"^(response|ответ) \d+$",
-    "problem": r"\b(variant|вариант\w*|вар)\b|^((№|номер) )?(problem|exercise|task|version|задач[аи]|задани[ея])"
-    r"( number| no)?\W*$",
+    "problem": r"\b(variant|вариант\w*|вар)\b"
+    r"|^((№|номер) )?(problem|exercise|task|version|задач[аи]|задани[ея])( number| no)?\W*$",
 }
 _WHO = ("student", "name part", "name", "email", "id")  # the best first
 _CLOSING = re.compile(r"overall average|общее среднее|average|среднее|итого|total", re.I)
@@ -129,7 +129,8 @@ def read_answers(content: str | bytes, options: ReadOptions, origin: Origin) -> 
     if len(rows) < 2:
         raise origin.error(
             _(
-                "a table of answers needs a heading such as student, a heading for each figure, and rows below them"
+                "a table of answers needs a heading such as student, "
+                "a heading for each figure, and rows below them"
             )
         )
     header, *body = rows

@@ -31,7 +31,7 @@ class Crowd:
         self._school = np.where(self._varies, 6, (self._usual * 6).astype(int)) * 2 + self._has_calculator
 
     def shared(self, shares: Array) -> Array:
-        """The crowd is too small to hold every way, so each column stands in part for those of like habits."""
+        """The crowd cannot hold every way, so each column stands in part for those of like habits."""
         alike = np.bincount(self._school, shares) / np.bincount(self._school)
         return 0.8 * shares + 0.2 * alike[self._school]  # type: ignore[no-any-return]
 
@@ -66,8 +66,8 @@ class Crowd:
         rounds, in_digits, count = self._habit(_ALIKE.get(step, step))
         size = np.abs(number / unit)
         places = count - 1 - np.floor(np.log10(size + 1e-200) + 1e-12).astype(int)
-        if step in ("sum", "product"):  # no one writes 170 for a sum of 167
-            places = np.where(count == 2, np.maximum(places, 0), places)
+        if step in ("sum", "product"):  # few write 1670 for a sum of 1672, and no one 170 for 167
+            places = np.where((count == 2) | (self.draw("whole", True) < 0.5), np.maximum(places, 0), places)
         scale = _POWERS.take(np.where(in_digits, places, count) + 300, mode="clip")
         return np.where(
             rounds, np.copysign(np.floor(size * scale + self._half) / scale * unit, number), number

@@ -1,4 +1,4 @@
-"""The marks of one paper. `verify` judges each figure and finds blunders; a crowd shows what rounding can do."""
+"""The marks of one paper. `verify` judges figures and finds blunders; a crowd shows what rounding can do."""
 
 from __future__ import annotations
 
@@ -28,12 +28,13 @@ Mark = Literal["right", "close", "follows", "wrong", "missing"]
 CREDITED = ("right", "close", "follows")
 
 _NEAR = 0.02  # of the true value: up to here a figure that no one gets may still be due to rounding
-_FAR = 0.05
+_FAR = 0.05  # from here on it is spoilt, whatever the cause
 _SLACK = 0.01  # of its error: what a calculation that gives a figure may leave unexplained
 # A figure that a smaller share of the crowd gets, near or far, is searched for a blunder.
 _RARE_NEAR, _RARE_FAR = 1e-4, 0.005
 # The least share that must get a figure, over the chance of hitting it blindly, and more for a gross error.
 _LUCK, _LUCK_IF_GROSS = 0.001, 0.2
+_LUCK_IF_NEAT = 0.02  # a neat answer calls for little rounding, so only the common ways to miss it count
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -70,7 +71,8 @@ class Marked:
 
 def _long_enough(reading: Reading) -> Reading:
     """A figure stands for two digits or two places, or 0 and 1 would be right for any correlation."""
-    while reading.places is not None and reading.places < 2 and abs(reading.value.known) < 10 * reading.unit:
+    size = abs(reading.value).known
+    while reading.places is not None and reading.places < 2 and size < 10 * reading.unit:
         reading = replace(reading, places=reading.places + 1)
     return reading
 
@@ -101,6 +103,10 @@ def _reach(verdict: Verdict) -> float:
     return half_unit(verdict) + slack + abs(approximately(verdict.value)) * 1e-11
 
 
+def _is_round(value: Value, places: int) -> bool:
+    return value.known is not None and 10**places % value.known.q == 0
+
+
 def _error(verdict: Verdict) -> float:
     return abs(approximately(figure_of(verdict).value - verdict.value))
 
@@ -124,7 +130,7 @@ class _Paper:
             self._follows(verdict)
 
     def _stage(self, verdict: Verdict) -> tuple[int, int]:
-        """The order of the work: sums, the slopes from the last, the intercept, and the rest as they stand."""
+        """The order of the work: sums, the slopes from the last, the intercept, then the rest."""
         claim = verdict.claim
         if not claim.names_parameter:
             return (0 if claim.key in ("sum", "mean", "sxy") else 3), 0
@@ -160,7 +166,11 @@ class _Paper:
         careful = np.abs(values[..., CROWD.careful] - true)
         is_near = error <= min(_NEAR * abs(true), np.nanmax(careful, initial=0) + half_unit(verdict))
         least = _LUCK + _LUCK_IF_GROSS * (error / max(abs(true), error)) ** 2 * verdict.claim.names_parameter
-        if not is_near and share < least * _reach(verdict) / error:
+        reach = _reach(verdict)
+        if _is_round(verdict.value, 2):
+            is_near, least = error < _NEAR * abs(true) and share > _RARE_NEAR, _LUCK_IF_NEAT
+            reach = max(reach, 0.05 * _is_round(figure_of(verdict).value, 1))  # 2.70 is no rarer than 2.7
+        if not is_near and share < least * min(reach / error, 1):
             return "wrong"
         self.doubtful += [verdict] if share < (_RARE_NEAR if error < _FAR * abs(true) else _RARE_FAR) else []
         self._learn(shares)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import sympy
@@ -141,7 +142,7 @@ class Outcomes:
         return ways or [_true(self._stats, quantity)]
 
     def _is_taken(self, quantity: Reference, parts: list[Reference], has_ways: bool) -> bool:
-        """A formula that repeats the working table, or goes round about, is tried only from printed figures."""
+        """A formula that repeats the working table is tried only from printed figures."""
         is_spare = has_ways and quantity.key in ("sxy", "tss", "rss", "ess")
         printed = any(identity(self._stats, part) in self._page for part in parts)
         return printed if is_spare else all(part.key != "delta" for part in parts)
@@ -176,10 +177,10 @@ class Outcomes:
         coefficients = [np.broadcast_to(self._coefficient(term), SHAPE)[0] for term in scale.terms]
         if key in ("rss", "ess"):
             pairs = list(zip(coefficients, scale.terms, strict=True))
-            fitted = sum(number * working.cells(term) for number, term in pairs)
+            fitted: Any = sum(number * working.cells(term) for number, term in pairs)
             observed = working.cells(scale.target)
             if working.has_constant:
-                explained = sum(
+                explained: Any = sum(
                     number * working.centred(term, scale.target) for number, term in pairs if term != 1
                 )
                 yield explained if key == "ess" else working.centred(scale.target, scale.target) - explained

@@ -16,8 +16,10 @@ from exactfit.stats import Statistics
 from exactfit.verify.figures import number_readings
 from exactfit.verify.keys import Key
 
-_NUMBERED = re.compile(r"(?:(?:variant|var|problem|task|no|вариант|вар|задача|[vnв])?[\s.#№-]*)0*(\d+)(?:[.,]0*)?"
-                       r"(?:-?й)?(?: вариант)?")  # fmt: skip
+_NUMBERED = re.compile(
+    r"(?:variant|var|problem|task|no|вариант|вар|задача|[vnв])?[\s.#№-]*"
+    r"0*(\d+)(?:[.,]0*)?(?:-?й)?(?: вариант)?"
+)
 
 
 @dataclass(frozen=True)

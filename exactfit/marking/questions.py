@@ -11,7 +11,8 @@ from exactfit.data.cells import is_missing
 from exactfit.errors import ExactFitError, ModelError
 from exactfit.i18n import _
 from exactfit.marking.marks import Marked, Tolerance, marked
-from exactfit.stats.catalogue import OTHER_NAMES, Trait
+from exactfit.stats.catalogue import OTHER_NAMES, NoValue, Trait
+from exactfit.stats.predictions import cell_values
 from exactfit.stats.statistics import statistics_for
 from exactfit.syntax.words import lookalike
 from exactfit.verify.causes.following import identity
@@ -75,9 +76,13 @@ class Question:
         self._wanted = self._expected(rows)
 
     def _key(self, claim: Claim) -> Hashable:
-        """The same for y(6) and predict(x=6)."""
+        """The same for y(6.6), predict(x=6.6) and predict(x=110%)."""
         if claim.quantity.statistic.takes == "point":
-            return claim.key, frozenset(claim.arguments[0].settings)
+            cells = dict(claim.arguments[0].settings)
+            with suppress(NoValue):
+                values = cell_values(self.stats, claim.arguments[0])
+                cells |= {str(name): value.known for name, value in values.items() if value.known is not None}
+            return claim.key, frozenset(cells.items())
         return identity(self.stats, claim.quantity)
 
     def _as_asked(self, claim: Claim) -> Claim | None:
@@ -88,7 +93,7 @@ class Question:
         word = lookalike(bare.lower()) if len(bare) == 1 else bare.lower()
         for keys in (
             [word],
-            OTHER_NAMES.get(word, [])[:1],
+            OTHER_NAMES.get(word.replace("ŷ", "forecast"), [])[:1],
         ):  # "forecast", where each variant has its own point
             if len(same := [claim for claim in self._asked.values() if claim.key in keys]) == 1:
                 return same[0]

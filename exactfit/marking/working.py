@@ -106,7 +106,7 @@ class Working:
         return [
             [
                 kept("delta", (row * right).sum(0) * delta) / kept("delta", delta),
-                sum(kept("inverse", entry) * side for entry, side in zip(row, right, strict=True)),
+                (kept("inverse", row) * right).sum(0),
             ]
             for row in inverse
         ]

@@ -69,7 +69,7 @@ def note(paper: Paper) -> str | None:
 def common_mistakes(papers: Sequence[Paper]) -> list[tuple[str, str | None, int]]:
     """A figure's name, the kind of the cause, and how many students made that mistake."""
     wrong = (each for paper in papers for each in paper.figures if each.mark == "wrong")
-    counts = Counter((each.name, each.cause and each.cause.kind) for each in wrong)
+    counts = Counter((each.name, each.cause.kind if each.cause else None) for each in wrong)
     return [(name, kind, count) for (name, kind), count in counts.most_common()]
 
 
