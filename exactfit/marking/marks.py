@@ -168,7 +168,7 @@ class _Paper:
         least = _LUCK + _LUCK_IF_GROSS * (error / max(abs(true), error)) ** 2 * verdict.claim.names_parameter
         reach = _reach(verdict)
         if _is_round(verdict.value, 2):
-            is_near, least = error < _NEAR * abs(true) and share > _RARE_NEAR, _LUCK_IF_NEAT
+            is_near, least = error < abs(true) * (_NEAR if share > _RARE_NEAR else _NEAR / 20), _LUCK_IF_NEAT
             reach = max(reach, 0.05 * _is_round(figure_of(verdict).value, 1))  # 2.70 is no rarer than 2.7
         if not is_near and share < least * min(reach / error, 1):
             return "wrong"
