@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,7 @@ WHEELS = (
     "chardet==7.8.0", "et_xmlfile==2.0.0", "lark==1.3.1", "mpmath==1.3.0", "numpy==2.6.0", "openpyxl==3.1.5",
     "python-flint==0.9.0", "sympy==1.14.0",
 )  # fmt: skip
+_UNUSED = re.compile(r"/(?:tests?|benchmarks|f2py|_examples)/|/RECORD$")
 _PACKAGE = Path(__file__).parent.parent
 _MARK = "runtime/sizes.js"  # by which a folder is known for an earlier export
 
@@ -99,7 +101,7 @@ def _fetch_libraries(scratch: Path) -> None:
     for wheel in scratch.glob("*.whl"):
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(
-                scratch / "site", (name for name in archive.namelist() if "/tests/" not in name)
+                scratch / "site", (name for name in archive.namelist() if not _UNUSED.search(name))
             )
     shutil.copytree(
         _PACKAGE,
@@ -116,8 +118,10 @@ def _pack(scratch: Path) -> None:
 def _runtime(scratch: Path) -> dict[str, bytes]:
     """Modules are renamed .js, and archives .bin, which every web server sends as they are."""
     package = scratch / "package"
-    large = [package / "pyodide.asm.wasm", package / "pyodide-lock.json", *scratch.glob("*.zip")]
-    files = {f"{path.name}.bin": gzip.compress(path.read_bytes(), 6, mtime=0) for path in sorted(large)}
+    # Not every web space compresses what it sends. The other archives are opened a module at a time.
+    whole = (package / "pyodide.asm.wasm", package / "pyodide-lock.json", scratch / "unpacked.zip")
+    files = {f"{path.name}-packed.bin": gzip.compress(path.read_bytes(), 6, mtime=0) for path in whole}
+    files |= {f"{name}.bin": (scratch / name).read_bytes() for name in ("python_stdlib.zip", "zipped.zip")}
     sizes = {name: len(content) for name, content in files.items()}
     files |= {f"{name}.js": (package / f"{name}.mjs").read_bytes() for name in ("pyodide", "pyodide.asm")}
     return {

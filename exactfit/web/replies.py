@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -34,7 +35,14 @@ def reply(request: str) -> str:
     with language(form["lang"] if form["lang"] in LANGUAGES else "en"), spelt:
         if len(request) > MOST_BYTES:
             return json.dumps({"parts": fault_parts(LimitError(TOO_LARGE), form)})
-        return json.dumps(_answer(form, asked))
+        try:
+            return json.dumps(_answer(form, asked))
+        except Exception as error:  # a fault of ours must not pass for a lost connection
+            traceback.print_exc()
+            message = _(
+                "exactfit has failed on this input, by a fault of its own: {cause}", cause=repr(error)
+            )
+            return json.dumps({"parts": fault_parts(ExactFitError(message), form), "crashed": True})
 
 
 def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:

@@ -108,3 +108,8 @@ def test_simulated_students_are_told_their_own_mistakes(benchmarks):
 
 def test_a_wrong_figure_does_not_pass_by_another_reading(benchmarks):
     assert benchmarks("planted.py")["measure"](range(5000, 5010)) == {"caught": 100}
+
+
+def test_a_pasted_table_of_the_data_beside_a_wrong_figure():
+    table = "x\ty\n" + "\n".join(f"{x}\t{y}" for x, y in zip(X, Y, strict=True))
+    assert FIT.verify(f"{table}\nb = 77.7").claims[-1].verdict == "wrong"

@@ -118,6 +118,8 @@ def _split(listed: list[tuple[str, str]], options: ReadOptions, origin: Origin) 
 def listed_table(lines: list[str], options: ReadOptions, origin: Origin) -> CellTable | None:
     """The table in a text whose every line is like "x: 1, 2, 3" or "x = 1; 2; 3"; None for other text."""
     listed = []
+    if len(filled := [line for line in lines if line.strip()]) == 1:  # as on the command line
+        lines = re.split(r"(?<=[\d\])])[,;]?\s+(?=[^\W\d]\w* ?=)", filled[0])
     for line in lines:
         if match := _LISTED.fullmatch(line):
             listed.append((match[1], match[2]))

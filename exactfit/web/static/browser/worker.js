@@ -1,60 +1,51 @@
-// Starts Pyodide from the site's own files, and passes requests to exactfit's `reply`.
+// Starts Pyodide from the files that the page sends, and passes requests to exactfit's `reply`.
 
 import createPyodideModule from "./runtime/pyodide.asm.js";
 import { loadPyodide } from "./runtime/pyodide.js";
-import sizes from "./runtime/sizes.js";
 
-const DOWNLOAD_SHARE = 0.6; // of the progress bar
 const IDLE_MS = 700;
 
-const total = Object.values(sizes).reduce((sum, size) => sum + size);
-let received = 0;
+const files = {};
+const file = (name) => (files[name] ??= Promise.withResolvers());
+let replies;
+let warming;
+let idle;
 
-async function download(name) {
-  const response = await fetch(`runtime/${name}`);
-  if (!response.ok) throw new Error(`${name}: ${response.status}`);
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      received += chunk.length;
-      postMessage({ progress: (DOWNLOAD_SHARE * received) / total });
-      output.enqueue(chunk);
-    },
-  });
-  // They are packed by us, as not every web space compresses what it sends.
-  return new Response(response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
+// Nothing here reaches the network, so the web space's media types do not matter either.
+globalThis.fetch = async (address) =>
+  new Response(await file(`${address}`.split("/").pop()).promise, { headers: { "Content-Type": "application/wasm" } });
 
 async function start() {
-  const files = Object.fromEntries(Object.keys(sizes).map((name) => [name.replace(".bin", ""), download(name)]));
-  // From here on nothing reaches the network, and the web space's media types do not matter.
-  globalThis.fetch = async (address) =>
-    new Response(await files[`${address}`.split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
-  const [pyodide] = await Promise.all([loadPyodide({ indexURL: "runtime/", createPyodideModule }), ...Object.values(files)]);
-  postMessage({ progress: 0.75 });
-  pyodide.FS.writeFile("/zipped.zip", new Uint8Array(await files["zipped.zip"]), { canOwn: true });
-  pyodide.unpackArchive(await files["unpacked.zip"], "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
-  postMessage({ progress: 0.85 });
-  pyodide.runPython("import gc, sys; sys.path.append('/zipped.zip'); gc.set_threshold(1_000_000)");
-  return pyodide.pyimport("exactfit.web.replies");
+  const pyodide = await loadPyodide({ indexURL: "runtime/", createPyodideModule });
+  pyodide.runPython("import gc, sys; gc.set_threshold(1_000_000); sys.path += ['/unpacked', '/zipped.zip']");
+  pyodide.unpackArchive(await file("unpacked.zip").promise, "zip", { extractDir: "/unpacked" });
+  pyodide.FS.writeFile("/zipped.zip", new Uint8Array(await file("zipped.zip").promise), { canOwn: true });
+  for (const [step, name] of ["numpy", "flint", "sympy", "exactfit.web.replies"].entries()) {
+    postMessage({ progress: (step + 1) / 5 });
+    replies = pyodide.pyimport(name);
+  }
+  warming = replies.warming_up();
+  postMessage({ reply: null });
 }
 
-try {
-  const replies = await start();
-  const warming = replies.warming_up();
-  let idle;
-  const warmUp = () => (idle = setTimeout(() => warming.next().done || warmUp(), IDLE_MS));
-  onmessage = ({ data }) => {
-    clearTimeout(idle);
-    try {
-      postMessage({ reply: replies.reply(data) });
-      warmUp();
-    } catch (error) {
-      console.error(error);
-      postMessage({ failure: `${error}` });
-    }
-  };
-  postMessage({ reply: null });
-} catch (error) {
+function warmUp() {
+  idle = setTimeout(() => warming.next().done || warmUp(), IDLE_MS);
+}
+
+function fail(error) {
   console.error(error);
   postMessage({ failure: `${error}` });
 }
+
+onmessage = ({ data }) => {
+  if (data.name) return file(data.name).resolve(data.content);
+  clearTimeout(idle);
+  try {
+    postMessage({ reply: replies.reply(data.request) });
+    warmUp();
+  } catch (error) {
+    fail(error);
+  }
+};
+
+start().catch(fail);
