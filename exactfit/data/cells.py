@@ -14,6 +14,7 @@ import sympy
 from flint import fmpq, fmpz
 
 from exactfit import syntax
+from exactfit.data.dates.moments import is_date_object, is_written_date
 from exactfit.data.decimal_marks import NUMBER, written_number
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.errors import DataError, ExactFitError, LimitError
@@ -35,6 +36,7 @@ _BRACKETED = re.compile(r"\(\s*([^-+()][^()]*)\)")
 # Bare arithmetic is no formula: 2024-01-05 is a date, 10-20 a range, 12.5² a footnote and 2e is cut short.
 _FORMULA = re.compile(r"-?e$|(?![-+\d., eE]+$).*?(?:(?![²³¹⁰⁴-⁹])[^\W\d_]|√|\^|\*\*)", re.DOTALL)
 _CONSTANT = re.compile(r"(?<![^\W\d])(?:pi|π|sqrt|ln|lg|log|exp|sin|cos)(?![^\W\d])|√|\d\^|\be\^")
+_DATE_SIGN = re.compile(r"\d[-:]\d|\d[./]\d+[./]\d|(?![eE])[^\W\d].{0,3}\d\d|\d{4}.?[^\W\deE]")
 _EXCERPT = 40
 
 
@@ -80,6 +82,13 @@ def is_number(cell: object, symbols: Collection[str] = ()) -> bool:
     except ExactFitError:
         return False
     return True
+
+
+def is_date(cell: object) -> bool:
+    """Whether the cell is a date or a time, and no number: 202212 is told only by its column."""
+    if not isinstance(cell, str):
+        return is_date_object(cell)
+    return bool(_DATE_SIGN.search(cell)) and is_written_date(cell.strip())
 
 
 def is_word(cell: object, symbols: Collection[str] = ()) -> bool:
