@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from exactfit.data.dates.moments import date_text
 from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.estimators.linear.regression import Regression
@@ -252,8 +253,8 @@ class Fit:
 
 def _point_text(point: object) -> str:
     if isinstance(point, Mapping):
-        return "; ".join(f"{quoted(str(name))}={value}" for name, value in point.items())
-    return str(point)
+        return "; ".join(f"{quoted(str(name))}={date_text(value)}" for name, value in point.items())
+    return date_text(point)
 
 
 def fit_for(request: Request, lang: str | None) -> Fit:

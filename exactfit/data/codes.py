@@ -1,4 +1,4 @@
-"""Numbers that stand for something else: −9999 for a missing value, 202301 for a month."""
+"""Numbers that may stand for something else: −9999 for a missing value, 2022.4 for a quarter."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.cells import read_number
-from exactfit.data.column_reader import SAMPLE
+from exactfit.data.column_reader import spread_rows
+from exactfit.data.dates.codes import FIRST_YEAR, look_like_dates
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import DataError, ExactFitError
@@ -23,16 +24,6 @@ _CODE = re.compile(
 )
 _LONG = 30  # rows; so many show the whole spread of a column
 _NEIGHBOURS = 4000  # rows looked at for a value beside a code
-
-_FIRST_YEAR, _LAST_YEAR = 1800, 2100
-_YEAR, _MONTH, _DAY = r"(?:18|19|20)\d\d", "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
-# A year and a period: what makes the number whole, what shifts the year, and the periods in a year.
-_PERIODS = ((1, 100, 12), (100, 100, 12), (1, 10, 4), (10, 10, 4), (1, 100, 53), (1, 1000, 366))
-_SHORT_MONTH = rf"{_YEAR}\.?(?:[1-9]|1[0-2])"
-_STAMP = rf"{_YEAR}{_MONTH}{_DAY}(?:(?:[01]\d|2[0-4])(?:[0-5]\d){{0,2}})?"
-_DAY_FIRST = rf"(?:{_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}"
-_CHANCE = 1e-3
-_DATE_HEADER = re.compile(r"date|month|quarter|week|period|yyyy|дата|месяц|квартал|недел|период", re.I)
 
 
 def marked_rows(column: Column, options: ReadOptions) -> list[int]:
@@ -75,7 +66,7 @@ def refuse_codes(
             " out with {@missing=code}, or fit them with {@missing=none}",
             code=_printed(code),
         )
-    elif options.dates is None and _FIRST_YEAR <= low <= high < 1e14 and _are_dates(column, header):
+    elif options.dates != "none" and FIRST_YEAR <= low <= high < 1e14 and _are_dates(column, header):
         found = low
         problem = _(
             "{cell} and the rest of its column look like dates, which are not evenly spaced as "
@@ -160,44 +151,4 @@ def _is_far(code: float, rest: Array) -> bool:
 
 
 def _are_dates(column: Column, header: str) -> bool:
-    """Whether the values are dates without separators, and as numbers they step otherwise than time does."""
-    rows = np.r_[: min(SAMPLE, len(column)), : len(column) : len(column) // SAMPLE + 1, len(column) - 1]
-    values = np.unique(column.take(rows).floats())
-    texts, named = list(map(_printed, values)), bool(_DATE_HEADER.search(header))
-
-    def written(layout: str, width: int = 0) -> bool:
-        return len(texts) > 1 and all(re.fullmatch(layout, text.zfill(width)) for text in texts)
-
-    if written(_STAMP):
-        return bool(np.ptp(values // 100))
-    if written(_DAY_FIRST, 8):  # 1 012 000 is a round number
-        return named or bool(len(texts) > 2 and (values % 50).any())
-    if written(_MONTH + _YEAR, 6):  # so are 12 000 and 21 990, and 12 001 beside 12 002 has no month
-        month, year = np.divmod(values, 10**4)
-        return bool(np.ptp(month) and (named or (len(texts) > 2 and 1 in np.diff(np.unique(year)))))
-    if written(_SHORT_MONTH) and len(set(map(len, texts))) > 1 and np.ptp(values) > 0.05:
-        return named or len(texts) > 2
-    for scale, shift, periods in _PERIODS:
-        whole = np.rint(values * scale)
-        year, period = np.divmod(whole, shift)
-        fits = (np.abs(whole - values * scale) < 1e-6) & (period >= 1) & (period <= periods)
-        if not (fits.all() and _FIRST_YEAR <= year[0] < year[-1] < _LAST_YEAR):
-            continue
-        # A heading such as "Date" says nothing against 2001.1 being a decimal year.
-        if (named and scale == 1) or _is_series(year, period, shift, periods):
-            return True
-    return False
-
-
-def _is_series(year: Array, period: Array, shift: int, periods: int) -> bool:
-    """Whether the periods are too many to be chance, or step over the end of a year as they do within it."""
-    if (periods / shift) ** len(year) < _CHANCE and len(np.unique(period)) > 2:
-        return periods <= 12 or bool((np.diff(period) == 1).any())
-    steps, new_year = np.diff(year * periods + period), np.diff(year) > 0
-    if new_year.all():
-        return False
-    step = steps[~new_year].min()
-    even = (steps == step) | (
-        new_year & (steps == step + 1) & (periods > 12)
-    )  # a year may lack its last period
-    return bool(even[new_year].any() and 2 * even.sum() > len(steps))
+    return look_like_dates(np.unique(column.take(spread_rows(len(column))).floats()), header)

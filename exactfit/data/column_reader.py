@@ -27,13 +27,9 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
-_YEARS = re.compile(r"((?:19|20)\d\d) ?/ ?(?:19|20)?(\d\d)")
-_PERIOD = re.compile(r"(?:[1-9]|1[0-2])/(?:19|20)\d\d")
 _UNDER_A_THOUSAND = re.compile(r"-?[1-9]\d\d")
 _POINTED = re.compile(r"-?[1-9]\d?\.\d{3}")
-_MONTH = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d")
-# Only a zero that a number would not have tells these from numbers: 012021, 2021.10 beside 2021.9.
-_ZERO_IN_DATE = re.compile(r"(?:[0-3]\d){1,2}(?:19|20)\d\d|(?:19|20)\d\d[.,](?:[1-9]|1[0-2])")
+_YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d[.,](?:[1-9]|1[0-2])")
 
 
 class Numbers(NamedTuple):
@@ -73,7 +69,7 @@ class ColumnReader:
             return Numbers(Scaled.of(cells))
         if kinds <= {float, np.float64, type(None)} or (kinds == {float, int} and _fit_floats(cells)):
             return self._array(np.array(cells, dtype=np.float64))
-        if self.options.dates is None:
+        if self.options.dates != "none":
             self._refuse_dates(cells[:SAMPLE])
         if self.options.decimal is None:
             self._refuse_thousands(cells[:SAMPLE])
@@ -83,31 +79,19 @@ class ColumnReader:
         return (kinds == {str} and self._plain_text(cells)) or self._one_by_one(cells)
 
     def _refuse_dates(self, sample: Sequence[Any]) -> None:
-        """Dates that would pass for numbers: 2019/20, and a column of 11.2020 or 11/2020."""
+        """2021.10 beside 2021.9 has a zero that a number would not have."""
         texts = {
             row: cell.strip()
             for row, cell in enumerate(sample)
             if isinstance(cell, str) and row not in self.skipped and not is_missing(cell)
         }
-        dates = [
-            row
-            for row, text in texts.items()
-            if (years := _YEARS.fullmatch(text)) and (int(years[1]) + 1) % 100 == int(years[2])
-        ]
-        if texts and all(map(_MONTH.fullmatch, texts.values())) and self.options.decimal != "point":
-            padded = any(text[0] == "0" for text in texts.values())
-            dates = list(texts) if padded or "," in self.table_evidence() else []
-        if all(map(_ZERO_IN_DATE.fullmatch, texts.values())):
-            short = any(text[-2] in ".," for text in texts.values())
-            dates += [row for row, text in texts.items() if text[0] == "0" or (short and text[5:] == "10")]
-        if len(texts) > 1 and all(map(_PERIOD.fullmatch, texts.values())):
-            dates = list(texts)
-        if dates:
-            problem = _(
-                "“{cell}” is a date, not a number; number the periods 1, 2, 3 in a column of their own",
-                cell=texts[dates[0]],
-            )
-            raise self.origin.cell_error(dates[0], self.header, DataError(problem))
+        if all(map(_YEAR_AND_MONTH.fullmatch, texts.values())) and 6 in map(len, texts.values()):
+            for row in (row for row, text in texts.items() if text[5:] == "10"):
+                problem = _(
+                    "“{cell}” looks like a date; write it as 2021-10, or fit the numbers with {@dates=none}",
+                    cell=texts[row],
+                )
+                raise self.origin.cell_error(row, self.header, DataError(problem))
 
     def _refuse_thousands(self, sample: Sequence[Any]) -> None:
         """1.200 beside 950, in a table that shows no decimal mark. 99.375 is in keeping with 100."""
@@ -229,6 +213,12 @@ class ColumnReader:
         if "%" in units:
             return (percent_note(self.header),)
         return ()
+
+
+def spread_rows(length: int) -> Array:
+    """The first rows, the last, and some from all along the column."""
+    rows: Array = np.r_[: min(SAMPLE, length), : length : length // SAMPLE + 1, length - 1]
+    return rows
 
 
 def percent_note(column: str) -> Message:

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from exactfit.data.categories import Labels
+from exactfit.data.dates.timeline import Timeline
 from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Column
 
@@ -30,6 +31,7 @@ class Dataset:
     place: Callable[[int], str] = _plain_place  # where the user finds a row, given its index here
     ordinals: Array | None = None  # the user's number for each row, unless that is simply 1, 2, 3, …
     typed: Mapping[str, Mapping[int, object]] = field(default_factory=dict)  # cells to show, by row number
+    timelines: Mapping[str, Timeline] = field(default_factory=dict)  # of the columns that count dates
 
     def ordinal(self, row: int) -> int:
         """The row's number among all the table's observations, those left out too."""

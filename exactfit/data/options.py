@@ -57,7 +57,12 @@ class ReadOptions:
         read=_marks,
         repeats="as a list",
     )
-    dates: Literal["none"] | None = option(None, _("numbers such as 202301 are not dates"))
+    dates: Literal["dmy", "mdy", "ymd", "hm", "ms", "none"] | None = option(
+        None, _("the order of a date's parts, or of a time's; none takes 202301 for a number")
+    )
+    time_unit: Literal["second", "minute", "hour", "day", "week", "month", "quarter", "year"] | None = option(
+        None, _("the unit that dates and times are counted in")
+    )
     last_row: Literal["keep", "drop"] | None = option(None, _("for a row that may be the sum of the others"))
     floats: Literal["decimal", "binary"] = option("decimal")
     symbols: tuple[str, ...] = option(

@@ -17,6 +17,8 @@ from exactfit.data.choice import Chooser, complete_rows, numbered_rows, rows_whe
 from exactfit.data.codes import marked_rows, refuse_codes
 from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells
 from exactfit.data.dataset import Dataset
+from exactfit.data.dates.column import DateReader, Dates, holds_dates
+from exactfit.data.dates.timeline import Timeline
 from exactfit.data.decimal_marks import evidence
 from exactfit.data.fast.floats import LONG, binary_columns, short_decimal_columns
 from exactfit.data.layout.last_rows import LastRows
@@ -56,16 +58,23 @@ class CellTable:
         self._length = self._shared_length()
         self._closing: dict[int, str] = {}
         self._read: dict[int, Numbers] = {}
+        self._dated: dict[int, Dates | None] = {}
         self._copied: set[int] = set()
         self._skipped: set[int] = set()
         self._texts: dict[int, Labels] = {}
 
     def numeric_headers(self) -> tuple[str, ...]:
+        """Dates are among them only where the numbers would not make a pair."""
+        named = [(name, cells) for name, cells in zip(self._preferred, self._columns, strict=True) if name]
+        numeric = [name for name, cells in named if holds_numbers(cells, self._options.symbols)]
         return tuple(
-            name
-            for name, cells in zip(self._preferred, self._columns, strict=True)
-            if name and holds_numbers(cells, self._options.symbols)
+            name for name, cells in named if name in numeric or (len(numeric) < 2 and holds_dates(cells))
         )
+
+    def timeline(self, name: str) -> Timeline | None:
+        """How the column is counted, if it holds dates or times."""
+        dates = None if name == self.counter else self._dates(self._index(name))
+        return dates.timeline if dates else None
 
     def header(self, name: str) -> str:
         """As it was written; "" if `name` is not that of one column."""
@@ -97,6 +106,8 @@ class CellTable:
     def holds(self, name: str) -> Literal["numbers", "words", "doubtful"]:
         """Numbers may have mistyped cells among them. Words have no number, and seldom begin as one does."""
         if name == self.counter or holds_numbers(self._columns[self._index(name)], self._options.symbols):
+            return "numbers"
+        if holds_dates(self._columns[self._index(name)]):
             return "numbers"
         words = [label for label in self._labels(name).distinct if not is_missing(label)]
         numbered = [word for word in words if re.match(r"\W*\d", word)]
@@ -146,7 +157,9 @@ class CellTable:
                 _("The series has no variable, so {name} counts its rows from 1.", name=self.counter)
             )
         typed = {name: end_cells(self._columns[index], ordinals) for name, index in indices.items()}
-        whole = Dataset(self._length, columns, texts, (), self._origin.place, ordinals, typed)
+        timelines = {name: timeline for name in indices if (timeline := self.timeline(name))}
+        indices = {name: index for name, index in indices.items() if name not in timelines}
+        whole = Dataset(self._length, columns, texts, (), self._origin.place, ordinals, typed, timelines)
         choice = choose(whole, gaps, wanted, dropped)
         if not choice.kept.any():
             raise self._origin.error(
@@ -155,7 +168,7 @@ class CellTable:
         notes += self._notes_on_absent(choice.gaps)
         if last:
             notes.append(_("Left out by {@last_row=drop}: {rows}.", rows=self._origin.rows(last)))
-        if not (self._options.keeps_codes and self._options.dates):
+        if not (self._options.keeps_codes and self._options.dates == "none"):
             self._refuse_codes(indices, *rows_where(whole.only(indices), choice.used))
         dataset = rows_where(choice.data, choice.kept)[1]
         return replace(dataset, notes=tuple(dict.fromkeys([*notes, *choice.notes])))
@@ -239,7 +252,17 @@ class CellTable:
             if column is not None:
                 self._read[index] = Numbers(column)
 
+    def _dates(self, index: int) -> Dates | None:
+        if index not in self._dated:
+            names = self._preferred[index], self._written[index]
+            reader = DateReader(*names, self._options, self._origin, lambda: self._evidence)
+            self._dated[index] = reader.read(self._columns[index])
+        return self._dated[index]
+
     def _numbers(self, index: int) -> Numbers:
+        if dates := self._dates(index):
+            self._read[index] = dates.numbers(self._skipped)
+            return self._read[index]
         if index not in self._read:
             reader = ColumnReader(
                 self._preferred[index], self._options, self._origin, self._skipped, lambda: self._evidence

@@ -64,6 +64,10 @@ def fit_record(
     }
     if terms := terms_of(stats.model):
         record["terms"] = {name: plain(term) for name, term in terms.items()}
+    if timelines := stats.problem.timelines:
+        record["dates"] = {
+            name: {"unit": each.unit, "origin": each.origin} for name, each in timelines.items()
+        }
     if stats.model.constants:
         record["constants"] = {known.name: of(known.value) for known in stats.model.constants}
     if stats.scale.change != "none":

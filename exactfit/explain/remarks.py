@@ -9,7 +9,7 @@ import sympy
 
 from exactfit.check.report import Check
 from exactfit.explain import formulas as f
-from exactfit.explain.display import decimals
+from exactfit.explain.display import decimals, shown
 from exactfit.explain.equation import linear_right_side
 from exactfit.explain.estimators import account_of
 from exactfit.explain.signs import response_sign, sign_of, sum_sign
@@ -112,6 +112,8 @@ def asked_remarks(stats: Statistics, name: Reference) -> list[Message]:
             if isinstance(cell, Expression):
                 place = chain(sympy.Symbol(variable), decimals(stats["formula", cell]))
                 remarks.append(_("Here {place}.", place=place))
+            elif variable in dict(point.dates):
+                remarks.append(_("Here {place}.", place=chain(sympy.Symbol(variable), shown(cell))))
     return [*remarks, *extrapolation_remarks(stats, name)]
 
 

@@ -139,7 +139,7 @@ def _argument(stats: Statistics, sign: Sign, argument: Any) -> list[f.Formula]:
         typed = f.ordered(named) if named.has(Constant) else argument.typed
         return [f.replaced(typed, {name: sign_of(stats, part) for name, part in argument.ingredients})]
     if isinstance(argument, Point):
-        cells = {sympy.Symbol(name): _cell(stats, cell) for name, cell in argument.settings}
+        cells = {sympy.Symbol(name): _cell(stats, cell) for name, cell in argument.typed.items()}
         return [cell if argument.bare else f.setting(name, cell) for name, cell in cells.items()]
     if isinstance(argument, Measurement):
         return [_found(stats, argument)]

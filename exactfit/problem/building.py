@@ -14,6 +14,7 @@ from exactfit.i18n import _
 from exactfit.model.binding import read_expression, read_model
 from exactfit.model.families import Written, family_columns, family_equation, family_name, names_a_family
 from exactfit.problem.constants import check_constants, read_constants, refuse_taken
+from exactfit.problem.dates import with_dates
 from exactfit.problem.problem import Problem
 from exactfit.problem.request import Request, TypedColumns
 from exactfit.problem.signs import on_its_side
@@ -60,7 +61,7 @@ def pose(request: Request) -> Problem:
     def expression(text: str) -> ParsedFormula:
         text = plain_text(text)
         known = columns or tuple(re.findall(r"[^\W\d]\w*", re.sub(r"\w+\(", "(", text)))
-        text, shifts = with_shifts(text, known) if table else (text, [])
+        text, shifts = with_shifts(with_dates(text, table), known) if table else (text, [])
         return read_expression(text, [*known, *(each.name for each in shifts)], request.symbols, constants)
 
     if table is not None and (counted := with_counter(request, table)) is not table:
@@ -70,7 +71,9 @@ def pose(request: Request) -> Problem:
     spent = {name for formula in (weights, sigma, sigma_x, counts) if formula for name in formula.names}
 
     def posed(written: Written) -> Problem:
-        text, shifts = with_shifts(written.text, table.names) if table else (written.text, [])
+        text, shifts = (
+            with_shifts(with_dates(written.text, table), table.names) if table else (written.text, [])
+        )
         known = columns and (*columns, *(each.name for each in shifts))
         try:
             model = read_model(text, known, written.params or None, request.symbols, constants)

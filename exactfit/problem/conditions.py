@@ -15,6 +15,7 @@ from exactfit.errors import LimitError, ModelError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression
 from exactfit.numbers.columns import Array
+from exactfit.problem.dates import MIRRORED, compared_with_date, span_in, with_dates
 from exactfit.problem.domain import check_domain
 from exactfit.problem.rows import Rows
 from exactfit.syntax import ParsedFormula
@@ -118,7 +119,15 @@ def _no_condition(text: str) -> ModelError:
 def _comparison(left: str, relation: str, right: str, table: CellTable) -> Filter:
     """A shell eats quotes, so a word that is no column is a label beside a column of text."""
     relation, columns, name = "!=" if relation == "<>" else relation, table.names, left.strip("`")
-    if (
+    if right.strip("`") in columns and name not in columns and span_in(table, right.strip("`"), left):
+        return _comparison(right, MIRRORED.get(relation, relation), left, table)
+    span = span_in(table, name, right) if name in columns else None
+    if span and span[0] < span[1] and relation not in MIRRORED:  # date == 2020-03 holds all through March
+        within = Filter("and", [_comparison(left, side, right, table) for side in (">=", "<=")])
+        return within if relation in ("=", "==") else Filter("not", [within])
+    if span and (counted := compared_with_date(table, name, relation, right)):
+        relation, right = counted
+    elif (
         name in columns
         and right not in columns
         and _WORDS.fullmatch(right)
@@ -128,7 +137,7 @@ def _comparison(left: str, relation: str, right: str, table: CellTable) -> Filte
     text = f"({f'`{left}`' if left in columns else left} {relation} {right})"
     if with_shifts(text, columns)[1]:
         raise ModelError(_("A condition cannot hold a lag."), text, (1, len(text) - 1))
-    formula = read_expression(text, columns)
+    formula = read_expression(text if span else with_dates(text, table), columns)
     if not isinstance(formula.expr, Indicator) or not formula.names:
         raise _no_condition(text)
     return Filter("comparison", comparison=formula)

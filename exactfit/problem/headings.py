@@ -20,11 +20,14 @@ _MOST_LOOKED_AT = 200
 def heading_of(problem: Problem, name: str) -> Heading:
     """`name` is the column's in the formulas."""
     column = problem.model.variables.get(name, name)
-    return heading(problem.table.header(column) if problem.table else "")
+    found = heading(problem.table.header(column) if problem.table else "")
+    return found._replace(unit=problem.timelines[name].unit_sign) if name in problem.timelines else found
 
 
 def is_calendar(problem: Problem, x: sympy.Symbol) -> bool:
     """It counts time from an arbitrary start, as years and dates do, so a percentage of it means nothing."""
+    if x.name in problem.timelines:
+        return problem.timelines[x.name].grain != "clock"
     words, unit = heading_of(problem, x.name)
     if problem.table and problem.table.counter == problem.model.variables.get(x.name, x.name):
         return True

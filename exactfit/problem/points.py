@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, runtime_checkable
 
 import sympy
 
 from exactfit.data.dataset import Dataset
+from exactfit.data.dates.timeline import Timeline
 from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.model import Model
@@ -37,10 +38,15 @@ Cell: TypeAlias = "Form | str | Computed"  # text for a column of labels
 class Point:
     settings: tuple[tuple[str, Cell], ...]  # in the user's order
     bare: bool = False  # given as a number alone
+    dates: tuple[tuple[str, str], ...] = ()  # as typed, for the settings that count them
+
+    @property
+    def typed(self) -> dict[str, Cell]:
+        return dict((*self.settings, *self.dates))
 
     @property
     def text(self) -> str:
-        cells = ((name, _written(cell)) for name, cell in self.settings)
+        cells = ((name, _written(cell)) for name, cell in self.typed.items())
         return ", ".join(cell if self.bare else f"{plain(sympy.Symbol(name))}={cell}" for name, cell in cells)
 
 
@@ -78,9 +84,11 @@ def read_point(
     model: Model,
     symbols: Sequence[str] = (),
     read_cell: Callable[[str, str], Cell] | None = None,
+    timelines: Mapping[str, Timeline] = {},
 ) -> Point:
     """`name=value` pairs that give every name in `needed`. `read_cell` may read more than numbers."""
     point: dict[str, Cell] = {}
+    dates: dict[str, str] = {}
     for part in split_arguments(plain_text(text)):
         name, cell = assignment(part) or ("", "")
         name = Vocabulary(needed.__contains__).spelling(name)
@@ -88,11 +96,13 @@ def read_point(
             break
         if name in label_names(model):
             point[name] = cell.strip("\"'")
+        elif name in timelines and (count := timelines[name].point(cell)) is not None:
+            point[name], dates[name] = count, cell.strip("\"'")
         else:
             point[name] = read_cell(name, cell) if read_cell else read_value(cell, model.constants, symbols)
     else:
         if point.keys() == set(needed):
-            return Point(tuple(point.items()))
+            return Point(tuple(point.items()), dates=tuple(dates.items()))
     if not needed:
         raise ModelError(_("The model has no variable to give a value to."), text, (0, len(text)))
     example = ", ".join(f"{name}=…" for name in needed)

@@ -12,6 +12,7 @@ import sympy
 
 from exactfit.data import CellTable
 from exactfit.data.dataset import Dataset
+from exactfit.data.dates.timeline import Timeline
 from exactfit.errors import DataError, DomainError, LimitError, NoRowsError, OptionError
 from exactfit.i18n import _, joined, ngettext
 from exactfit.model import LinearForm, Model, Scale
@@ -93,6 +94,11 @@ class Problem:
         """How many observations a row stands for."""
         return self.counts.expr if self.counts else sympy.S.One
 
+    @property
+    def timelines(self) -> Mapping[str, Timeline]:
+        """Of the variables that count dates or times."""
+        return self.data.timelines if self.data else {}
+
     def spelt(self, text: str) -> str:
         """A text about this problem, with its lags under the names that they have here."""
         return (
@@ -140,6 +146,9 @@ class Problem:
             read,
             columns={name: read.columns[sources[name]] for name in numbers},
             labels={name: read.labels[sources[name]] for name in labels},
+            timelines={
+                name: read.timelines[sources[name]] for name in numbers if sources[name] in read.timelines
+            },
         )
         if labels:
             from exactfit.problem.conditions import check_labels

@@ -24,6 +24,7 @@ from exactfit.problem.request import Request, TypedColumns, WithColumns
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.words import EULER, FUNCTIONS, PI, Vocabulary
 
+_DATE_INDEXES = ("datetime64", "date", "period", "timedelta64")
 _COORDINATE = re.compile(r"[xyzt](?:_?\d+)?", re.IGNORECASE)
 
 
@@ -35,7 +36,10 @@ def with_named_columns(request: Request) -> Request:
         data, named = data.unnamed, data.columns
         beside = typed_cells(named, request.reading) if isinstance(named, TypedColumns) else [*named.items()]
     if getattr(data, "ndim", 0) == 1 and hasattr(data, "to_frame"):  # a named index is its variable
-        return request.having(data=data.to_frame("y" if data.name is None else data.name))
+        return with_named_columns(request.having(data=data.to_frame("y" if data.name is None else data.name)))
+    index: Any = getattr(data, "index", None)
+    if getattr(index, "inferred_type", "") in _DATE_INDEXES and index.name is None and data.shape[1] == 1:
+        return request.having(data=data.rename_axis(_coordinates(request, 2)[0]))
     if isinstance(data, str) and is_points(data):
         header, rows = read_points(data)
         columns, origin = _columns(rows, header), Origin(semicolons=bool(re.search(r";[^()]*\)", data)))

@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 
 from exactfit.data import read_number
+from exactfit.data.cells import is_date
 from exactfit.data.column_reader import percent_note
 from exactfit.errors import DataError, ModelError, OptionError
 from exactfit.i18n import _, localised
@@ -256,7 +257,8 @@ def _arguments(stats: Statistics, takes: str, inside: str | None) -> tuple[Any, 
             return None
         return tested, read_number(number.strip(), symbols=stats.problem.symbols)
     if takes == "point":
-        return (_point(stats, inside),) if assigns or re.match(r"[-−+.\d]|\w+\(", inside) else None
+        is_point = assigns or re.match(r"[-−+.\d]|\w+\(", inside) or is_date(inside)
+        return (_point(stats, inside),) if is_point else None
     if takes == "measurement":
         return (_measurement(stats, inside),) if inside else None
     if takes in ("index", "number"):
@@ -280,7 +282,8 @@ def _point(stats: Statistics, text: str, variables: Sequence[str] | None = None)
     if stats.model.implicit:  # any of its variables may be the one that is asked for
         needed, bare = [name for name in needed if name in given] or needed[:1], not given
     named_text = f"`{variables[0]}`={text}" if bare else text
-    return replace(read_point(named_text, needed, stats.model, read_cell=partial(_cell, stats)), bare=bare)
+    point = read_point(named_text, needed, stats.model, (), partial(_cell, stats), stats.problem.timelines)
+    return replace(point, bare=bare)
 
 
 def _cell(stats: Statistics, name: str, text: str) -> Cell:

@@ -64,7 +64,7 @@ class Period(NamedTuple):
 class Clock(NamedTuple):
     time: int
     zone: int | None = None  # ahead of UTC
-    two_parts: bool = False  # 1:30 is taken for hours here, and may be minutes
+    two_parts: bool = False  # 1:30 may begin with hours or with minutes
 
 
 def parts(text: str) -> tuple[str, str]:
@@ -76,11 +76,12 @@ def parts(text: str) -> tuple[str, str]:
     return day.rstrip(" T,+"), text[len(day) :]
 
 
-def clock(text: str) -> Clock | None:
+def clock(text: str, minutes_first: bool = False) -> Clock | None:
     if not (match := _CLOCK.fullmatch(text)):
         return None if text else Clock(0)
     first, second, third, fraction, half, utc, sign, zone_hours, zone_minutes = match.groups("")
-    hours, minutes, seconds = ("0", first, second) if fraction and not third else (first, second, third)
+    is_short = (fraction or minutes_first) and not third
+    hours, minutes, seconds = ("0", first, second) if is_short else (first, second, third)
     if half and not 1 <= int(hours) <= 12:
         return None
     hour = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)

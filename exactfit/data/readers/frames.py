@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from exactfit.data.column_reader import Cells
+from exactfit.data.dates.column import Stamps
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.table import CellTable
@@ -129,6 +131,8 @@ def _cells(name: str, values: Any) -> Cells:
     if "polars" in library and hasattr(values, "to_list"):
         if values.dtype.is_float() or (values.dtype.is_integer() and "128" not in str(values.dtype)):
             return _masked(name, values.fill_null(0).to_numpy(), values.is_null().to_numpy())
+        if re.match(r"Date$|Duration|Datetime.*time_zone=None", str(values.dtype)):
+            return _array_cells(name, values.to_numpy())
         return list(values.to_list())
     if "pyarrow" in library and hasattr(values, "to_pylist"):
         if str(values.type).startswith("dictionary"):
@@ -137,6 +141,8 @@ def _cells(name: str, values: Any) -> Cells:
             return _array_cells(name, np.asarray(values))
         if str(values.type).startswith(("int", "uint", "float", "double")):
             return _masked(name, np.asarray(values.fill_null(0)), np.asarray(values.is_null()))
+        if re.match(r"date|duration|timestamp\[\w+\]", str(values.type)):
+            return _array_cells(name, np.asarray(values))
         return list(values.to_pylist())
     if (
         isinstance(values, str | bytes | Mapping)
@@ -152,6 +158,9 @@ def _cells(name: str, values: Any) -> Cells:
 def _pandas_cells(name: str, series: Any) -> Cells:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind != "O":
         return _array_cells(name, series.to_numpy())
+    if getattr(series.dtype, "tz", None):
+        local, utc = series.array.tz_localize(None).to_numpy(), series.array.tz_convert(None).to_numpy()
+        return Stamps(local, local - utc)
     missing = np.asarray(series.isna())
     if hasattr(series.dtype, "pyarrow_dtype"):
         return _cells(name, series.array.__arrow_array__())
@@ -183,6 +192,8 @@ def _array_cells(name: str, values: Array) -> Cells:
     if values.dtype.kind == "f" and values.itemsize <= 8:
         plain = values if type(values) is np.ndarray else np.ma.filled(values, np.nan)
         return plain if plain.dtype.isnative else plain.astype(plain.dtype.newbyteorder())
-    if values.dtype.kind in "SMm":  # as a list, dates would turn into counts of nanoseconds
+    if values.dtype.kind in "Mm":
+        return Stamps(np.where(np.ma.getmaskarray(values), np.array("NaT", values.dtype), values))
+    if values.dtype.kind == "S":
         values = values.astype(str)
     return list(values) if values.dtype.kind == "f" else list(values.tolist())

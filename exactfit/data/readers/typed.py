@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import excerpt, read_number
+from exactfit.data.cells import excerpt, is_date, is_missing, read_number
+from exactfit.data.dates.timeline import date_range
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.table import CellTable
@@ -38,7 +39,9 @@ def is_typed_column(argument: str) -> bool:
     match = _TYPED.fullmatch(argument)
     if not match or os.path.exists(argument):
         return False
-    return not re.search(r"\.(?:csv|tsv|txt|dat|xlsx|json|parquet|md|tex)$", match[2], re.IGNORECASE)
+    return not re.search(
+        r"\.(?:csv|tsv|txt|dat|xlsx?|ods|html?|json|parquet|md|tex)$", match[2], re.IGNORECASE
+    )
 
 
 def typed_columns(arguments: Sequence[str], options: ReadOptions) -> CellTable:
@@ -130,6 +133,8 @@ def _cells(text: str, options: ReadOptions, grouped: bool) -> Any:
     if text[:1] + text[-1:] in ("[]", "{}") or re.fullmatch(r"\([^()]*[,; ][^()]*\)", text):
         text = text[1:-1].strip()
     if len(text) < _LONGEST_RANGE and (match := _RANGE.fullmatch(text)):
+        if is_date(match[1]):
+            return date_range(*map(str.strip, text.split("..", 1)))
         return _range(match[1], match[2], match[3], options)
     return split_list(text, grouped)
 
@@ -140,6 +145,8 @@ def split_list(text: str, grouped: bool = False) -> list[str]:
         raise DataError(_("write every value out, or give a range such as 1..5 or 0..1:0.25"))
     if ";" in text:
         cells = text.removesuffix(";").split(";")
+    elif dates := _listed_dates(text):
+        cells = dates
     elif re.search(r",\s|\s,(?!\d)", text):
         cells = re.split(r",\s|(?<=\s),", text.removesuffix(","))
         if mixed := next((cell for cell in cells if "," in cell), None):
@@ -155,6 +162,13 @@ def split_list(text: str, grouped: bool = False) -> list[str]:
         cells = text.split() if separator == " " else text.removesuffix(",").split(",")
         _refuse_split_numbers(cells, separator, grouped)
     return [cell.strip() for cell in cells] if text else []
+
+
+def _listed_dates(text: str) -> list[str]:
+    """Dates may hold spaces and begin with a zero. March 5, 2024 has a comma of its own."""
+    cells = re.split(r",(?! ?\d{4}(?:,|$))", text.removesuffix(","))
+    present = [cell for cell in cells[:_SHOWN_CELLS] if not is_missing(cell)]
+    return cells if present and all(map(is_date, present)) else []
 
 
 def _refuse_split_numbers(cells: list[str], separator: str, grouped: bool) -> None:

@@ -22,7 +22,7 @@ from exactfit.syntax.nodes import Constant
 
 
 def computed_cells(worked: WorkedStatistics, where: Point) -> list[Block]:
-    """The coordinates that are given by a formula, such as 1.1·x̄."""
+    """The coordinates that are given by a formula, such as 1.1·x̄, or by a date."""
     blocks: list[Block] = []
     for variable, cell in where.settings:
         if isinstance(cell, Expression):
@@ -30,6 +30,8 @@ def computed_cells(worked: WorkedStatistics, where: Point) -> list[Block]:
             blocks += worked.prepared(*name.parts)
             value = worked.chain(name)
             blocks.append(Chain((sympy.Symbol(variable), *value.members), ("=", *value.relations)))
+        elif variable in dict(where.dates):
+            blocks.append(Chain((sympy.Symbol(variable), shown(cell)), ("=",)))
     return [Paragraph(_("First we find the point:")), *blocks] if blocks else []
 
 
