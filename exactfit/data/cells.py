@@ -36,7 +36,7 @@ _BRACKETED = re.compile(r"\(\s*([^-+()][^()]*)\)")
 # Bare arithmetic is no formula: 2024-01-05 is a date, 10-20 a range, 12.5² a footnote and 2e is cut short.
 _FORMULA = re.compile(r"-?e$|(?![-+\d., eE]+$).*?(?:(?![²³¹⁰⁴-⁹])[^\W\d_]|√|\^|\*\*)", re.DOTALL)
 _CONSTANT = re.compile(r"(?<![^\W\d])(?:pi|π|sqrt|ln|lg|log|exp|sin|cos)(?![^\W\d])|√|\d\^|\be\^")
-_DATE_SIGN = re.compile(r"\d[-:]\d|\d[./]\d+[./]\d|(?![eE])[^\W\d].{0,3}\d\d|\d{4}.?[^\W\deE]")
+_DATE_SIGN = re.compile(r"\d[-:]\d|\d[./]\d+[./]\d|(?![eE])[^\W\d].{0,6}\d\d|\d{4}.?[^\W\deE]")
 _EXCERPT = 40
 
 

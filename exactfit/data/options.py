@@ -47,7 +47,9 @@ def name_list(names: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    sheet: str | None = option(None, _("the sheet of a workbook"), read=str)
+    sheet: str | None = option(
+        None, _("the sheet of a workbook, or the number of a table in a page"), read=str
+    )
     encoding: str | None = option(None, _("of a text file, where it is guessed wrongly"), read=_encoding)
     decimal: Literal["point", "comma"] | None = option(None, _("the decimal mark, where 1,234 is ambiguous"))
     missing: tuple[str, ...] = option(

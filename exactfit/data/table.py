@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
@@ -26,7 +27,7 @@ from exactfit.data.layout.totals import holds_numbers
 from exactfit.data.names import naming
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.errors import NoRowsError
+from exactfit.errors import DataError, NoRowsError
 from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Array, Scaled
 
@@ -75,6 +76,14 @@ class CellTable:
         """How the column is counted, if it holds dates or times."""
         dates = None if name == self.counter else self._dates(self._index(name))
         return dates.timeline if dates else None
+
+    def falling_dates(self) -> str | None:
+        """A column whose dates run from the latest to the earliest."""
+        for index, cells in enumerate(self._columns):
+            with suppress(DataError):
+                if holds_dates(cells) and (dates := self._dates(index)) and dates.fall:
+                    return self._preferred[index]
+        return None
 
     def header(self, name: str) -> str:
         """As it was written; "" if `name` is not that of one column."""

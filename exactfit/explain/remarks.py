@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 import sympy
+from flint import arb, fmpq
 
 from exactfit.check.report import Check
 from exactfit.explain import formulas as f
@@ -16,6 +17,7 @@ from exactfit.explain.signs import response_sign, sign_of, sum_sign
 from exactfit.explain.steps import Content, chain
 from exactfit.i18n import Message, _, joined
 from exactfit.model import LinearForm
+from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.problem.points import Point
 from exactfit.stats import Statistics
@@ -114,7 +116,27 @@ def asked_remarks(stats: Statistics, name: Reference) -> list[Message]:
                 remarks.append(_("Here {place}.", place=place))
             elif variable in dict(point.dates):
                 remarks.append(_("Here {place}.", place=chain(sympy.Symbol(variable), shown(cell))))
-    return [*remarks, *extrapolation_remarks(stats, name)]
+    return [*remarks, *_date_found(stats, name), *extrapolation_remarks(stats, name)]
+
+
+def _date_found(stats: Statistics, name: Reference) -> list[Message]:
+    """The day, or the second, in which x from y falls."""
+    timeline = name.key == "inverse" and stats.problem.timelines.get(name.arguments[0].unknown.name)
+    if not timeline or not stats[name].defined or stats[name].symbolic:
+        return []
+    ball = stats[name].ball(FIRST_BITS)
+    ends = (
+        [stats[name].known]
+        if isinstance(stats[name].known, fmpq)
+        else map(_rational, (ball.lower(), ball.upper()))
+    )
+    dates = set(map(timeline.rounded_date, ends))
+    return [_("That falls on {date}.", date=min(dates))] if len(dates) == 1 and all(dates) else []
+
+
+def _rational(number: arb) -> fmpq:
+    mantissa, exponent = number.man_exp()
+    return mantissa * fmpq(2) ** min(exponent, 200)
 
 
 def extrapolation_remarks(stats: Statistics, name: Reference) -> list[Message]:

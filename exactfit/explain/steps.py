@@ -21,6 +21,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 import sympy
 
+from exactfit.data.dates.timeline import Timeline
 from exactfit.explain.calculator import repeatable
 from exactfit.explain.display import DIGITS, UNDECIDED, UNDEFINED, forms
 from exactfit.explain.formulas import Formula, Rounded
@@ -161,6 +162,7 @@ class Plot:
     caption: Content = ""
     equal_scales: bool = False  # a curve in the plane: all of it is shown, and a circle should look like one
     low: bool = False  # on paper it takes less height
+    timelines: tuple[Timeline | None, Timeline | None] = (None, None)  # of the axes that show dates
 
 
 Block: TypeAlias = Paragraph | Chain | Chains | System | Table | Bullets | Preformatted | Plot

@@ -74,10 +74,15 @@ def data_line(data: Dataset, name: str, rows: Sequence[int | None]) -> list[Cont
     return [sympy.Symbol(name), *(f.DOTS if row is None else entry(row) for row in rows)]
 
 
-def headed_line(stats: Statistics, name: str, rows: Sequence[int | None]) -> list[Content]:
-    """With the unit of the column."""
+def headed_lines(stats: Statistics, name: str, rows: Sequence[int | None]) -> list[list[Content]]:
+    """With the unit of the column. Counts of time have their dates in a line above them."""
     assert stats.source.listed is not None
-    return [headed(stats.problem, sympy.Symbol(name)), *data_line(stats.source.listed.data, name, rows)[1:]]
+    data = stats.source.listed.data
+    line = [headed(stats.problem, sympy.Symbol(name)), *data_line(data, name, rows)[1:]]
+    if not (timeline := stats.problem.timelines.get(name)):
+        return [line]
+    dates = (f.DOTS if row is None else timeline.date_at(data.columns[name][row]) for row in rows)
+    return [[_("time") if timeline.grain == "clock" else _("date"), *dates], line]
 
 
 def ordinals_line(data: Dataset, rows: Sequence[int | None]) -> list[Content]:
@@ -93,7 +98,7 @@ def data_preview(stats: Statistics) -> list[Block]:
         return []
     rows = list(range(data.n)) if data.n <= _MOST_SHOWN_ROWS else [0, 1, 2, 3, None, data.n - 1]
     numbers_first = sorted(data_names(stats.model, data), key=lambda name: name not in data.columns)
-    lines = [headed_line(stats, name, rows) for name in numbers_first]
+    lines = [line for name in numbers_first for line in headed_lines(stats, name, rows)]
     return [Table([], [ordinals_line(data, rows), *lines] if data.skips_numbers else lines)]
 
 

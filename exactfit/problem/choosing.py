@@ -41,6 +41,12 @@ def chosen_rows(
 
     where = Filter("and", [read_filter(text, table) for text in request.where])
     time = next((each.index for each in shifts.values() if each.index in table.names), None)
+    if shifts and not time and (falling := table.falling_dates()) is not None:
+        message = _(
+            "The rows run from the latest {name} to the earliest, so a lag would look ahead. Sort the rows.",
+            name=falling,
+        )
+        raise DataError(message)
     as_numbers = [shifts[name].column if name in shifts else name for name in numbers]
     as_labels = [shifts[name].column if name in shifts else name for name in labels]
     for formula in where.formulas():

@@ -7,6 +7,7 @@ import re
 import sympy
 
 from exactfit.data.names import Heading, heading
+from exactfit.i18n import localised
 from exactfit.problem.problem import Problem
 
 _CALENDAR = re.compile(
@@ -21,7 +22,11 @@ def heading_of(problem: Problem, name: str) -> Heading:
     """`name` is the column's in the formulas."""
     column = problem.model.variables.get(name, name)
     found = heading(problem.table.header(column) if problem.table else "")
-    return found._replace(unit=problem.timelines[name].unit_sign) if name in problem.timelines else found
+    return (
+        found._replace(unit=localised(problem.timelines[name].unit_sign))
+        if name in problem.timelines
+        else found
+    )
 
 
 def is_calendar(problem: Problem, x: sympy.Symbol) -> bool:

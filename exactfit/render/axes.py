@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
 from flint import fmpq
 
+from exactfit.data.dates.timeline import Timeline
 from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals
 from exactfit.explain.steps import Content, Coordinate, Plot, Series
@@ -44,6 +45,7 @@ class Axis:
     power: int
     low: float
     high: float
+    dates: tuple[tuple[float, str], ...] = ()  # ticks and their labels, which then stand for the numbers
 
     @classmethod
     def spanning(cls, low: Fraction, high: Fraction) -> Axis:
@@ -64,6 +66,14 @@ class Axis:
         steps = (Decimal(digit).scaleb(power).normalize() for digit in (1, 2, 5, 10))
         step = next(step for step in steps if high - low <= step * _MOST_TICKS)
         return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+    def dated(self, timeline: Timeline | None) -> Axis:
+        if timeline is None:
+            return self
+        from exactfit.render.date_ticks import date_ticks
+
+        ticks = date_ticks(timeline, Fraction(self.number(self.low)), Fraction(self.number(self.high)))
+        return replace(self, dates=tuple(zip(self.placed([*ticks]), ticks.values(), strict=True)))
 
     def placed(self, numbers: Sequence[Coordinate]) -> list[float]:
         """What lies far outside the frame is brought nearer; what is not finite becomes nan."""
@@ -91,7 +101,7 @@ class Axis:
 
     def label(self, name: Content) -> Content:
         """`name`, with what was done to its numbers."""
-        if not self.shift and not self.power:
+        if self.dates or not (self.shift or self.power):
             return name
         scale = f.power(10, self.power if self.power > 0 else f.negative(-self.power))
         if isinstance(name, Message) and "unit" in name.fields:  # 1/T, 10⁻³ K⁻¹
@@ -122,7 +132,7 @@ def axes(plot: Plot, shape: float = SHAPE) -> tuple[Axis, Axis]:
     least, most = _ends([y for series in measured for y in (*series.y, *series.upper)])
     if least < most:
         low, high = max(low, least - _OVERHANG * (most - least)), min(high, most + _OVERHANG * (most - least))
-    return Axis.spanning(*xs), Axis.spanning(low, high)
+    return Axis.spanning(*xs).dated(plot.timelines[0]), Axis.spanning(low, high).dated(plot.timelines[1])
 
 
 def _equally_scaled(xs: Sequence[Fraction], ys: Sequence[Fraction], shape: float) -> tuple[Axis, Axis]:

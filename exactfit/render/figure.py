@@ -74,8 +74,12 @@ def draw_on(frame: Axes, plot: Plot, scales: tuple[Axis, Axis] | None = None) ->
     label(frame.xaxis.label, x.label(plot.x_label))
     label(frame.yaxis.label, y.label(plot.y_label), 45)
     frame.grid(color="0.9")
-    for axis in (frame.xaxis, frame.yaxis):
+    for axis, scale in ((frame.xaxis, x), (frame.yaxis, y)):
         axis.set_major_formatter(tick_labels())
+        if scale.dates:
+            axis.set_ticks(
+                [at for at, _date in scale.dates], [date for _at, date in scale.dates], size="small"
+            )
     if named:
         aside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if len(named) > _MOST_INSIDE else {}
         artists = [artist for artist, _text in named]

@@ -181,14 +181,6 @@ def test_the_station_file(reference):
 @pytest.mark.parametrize(
     "cells",
     [
-        [202211, 202212, 202301],
-        [202303, 202302, 202301, 202212],
-        [202209, 202212, 202303, 202306],
-        [202102, 202107, 202211, 202304],
-        ["202212", "202212", "202301", "202301", "202302"],
-        [20221230, 20221231, 20230101],
-        [20230115, 20230215, 20230315],
-        [2023010122, 2023010123, 2023010200],
         [20223, 20224, 20231, 20232],
         [2022.3, 2022.4, 2023.1, 2023.2],
         [2022.11, 2022.12, 2023.01],
@@ -202,40 +194,37 @@ def test_dates_without_separators(cells):
     assert column(cells, "x", dates="none").n == len(cells)
 
 
+MONTHS = [range(24), range(13), range(9, 13), range(2, 36, 3), range(23, -1, -1)]
+
+
+def written(kind, layout, months):
+    return [kind(layout.format(y=2021 + month // 12, m=month % 12 + 1)) for month in months]
+
+
 @pytest.mark.parametrize("kind", [str, float])
-@pytest.mark.parametrize(
-    "layout",
-    [
-        "{y}.{m}",
-        "{y}{m}",
-        "{m:02}{y}",
-        "{m}{y}",
-        "15{m:02}{y}",
-        "01{m:02}{y}",
-        "{m:02}28{y}",
-        "{y}{m:02}010900",
-    ],
-)
-@pytest.mark.parametrize("months", [range(24), range(13), range(9, 13), range(2, 36, 3), range(23, -1, -1)])
-def test_months_in_any_layout(kind, layout, months):
-    cells = [kind(layout.format(y=2021 + month // 12, m=month % 12 + 1)) for month in months]
+@pytest.mark.parametrize("layout", ["{y}.{m}", "{y}{m}", "01{m:02}{y}"])
+@pytest.mark.parametrize("months", MONTHS)
+def test_months_that_may_be_something_else(kind, layout, months):
+    cells = written(kind, layout, months)
     with pytest.raises(DataError, match=r"column x.*date"):
         column(cells, "x")
     assert column(cells, "x", dates="none").n == len(cells)
 
 
+@pytest.mark.parametrize("kind", [str, float])
 @pytest.mark.parametrize(
-    "cells",
-    [
-        "2021.8 2021.9 2021.10",
-        "20218 20219 202110",
-        "012021 022021 032021",
-        "01012000 02012000 03012000",
-        "13012021 14012021 15012021",
-        "202301010900 202301010930 202301011000",
-        "202301010900 202301011000 202301011100",
-        "20230101090030 20230101090100 20230101090130",
-    ],
+    "layout", ["{y}{m:02}", "{m:02}{y}", "{m}{y}", "15{m:02}{y}", "{m:02}28{y}", "{y}{m:02}010900"]
+)
+@pytest.mark.parametrize("months", MONTHS)
+def test_months_in_any_layout(kind, layout, months):
+    cells = written(kind, layout, months)
+    read = column(cells, "x", time_unit="month").columns["x"]
+    assert read.cells() == [month - min(months) for month in months]
+    assert column(cells, "x", dates="none").columns["x"].cells() == list(map(int, cells))
+
+
+@pytest.mark.parametrize(
+    "cells", ["2021.8 2021.9 2021.10", "20218 20219 202110", "01012000 02012000 03012000"]
 )
 def test_dates_within_one_year(cells):
     with pytest.raises(DataError, match=r"column x.*date"):
@@ -243,9 +232,10 @@ def test_dates_within_one_year(cells):
 
 
 def test_a_heading_tells_of_dates():
-    assert column([202105, 202311], "x").n == 2
+    assert column([202105, 202311], "x").columns["x"].cells() == [202105, 202311]
+    assert column([202105, 202312], "Month").columns["Month"].cells() == [0, 31]
     with pytest.raises(DataError, match="dates"):
-        column([202105, 202311], "Month")
+        column([12000, 22000, 32000], "Monthly cost")
 
 
 @pytest.mark.parametrize(
@@ -271,7 +261,7 @@ def test_a_heading_tells_of_dates():
     ],
 )
 def test_numbers_that_are_fitted_as_they_stand(cells):
-    assert column(cells, "x").n == len(cells)
+    assert list(map(str, column(cells, "x").columns["x"].cells())) == [str(F(str(cell))) for cell in cells]
 
 
 def test_random_figures_near_dates_are_seldom_refused():

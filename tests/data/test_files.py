@@ -140,7 +140,7 @@ REFUSED = [
     ("x,y\n1,2\n#ДЕЛ/0!,3\n4,5", "row 3, column x"),
     ("x,y\n1,2\n2,inf", "row 3, column y: “inf” is not a finite"),
     ("x,y\n1,2\n2,(3)", "negative"),
-    ("x,y\n2020-01-05,2\n2020-01-06,3", "row 2, column x"),
+    ("x,y\n2020-01-35,2\n2020-01-36,3", "row 2, column x"),
     ("x,1,2,3\ny,4,five,6", "row y, column 3"),
     ("x,y\n1,2\n3\n4,5", "row 3, column 2: the rows differ in length"),
     ("x,y\n1,2\n4,5\n3", "row 4, column 2"),

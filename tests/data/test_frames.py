@@ -1,4 +1,3 @@
-import datetime
 import io
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -71,8 +70,7 @@ def test_long_integers_beside_floats(fractions):
         ({"x": {1, 2}}, "list of values"),
         ({"x": np.eye(2)}, "one dimension"),
         ({"x": [None, None]}, "no row has a value"),
-        ({"x": np.array(["2020-01-01"], "M8[ns]")}, "not a number"),
-        ({"x": [datetime.date(2020, 1, 1)]}, "not a number"),
+        ({"x": np.array([1], "m8[M]")}, "not a number"),
         ({"x": np.array([1j])}, "not a number"),
         ({"x": pd.Series([1, 2]), "y": pd.Series([1, 2], index=[1, 0])}, "different orders"),
         (pd.DataFrame([[1, 2]], columns=["x", "x"]), "both called x"),

@@ -43,8 +43,6 @@ def test_rows_below_totals_are_asked_about(saved, fractions, tail):
     [
         ("x;y\n1,1;6,0\n2,2;9,0\n3,3;10,0\n4,4;12,0\n5,6;13,1\n16,7;50,2", "row 7.*last_row="),
         ("k;x;y\nНет;1;6\nНачальное;2;9\nВысшее;3;10\nСреднее;5;13", "row 5.*category"),
-        ("x;y\n2019/20;6\n2020/21;9", "row 2, column x.*date"),
-        ("x;y\n11.2020;6,5\n12.2020;9", "row 2, column x.*date"),
         ("sin x,y\n1,6\n2,9", "no column x"),
     ],
 )
@@ -246,8 +244,8 @@ def test_a_stored_number_groups_no_thousands(saved, fractions):
 
 
 def test_months_with_a_slash_are_no_fractions(saved):
-    with pytest.raises(DataError, match=r"1/2021.*a date"):
-        saved("x,y\n1/2021,6\n2/2021,9\n3/2021,10").select("xy")
+    for text in ("x,y\n1/2021,6\n2/2021,9", "x;y\n2019/20;6\n2020/21;9", "x;y\n11.2020;6,5\n12.2020;9"):
+        assert saved(text).select("xy").columns["x"].cells() == [0, 1]
 
 
 NAMED = "k;x;y\na;1;6\nb;2;9\nc;3;10\nd;4;12\ne;5;13\n"

@@ -51,7 +51,7 @@ def test_sheets(saved, fractions):
     assert [fractions(saved(content, sheet=name).select("x")) for name in ("two", "3")] == [[[7]]] * 2
     with pytest.raises(OptionError, match="cover, one, Two"):
         saved(content, sheet="four")
-    with pytest.raises(OptionError, match="xlsx"):
+    with pytest.raises(OptionError, match="workbooks"):
         saved("x\n1", sheet="one")
 
 

@@ -35,6 +35,8 @@ _SHORT_MONTH = rf"{_YEAR}\.?(?:[1-9]|1[0-2])"
 _DAY_FIRST = rf"(?:{_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}"
 _CHANCE = 1e-3
 _DATE_HEADER = re.compile(r"date|month|quarter|week|period|yyyy|дата|месяц|квартал|недел|период", re.I)
+# Enough to doubt a number is not enough to read it as a date: "Monthly cost" may be 12000 and 22000.
+_DATE_NAME = re.compile(r"(?:.*[ _.])?(?:date|дата)(?:[ _.,].*)?|month|week|quarter|месяц|.*yyyy.*", re.I)
 
 
 def code_of(text: str) -> re.Pattern[str] | None:
@@ -55,10 +57,10 @@ def column_code(texts: Sequence[str], header: str, marks: Collection[str]) -> re
         return code
     if any("." in text for text in texts):
         return code if "," in marks else None
-    named, values = bool(_DATE_HEADER.search(header)), np.unique(np.array(texts, float))
+    named, values = bool(_DATE_NAME.fullmatch(header)), np.unique(np.array(texts, float))
     if named and code.pattern in _YEAR_FIRST:
         return code
-    return code if (named or len(values) > 2) and look_like_dates(values, header) else None
+    return code if (named or len(values) > 2) and look_like_dates(values, header if named else "") else None
 
 
 def look_like_dates(values: Array, header: str) -> bool:

@@ -11,11 +11,12 @@ from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import sympy
 
 from exactfit.data.cells import MISSING, excerpt, is_date, is_missing
 from exactfit.data.column_reader import SAMPLE, Cells, Numbers, PackedText, spread_rows
 from exactfit.data.dates.codes import code_of, column_code, separated
-from exactfit.data.dates.moments import DAY, SECOND, Clock, Period, clock, date_text, parts, periods
+from exactfit.data.dates.moments import DAY, SECOND, Clock, Period, clock, clock_start, date_text, periods
 from exactfit.data.dates.timeline import Timeline, month_of, unsettled
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
@@ -24,7 +25,7 @@ from exactfit.i18n import _
 from exactfit.numbers.blocks import each_row
 from exactfit.numbers.columns import Array, Scaled
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?Z?")
 _ODD_UNIT = re.compile(r"m8\[[YM]|[pfa]s\]|8$")  # months of no fixed length, less than a nanosecond, or none
 _NOT_MONTHS = re.compile(r"week|quart|недел|кварт", re.I)
 _LAYOUT = {"hm": re.compile(r"\bh+:m|\bч+:м", re.I), "ms": re.compile(r"\bm(?:m|in)?:s|\bм(?:м|ин)?:с", re.I)}
@@ -64,6 +65,11 @@ class Dates(NamedTuple):
     counts: Numbers
     faults: Sequence[int]  # rows that hold something else, which is no harm if they are skipped
     error: Callable[[int], ExactFitError]
+
+    @property
+    def fall(self) -> bool:
+        steps = np.diff(np.delete(self.counts.column.floats(), [*self.counts.missing, *self.faults]))
+        return self.timeline.grain != "clock" and len(steps) > 0 and bool((steps < 0).all())
 
     def numbers(self, skipped: Collection[int]) -> Numbers:
         for row in filterfalse(skipped.__contains__, self.faults):
@@ -139,7 +145,7 @@ class DateReader:
         timeline = replace(timeline, order=order, zone=None if zones is None else int(zones[0]))
         numerators, faulty = np.zeros(len(cells), counts.numerators.dtype), ~missing
         numerators[rows], faulty[rows] = counts.numerators, False
-        notes = [timeline.note(self.name)]
+        notes = [timeline.note(sympy.Symbol(self.name) if self.name.isidentifier() else self.name)]
         if grain == "clock" and order in _LAYOUT:
             cell, value = _text(cells[rows[-1]]), timeline.written(int(days[-1]) * DAY + int(times[-1]))
             notes.append(_("In {name}, “{cell}” is read as {value}.", name=self.name, cell=cell, value=value))
@@ -178,14 +184,18 @@ class DateReader:
     def _of_iso(self, texts: list[str]) -> Moments | None:
         """NumPy reads a long column many times quicker, but it also takes much that is no date."""
         if all(map(_ISO.fullmatch, filter(None, texts))):
-            with suppress(ValueError):
-                return _of_array(np.array(texts, "M8[us]"))._replace(order=self.options.dates or "")
+            in_utc = next(filter(None, texts), "").endswith("Z")
+            if "".join(texts).count("Z") == in_utc * (len(texts) - texts.count("")):
+                with suppress(ValueError):
+                    values = np.array([text[:-1] for text in texts] if in_utc else texts, "M8[us]")
+                    return _of_array(values)._replace(order=self.options.dates or "")
         return None
 
     def _of_texts(self, texts: list[str], cells: Cells) -> Moments:
         """Each distinct date is read once, and so is each distinct time."""
-        split = list(map(parts, each_row(texts)))
-        (day_texts, day_of), (time_texts, time_of) = (_distinct([each[k] for each in split]) for k in (0, 1))
+        starts = list(map(clock_start, each_row(texts)))
+        day_texts, day_of = _distinct([text[:start] for text, start in zip(texts, starts, strict=True)])
+        time_texts, time_of = _distinct([text[start:] for text, start in zip(texts, starts, strict=True)])
         order, found = self._periods(day_texts, day_of, cells)
         clocks = [clock(text) for text in each_row(time_texts)]
         timed = np.array(list(map(bool, time_texts)))[time_of]
@@ -200,7 +210,7 @@ class DateReader:
         if not len(rows):
             return Moments(rows, rows, rows, None, "")
         grain, day_of, time_of = str(grains[rows[0]]), day_of[rows], time_of[rows]
-        used = [each for place in np.unique(time_of).tolist() if (each := clocks[place])]
+        used = [each for place in np.flatnonzero(np.bincount(time_of)).tolist() if (each := clocks[place])]
         if grain == "clock" and any(each.two_parts for each in used):
             short = np.array([bool(each and each.two_parts) for each in clocks])[time_of]
             order = self._first_part(used, cells, int(rows[short.argmax()]))

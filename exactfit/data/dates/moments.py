@@ -67,13 +67,14 @@ class Clock(NamedTuple):
     two_parts: bool = False  # 1:30 may begin with hours or with minutes
 
 
+def clock_start(text: str) -> int:
+    return len(text.partition(":")[0].rstrip("0123456789")) if ":" in text else len(text)
+
+
 def parts(text: str) -> tuple[str, str]:
     """The date and the time of day; either may be empty."""
-    before, colon, _after = text.partition(":")
-    if not colon:
-        return text, ""
-    day = before.rstrip("0123456789")
-    return day.rstrip(" T,+"), text[len(day) :]
+    start = clock_start(text)
+    return text[:start], text[start:]
 
 
 def clock(text: str, minutes_first: bool = False) -> Clock | None:
@@ -111,6 +112,7 @@ def periods(text: str) -> dict[str, Period]:
     """What the date may be, for each order of its parts. The order "years" reads 2019/20."""
     if len(text) > LONGEST:
         return {}
+    text = re.sub(r"(?<=\d)T$|[ ,+]+$", "", text)  # what leads on to a time
     if days := re.fullmatch(r"(?:(-?\d{1,6}) days?)?", text):  # before the time, in a duration
         return {"": Period(int(days[1] or 0), "clock")}
     text, found = _worded(text.lower()), {}

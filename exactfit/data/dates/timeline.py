@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Scaled
 
 MAX_DATE_RANGE = 100_000
+FARTHEST = 500_000 * DAY  # from its origin, a count is still shown as a date
 
 MONTHS = {"year": 12, "quarter": 3, "month": 1}
 LENGTHS = {"second": SECOND, "minute": 60 * SECOND, "hour": 3600 * SECOND, "day": DAY, "week": 7 * DAY} | {
@@ -109,12 +110,12 @@ class Timeline:
     def written(self, instant: int) -> str:
         """In ISO's order, with no more parts than it needs."""
         day, time = divmod(instant, DAY)
-        seconds, rest = divmod(instant if self.grain == "clock" else time, SECOND)
-        fraction = f".{rest:09}".rstrip(".0") if rest else ""
+        seconds, rest = divmod(abs(instant) if self.grain == "clock" else time, SECOND)
+        fraction = f".{rest:09}".rstrip(".0")
         clock = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}"
         date = str(np.datetime64(day, "D"))
         if self.grain == "clock":
-            return clock
+            return f"-{clock}" if instant < 0 else clock
         if time:
             return f"{date} {clock}"
         if self.grain == "month name":
@@ -136,12 +137,24 @@ class Timeline:
         before, after = self._step(months), self._step(months + 1)
         return (months + fmpq(instant - before, after - before)) / MONTHS[self.unit]
 
-    def instant(self, count: float) -> int:
+    def instant(self, count: fmpq) -> int:
         if not self.day_of_month:
-            return self.start + round(count * LENGTHS[self.unit])
-        months, share = divmod(count * MONTHS[self.unit], 1)
-        before, after = self._step(int(months)), self._step(int(months) + 1)
-        return before + round(share * (after - before))
+            return self.start + int((count * LENGTHS[self.unit]).floor())
+        months = int((count * MONTHS[self.unit]).floor())
+        before, after = self._step(months), self._step(months + 1)
+        return before + int(((count * MONTHS[self.unit] - months) * (after - before)).floor())
+
+    def date_at(self, count: fmpq) -> str:
+        return self.written(self.instant(count))
+
+    def rounded_date(self, count: fmpq) -> str:
+        """Down to the day, or to the second where the data have times; "" if it is absurdly far off."""
+        if abs(count) * LENGTHS[self.unit] > FARTHEST or self.grain == "month name":
+            return ""
+        has_times = self.grain == "clock" or self.start % DAY or LENGTHS[self.unit] < DAY
+        instant = self.instant(count)
+        timeline = self if self.grain == "clock" else replace(self, grain="day")
+        return timeline.written(instant - instant % (SECOND if has_times else DAY))
 
     def span(self, text: str) -> tuple[int, int] | None:
         """Where the period that a user names begins and ends; a time has no length. None if it is no date."""
@@ -152,6 +165,8 @@ class Timeline:
         else:
             found = periods(day) if text else {}
         if not found or (read := clock(time, self.order == "ms")) is None:
+            if re.fullmatch(r"\d{4}[-/Q][-\d :]+|\d+([-/.])\d+\1\d+", text):  # it would pass for arithmetic
+                raise DataError(_("“{text}” is not a date.", text=text))
             return None
         own = found.get(self.order) or found.get("")
         if not own and len({*found.values()}) > 1:

@@ -65,8 +65,10 @@ class ArrowText(PackedText):
         found: dict[int, str] = {}
         start = 0
         for chunk in self._text.chunks:
-            if not is_within(chunk, " ", "9"):
-                lettered = pc.match_substring_regex(chunk, "[^ -9eE]")
+            if not is_within(chunk, " ", ":"):
+                lettered = pc.match_substring_regex(
+                    chunk, "[^ -:eETZ]"
+                )  # 1e5 and 2024-01-01T09:00Z are no words
                 rows = np.flatnonzero(_values(lettered.cast(pa.uint8()), np.bool_)) + start
                 found.update(zip(rows.tolist(), chunk.filter(lettered).to_pylist(), strict=True))
             start += len(chunk)

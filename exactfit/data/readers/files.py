@@ -15,6 +15,7 @@ from exactfit.data.layout.grids import grid_table
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.readers.delimited import find_separator, lines_of, split_rows, without_preamble
+from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
 from exactfit.data.readers.typed import listed_table
 from exactfit.data.table import CellTable
@@ -26,19 +27,25 @@ LARGE_BYTES = 2**20  # from here on, pyarrow saves more time than its import tak
 # Left to choose among all that it knows, chardet takes a short Russian header for Mac Cyrillic.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
 _HEAD = 10_000
+_PAGE = re.compile(rb"[\s\x80-\xff]*+(?=<).*?<(?:!doctype html|html|head|body|table)[\s>]", re.I | re.DOTALL)
 _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a comment, around JSON
 
 
 def file_table(source: str | os.PathLike[str], options: ReadOptions) -> CellTable:
-    origin = Origin(_("standard input") if source == "-" else os.fsdecode(source), may_end_in_sums=True)
-    content = _content(source, origin)
-    written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
-    if content.startswith(b"PK\x03\x04"):
-        from exactfit.data.readers.workbook import workbook_table
+    name = _("standard input") if source == "-" else os.fsdecode(source)
+    return bytes_table(_content(source, Origin(name)), name, options)
 
-        return workbook_table(content, written, origin)
-    if options.sheet is not None:
-        raise OptionError(_("{@sheet} applies to xlsx workbooks, and {file} is not one", file=origin.name))
+
+def bytes_table(content: bytes, name: str, options: ReadOptions) -> CellTable:
+    """`name` only serves the messages."""
+    origin, kind = Origin(name, may_end_in_sums=True), format_of(content)
+    written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
+    if kind in WORKBOOKS:
+        return _workbook_table(content, kind, written, origin)
+    if kind:
+        raise origin.error(_("this format is not read: {kind}. Save the table as CSV or xlsx", kind=kind))
+    if options.sheet is not None and not _is_page(content):
+        raise OptionError(_("{@sheet} applies to workbooks and pages, and {file} is neither", file=name))
     if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
         if not find_spec("pyarrow"):
             raise origin.error(_("reading Parquet needs pyarrow: pip install pyarrow"))
@@ -53,11 +60,31 @@ def file_table(source: str | os.PathLike[str], options: ReadOptions) -> CellTabl
     return table
 
 
+def _workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Origin) -> CellTable:
+    if kind == "xlsx":
+        from exactfit.data.readers.workbook import workbook_table
+
+        return workbook_table(content, options, origin)
+    if not find_spec("python_calamine"):  # it has no build for a browser
+        problem = _(
+            "reading {kind} needs python-calamine, which is not here; save it as xlsx or CSV", kind=kind
+        )
+        raise origin.error(problem)
+    from exactfit.data.readers.other_workbooks import other_workbook_table
+
+    return other_workbook_table(content, kind, options, origin)
+
+
+def _is_page(content: bytes) -> bool:
+    """Without its zero bytes, UTF-16 shows the same tags."""
+    return bool(_PAGE.match(content[:_HEAD].replace(b"\0", b"")))
+
+
 def file_text(source: str) -> str:
     """A file of prose, or standard input for -."""
     origin = Origin(_("standard input") if source == "-" else source)
     content = _content(source, origin)
-    if content.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf")):
+    if format_of(content):
         raise origin.error(_("this is not plain text; copy the answer into a text file"))
     return _decoded(content, _encoding(content, origin), origin)
 
@@ -77,6 +104,10 @@ def _content(source: Any, origin: Origin) -> bytes:
 
 
 def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Origin) -> CellTable:
+    if _is_page(content):
+        from exactfit.data.readers.pages import page_table
+
+        return page_table(_decoded(content, encoding, origin), options, origin)
     if (
         len(content) >= LARGE_BYTES
         and find_spec("pyarrow")

@@ -21,7 +21,7 @@ from exactfit.explain.derivation.notation import (
 )
 from exactfit.explain.given import figure_list
 from exactfit.explain.steps import Block, Chain, Content, Paragraph, System, Table, chain, equation, paragraph
-from exactfit.explain.tables import cell, data_names, headed_line, ordinals_line
+from exactfit.explain.tables import cell, data_names, headed_lines, ordinals_line
 from exactfit.i18n import Message, _, filled, joined, ngettext
 from exactfit.problem.points import split_arguments
 from exactfit.problem.problem import Problem
@@ -96,9 +96,10 @@ def _data(stats: Statistics) -> list[Block]:
     data = stats.source.listed.data
     rows = places(data.n, _MOST_ROWS, _KEPT_ROWS)
     shown = abridged(data_names(stats.model, data), "", _MOST_COLUMNS)
-    lines = [headed_line(stats, name, rows) if name else [f.DOTS] * (len(rows) + 1) for name in shown]
+    gap: list[Content] = [f.DOTS] * (len(rows) + 1)
+    lines = [line for name in shown for line in (headed_lines(stats, name, rows) if name else [gap])]
     numbers = ordinals_line(data, rows)
-    if len(lines) <= 3 or len(rows) < len(lines):
+    if (len(lines) <= 3 and len(lines) == len(shown)) or len(rows) < len(lines):
         return [Table([], [numbers, *lines] if data.skips_numbers else lines, caption=_DATA)]
     header, *body = zip(numbers, *lines, strict=True)
     return [Table(header, body, caption=_DATA)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from statistics import mode
 from typing import cast
@@ -87,6 +88,13 @@ def _plane_plot(stats: Statistics, x: sympy.Symbol, y: sympy.Symbol) -> Plot:
 
 def _labels(stats: Statistics, x: sympy.Expr, y: sympy.Expr) -> tuple[Content, Content]:
     return headed(stats.problem, cast(Formula, x)), headed(stats.problem, cast(Formula, y))
+
+
+def _dated(plot: Plot, stats: Statistics, x: sympy.Expr | None, y: sympy.Expr | None = None) -> Plot:
+    """An axis of dates has their name alone for its label, without the unit that they are counted in."""
+    across, up = (stats.problem.timelines.get(str(each)) for each in (x, y))
+    labels = cast(Formula, x) if across else plot.x_label, cast(Formula, y) if up else plot.y_label
+    return replace(plot, x_label=labels[0], y_label=labels[1], timelines=(across, up))
 
 
 def points_label(stats: Statistics, shown: int, label: Content) -> Content:
@@ -185,7 +193,7 @@ def fit_plot(stats: Statistics, bands: bool = False) -> Plot | None:
         points, frame = _scatter(stats, x, left.expr)
         bars = _error_bars(stats, x, left.expr, stats.model.own_scale)
         series = [points, *_fitted_curves(stats, frame, bands), *bars]
-        return Plot(series, *_labels(stats, x, left.typed), caption(stats))
+        return _dated(Plot(series, *_labels(stats, x, left.typed), caption(stats)), stats, x, left.expr)
     rows = _shown_rows(stats)
     observed, fitted_values = rounded(balls_of(rows, [left.expr, curve(stats)], stats.estimate))
     ends = _ends(observed + fitted_values)
@@ -234,7 +242,7 @@ def residual_plot(stats: Statistics) -> Plot | None:
     zero = Series("guide", _ends(series.x), [0, 0])
     x = headed(stats.problem, across) if across else _observed_labels(stats)[0]
     y = with_unit(_("residuals"), Units(stats.problem).of(stats.model.left.typed))
-    return Plot([series, zero], x, y, caption(stats))
+    return _dated(Plot([series, zero], x, y, caption(stats)), stats, across)
 
 
 def curves_plot(fits: Sequence[tuple[Content, Statistics]], top: int | None = None) -> Plot | None:
@@ -251,4 +259,4 @@ def curves_plot(fits: Sequence[tuple[Content, Statistics]], top: int | None = No
     y = on_own_scale(first)[0]
     points, frame = _scatter(first, x, y)
     curves = [Trace(stats, frame, on_own_scale(stats)[1]).series(name) for name, stats in drawn]
-    return Plot([points, *curves], *_labels(first, x, y))
+    return _dated(Plot([points, *curves], *_labels(first, x, y)), first, x, y)

@@ -53,6 +53,9 @@ def _ticks(name: str, axis: Axis) -> list[str]:
     """With their labels, as TeX's own arithmetic would print the year 2019 as 2018.99976."""
     texts = [f"{tick:f}" for tick in axis.ticks()]
     labels = ", ".join(inline(Numeral(text)) for text in texts)
+    if axis.dates:
+        texts = [f"{at:.6f}" for at, _date in axis.dates]
+        labels = ", ".join(rf"{{\footnotesize {inline(date)}}}" for _at, date in axis.dates)
     return [f"{name}tick={{{', '.join(texts)}}}", f"{name}ticklabels={{{labels}}}"]
 
 

@@ -86,7 +86,8 @@ def panel(plot: Plot, drawn: Sequence[Mark], scales: tuple[Axis, Axis] | None = 
 
 
 def ticks(axis: Axis) -> list[tuple[float, Line]]:
-    return [(float(tick), letters(tick_text(f"{tick:f}"))) for tick in axis.ticks()]
+    named = axis.dates or [(float(tick), tick_text(f"{tick:f}")) for tick in axis.ticks()]
+    return [(at, letters(text)) for at, text in named]
 
 
 def _scales(frame: Frame) -> Iterator[str]:

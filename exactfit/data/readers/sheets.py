@@ -1,0 +1,105 @@
+"""The choice of one sheet of a workbook, or of one table of a page."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from exactfit.data.cells import PercentCell, is_date, is_number
+from exactfit.data.layout.margins import GridRow
+from exactfit.data.origin import Origin, at
+from exactfit.errors import ExactFitError, LimitError, OptionError
+from exactfit.i18n import _
+
+MAX_UNPACKED_MIB = 100
+MAX_CELLS = 5_000_000
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: list[GridRow]
+    origin: Origin
+    notes: tuple[str, ...]
+
+
+@contextmanager
+def unless_damaged(origin: Origin, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (ExactFitError, MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException:  # openpyxl has no class of its own for a damaged file, and calamine may panic
+        problem = _("this is not an {kind} workbook, or it is damaged; save it as xlsx or CSV", kind=kind)
+        raise origin.error(problem) from None
+
+
+def check_unpacked(content: bytes, origin: Origin) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:  # it never unpacks more than a member declares
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MIB * 2**20:
+            problem = _(
+                "a workbook may unpack to at most {limit} MiB; save it as CSV", limit=MAX_UNPACKED_MIB
+            )
+            raise LimitError(at(origin.name, problem))
+
+
+def check_cells(count: int, origin: Origin) -> None:
+    if count > MAX_CELLS:
+        problem = _("a sheet may span at most {limit} cells; save it as CSV", limit=MAX_CELLS)
+        raise LimitError(at(origin.name, problem))
+
+
+def chosen_sheet(
+    titles: Sequence[str],
+    visible: Sequence[str],
+    rows_of: Callable[[str], list[GridRow]],
+    wanted: str | None,
+    origin: Origin,
+) -> Sheet:
+    """The one that is `wanted`, by title or number; or else the first visible one with numbers."""
+    meant = (visible or titles) if wanted is None else [_named(titles, wanted, origin)]
+    read = []
+    for title in meant:
+        rows = [row for row in rows_of(title) if row.cells]
+        width = max((len(row.cells) for row in rows), default=0)
+        check_cells(width * len(rows), origin)
+        read.append(
+            (title, [GridRow(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows])
+        )
+        if sum(sum(is_number(cell) or is_date(cell) for cell in row.cells) > 1 for row in rows[:200]) > 1:
+            read = read[-1:]
+            break
+    title, rows = max(read, key=lambda sheet: len(sheet[1]))
+    note = _("The sheet “{sheet}” was read; {@sheet} chooses another.", sheet=title)
+    if len(titles) > 1:
+        origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))
+    return Sheet(title, rows, origin, (note,) if len(meant) > 1 else ())
+
+
+def _named(titles: Sequence[str], wanted: str, origin: Origin) -> str:
+    for number, title in [*((None, title) for title in titles), *enumerate(titles, 1)]:
+        if str(wanted).strip().casefold() == str(number or title).strip().casefold():
+            return title
+    problem = _("there is no sheet “{sheet}”; the sheets are {known}", sheet=wanted, known=", ".join(titles))
+    raise OptionError(at(origin.name, problem))
+
+
+def trimmed(number: int, cells: list[Any]) -> GridRow:
+    while cells and cells[-1] == "":
+        cells.pop()
+    return GridRow(number, cells)
+
+
+def shown_value(value: Any, in_percent: bool = False) -> Any:
+    """At the 15 digits that a spreadsheet shows."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not isinstance(value, int | float):
+        return "" if value is None else str(value).strip()
+    if in_percent:
+        mantissa, _e, exponent = f"{value:.14e}".partition("e")
+        return PercentCell(f"{float(f'{mantissa}e{int(exponent) + 2}'):.15g}")
+    return int(value) if abs(value) < 10**15 and value % 1 == 0 else float(f"{value:.15g}")
