@@ -13,7 +13,7 @@ import numpy as np
 from exactfit.data import CellTable
 from exactfit.data.cells import excerpt, is_missing, is_number
 from exactfit.data.origin import Origin
-from exactfit.data.readers.brackets import is_points, read_points
+from exactfit.data.readers.brackets import points_in, read_points
 from exactfit.data.readers.frames import python_table
 from exactfit.data.readers.typed import typed_cells
 from exactfit.errors import DataError
@@ -40,9 +40,9 @@ def with_named_columns(request: Request) -> Request:
     index: Any = getattr(data, "index", None)
     if getattr(index, "inferred_type", "") in _DATE_INDEXES and index.name is None and data.shape[1] == 1:
         return request.having(data=data.rename_axis(_coordinates(request, 2)[0]))
-    if isinstance(data, str) and is_points(data):
-        header, rows = read_points(data)
-        columns, origin = _columns(rows, header), Origin(semicolons=bool(re.search(r";[^()]*\)", data)))
+    if points := points_in(data):
+        header, rows = read_points(points)
+        columns, origin = _columns(rows, header), Origin(semicolons=bool(re.search(r";[^()]*\)", points)))
     elif (listed := _listed_columns(data)) is not None:
         columns = listed
     elif beside:

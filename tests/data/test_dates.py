@@ -16,8 +16,9 @@ from hypothesis import strategies as st
 
 import exactfit
 from exactfit.cli import main
-from exactfit.data import FileBytes, ReadOptions, load, typed_columns
+from exactfit.data import ReadOptions, load, typed_columns
 from exactfit.data.cells import is_date
+from exactfit.data.readers.upload import Upload
 from exactfit.errors import DataError, ExactFitError
 
 
@@ -278,7 +279,7 @@ def test_refusals(call, cause):
 
 def test_a_total_and_a_dropped_row_need_be_no_dates():
     text = "date,y\n2024-01-01,1\nsoon,9\n2024-02-01,3\n2024-04-01,7\nTotal,20\n"
-    assert exactfit.fit("linear", FileBytes("a.csv", text.encode()), drop=2).params["b"].exact == 2
+    assert exactfit.fit("linear", Upload("a.csv", text.encode()), drop=2).params["b"].exact == 2
 
 
 def test_dates_do_not_displace_a_pair_of_numbers_nor_names_of_months_a_category():

@@ -12,7 +12,8 @@ import xlwt
 from odf import opendocument, table, text
 
 import exactfit
-from exactfit.data import FileBytes, ReadOptions, load
+from exactfit.data import ReadOptions, load
+from exactfit.data.readers.upload import Upload
 from exactfit.errors import DataError, LimitError
 
 ROWS = [
@@ -86,13 +87,13 @@ def html(rows):
 
 def column(content, name="y", **options):
     content = content.encode() if isinstance(content, str) else content
-    data = load(FileBytes("data.xls", content), ReadOptions(**options)).select([name])
+    data = load(Upload("data.xls", content), ReadOptions(**options)).select([name])
     return [F(str(cell)) for cell in data.columns[name].cells()]
 
 
 @pytest.mark.parametrize("write", [xlsx, xls, ods, html])
 def test_each_format_is_known_by_its_content(write):
-    fit = exactfit.fit("linear", FileBytes("data.xls", write(ROWS)))
+    fit = exactfit.fit("linear", Upload("data.xls", write(ROWS)))
     assert (F(str(fit.params["b"].exact)), fit.stat("rss").exact) == (F(1, 5), 0)
 
 
@@ -140,7 +141,7 @@ def test_a_page(encoding):
     assert column(PAGE.encode(encoding)) == [F("1234.5"), F("-2.5"), F("0.002")]
     assert column(PAGE, "z1") == [7, 7, 8]
     assert column(PAGE, sheet="3") == [5, 6]
-    assert "Table 2 of the page" in load(FileBytes("a", PAGE.encode()), ReadOptions()).notes[0]
+    assert "Table 2 of the page" in load(Upload("a", PAGE.encode()), ReadOptions()).notes[0]
 
 
 @pytest.mark.parametrize("cell", ["12<sup>2</sup>", "1<br>234", "1<br>1/2", "<p>1</p><p>234</p>"])

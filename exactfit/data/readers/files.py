@@ -18,6 +18,7 @@ from exactfit.data.readers.delimited import find_separator, lines_of, split_rows
 from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
 from exactfit.data.readers.typed import listed_table
+from exactfit.data.readers.upload import Upload
 from exactfit.data.table import CellTable
 from exactfit.errors import OptionError
 from exactfit.i18n import _
@@ -31,28 +32,28 @@ _PAGE = re.compile(rb"[\s\x80-\xff]*+(?=<).*?<(?:!doctype html|html|head|body|ta
 _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a comment, around JSON
 
 
-def file_table(source: str | os.PathLike[str], options: ReadOptions) -> CellTable:
-    name = _("standard input") if source == "-" else os.fsdecode(source)
-    return bytes_table(_content(source, Origin(name)), name, options)
-
-
-def bytes_table(content: bytes, name: str, options: ReadOptions) -> CellTable:
-    """`name` only serves the messages."""
-    origin, kind = Origin(name, may_end_in_sums=True), format_of(content)
+def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) -> CellTable:
+    if not isinstance(source, Upload):
+        name = _("standard input") if source == "-" else os.fsdecode(source)
+        source = Upload(name, _content(source, Origin(name)))
+    origin, content = Origin(source.name, may_end_in_sums=True), source.content
+    kind = format_of(content)
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
     if kind in WORKBOOKS:
         return _workbook_table(content, kind, written, origin)
     if kind:
         raise origin.error(_("this format is not read: {kind}. Save the table as CSV or xlsx", kind=kind))
     if options.sheet is not None and not _is_page(content):
-        raise OptionError(_("{@sheet} applies to workbooks and pages, and {file} is neither", file=name))
+        raise OptionError(
+            _("{@sheet} applies to workbooks and pages, and {file} is neither", file=source.name)
+        )
     if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
         if not find_spec("pyarrow"):
             raise origin.error(_("reading Parquet needs pyarrow: pip install pyarrow"))
         from exactfit.data.fast.large import parquet_table
 
         return parquet_table(content, options, origin)
-    encoding = options.encoding or _encoding(content, origin)
+    encoding = (options.encoding or _encoding(content, origin)) if source.name else "utf-8"
     table = _text_table(content, encoding, written, origin)
     if not (name := codecs.lookup(encoding).name).startswith(("utf", "ascii")):
         name = re.sub("^cp(?=125)", "Windows-", name)
