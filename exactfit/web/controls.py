@@ -34,6 +34,7 @@ def control(name: str, default: str = "", quiet: bool = False, **attributes: Any
     box = node(
         "textarea",
         name=name,
+        aria_label=field.label,
         rows=field.lines,
         placeholder=field.example or None,
         spellcheck="false",

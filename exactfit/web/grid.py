@@ -9,6 +9,7 @@ from typing import Any
 
 from exactfit.data.cells import is_missing
 from exactfit.data.origin import listed_runs
+from exactfit.data.readers.pages import page_cells
 from exactfit.data.table import AsRead, CellTable
 from exactfit.errors import DataError, Place
 from exactfit.i18n import _, ngettext
@@ -109,7 +110,10 @@ def _is_at(fault: Place | None, table: CellTable, row: int, header: str) -> bool
 
 
 def changed(form: Form, changes: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    """The fields after rows were switched and cells edited. An edited table is written out as text."""
+    """The fields after a table was pasted as HTML, or rows were switched and cells edited."""
+    if "html" in changes[-1]:
+        rows = page_cells(changes[-1]["html"])
+        return {"data": _delimited(rows, "\t")} if rows else {}
     request = with_table_read(form.request())
     if not isinstance(table := request.data, CellTable):
         return {}
@@ -122,7 +126,7 @@ def changed(form: Form, changes: Sequence[Mapping[str, Any]]) -> dict[str, str]:
     for change in changes:
         if "row" in change:
             (dropped.discard if change["on"] else dropped.add)(int(change["row"]))
-        else:
+        elif "cell" in change:
             edits[tuple(map(int, change["cell"].split()))] = str(change["text"]).strip()
     fields = {"drop": listed_runs(sorted(dropped), most=len(dropped))}
     return fields | _written_out(form, table.as_read, edits) if edits else fields
@@ -134,10 +138,15 @@ def _written_out(form: Form, table: AsRead, edits: Mapping[tuple[int, ...], str]
         for row, cells in enumerate([table.headers, *zip(*table.columns, strict=True)], -1)
     ]
     rows = [row if any(row) else ["NA"] * len(row) for row in rows]  # a blank line would be no row
-    text = io.StringIO()
-    csv.writer(text, delimiter=";" if table.origin.semicolons else "\t", lineterminator="\n").writerows(rows)
-    fields = {"data": text.getvalue().removesuffix("\n"), **dict.fromkeys(_OF_THE_FILE, "")}
+    text = _delimited(rows, ";" if table.origin.semicolons else "\t")
+    fields = {"data": text, **dict.fromkeys(_OF_THE_FILE, "")}
     again: AsRead = with_table_read(Form.of(dict(form.texts) | fields).request()).data.as_read
     if [len(column) for column in again.columns] != [len(column) for column in table.columns]:
         raise DataError(_("After this edit the table would be read in another way, so it was not made."))
     return fields
+
+
+def _delimited(rows: Sequence[Sequence[str]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue().removesuffix("\n")

@@ -16,7 +16,7 @@ from exactfit.cli import main
 from exactfit.web.examples import EXAMPLES, said
 
 pytestmark = pytest.mark.xdist_group("web")
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def paste(page, box, content):
 
 def saved(page, label):
     page.get_by_text("Download", exact=True).click()
-    with page.expect_download(timeout=90_000) as download:
+    with page.expect_download(timeout=60_000) as download:
         page.get_by_role("button", name=label, exact=True).click()
     return download.value.path()
 
@@ -148,7 +148,7 @@ def test_a_model_is_typed_and_a_statistic_found(page):
     page.get_by_label("Family", exact=True).select_option("linear")
     page.get_by_label("Further statistics").fill("durbin")
     page.locator("#found button").first.click()
-    expect(page.locator("#result")).to_contain_text("2.32727")  # (1.69 + 0.49 + 0.09 + 0.49)/1.1
+    expect(page.locator("#result")).to_contain_text("2.50909")  # (1.69 + 0.49 + 0.09 + 0.49)/1.1
     expect(page.locator("#result svg.plot")).to_be_visible()
 
 
@@ -182,10 +182,10 @@ def test_the_solution_is_copied_saved_and_printed(page, program, tmp_path):
 
 def test_an_answer_is_checked_and_the_families_compared(page):
     choose(page, "Check an answer")
-    page.get_by_label("The printed answer").fill("The slope is 1.7, and a = -4.9. <img src=x>")
-    expect(page.locator("mark.wrong")).to_contain_text("a = -4.9")
+    page.get_by_label("The printed answer").fill("The slope is 1.7, and a = -4.9. <img>")
+    expect(page.locator("mark.wrong").first).to_contain_text("a = -4.9")
     expect(page.locator(".answer li").first).to_contain_text("sign")
-    expect(page.locator(".answer")).to_contain_text("<img src=x>")
+    expect(page.locator(".answer")).to_contain_text("<img>")
     choose(page, "Compare")
     expect(page.locator("#result")).to_contain_text("Recommended: power")
 

@@ -111,11 +111,20 @@ def _grid(table: _Table, origin: Origin) -> list[GridRow]:
     ]
 
 
-def page_table(text: str, options: ReadOptions, origin: Origin) -> CellTable:
+def _tables(text: str) -> list[_Table]:
     page = _Page()
     page.feed(text)
     page.close()
-    tables = {str(number): table for number, table in enumerate(page.tables, 1)}
+    return page.tables
+
+
+def page_cells(text: str) -> list[list[str]]:
+    """The rows of all the tables, with no search for the one that holds the data."""
+    return [list(row.cells) for table in _tables(text) for row in _grid(table, Origin()) if any(row.cells)]
+
+
+def page_table(text: str, options: ReadOptions, origin: Origin) -> CellTable:
+    tables = {str(number): table for number, table in enumerate(_tables(text), 1)}
     if not tables:
         raise origin.error(_("this HTML page has no table; if a script draws it, copy its cells into a file"))
     sheet = chosen_sheet([*tables], (), lambda title: _grid(tables[title], origin), options.sheet, origin)

@@ -174,7 +174,8 @@ form.addEventListener("paste", ({ target, clipboardData }) => {
   renew(name, {});
   // The plain text of a web page's table may have lost its columns, or its exponents.
   const html = clipboardData.getData("text/html");
-  if (name === "data" && html.includes("<table")) changes.push({ html });
+  const isWhole = clipboardData.getData("text").includes("\t") && !html.includes("<sup");
+  if (html.includes("<table") && !isWhole && name === "data") changes.push({ html });
 });
 
 form.addEventListener("keydown", (event) => {
