@@ -174,6 +174,16 @@ def others(word):
     for name, (call, make) in cases.items():
         if word in name:
             row(name, shown(seconds(call, make, 3)))
+    for model, course in (
+        ("linear", "maths"),
+        ("linear", "econometrics"),
+        ("power", "maths"),
+        ("Ax=b", "algebra"),
+    ):
+        if word in (name := f"exercise: all the files of 100 variants, {model}, {course}, by the command"):
+            with tempfile.TemporaryDirectory() as folder:
+                arguments = ["exercise", model, "--variants", "100", "--course", course, "-o", folder]
+                row(name, shown(process([*COMMAND, *arguments], 1)[0]))
     if word in "answer key" and (time := answer_key.measure()) is not None:
         row("the 37 reference problems as one answer key, by the command", shown(time))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import sympy
@@ -172,8 +172,10 @@ class Designs:
         copies = -(-plan.rows // len(pool)) * (1 if is_first else 2)
         for _try in range(_TRIES if variable in plan.terms else 1):
             column = self.random.sample(pool * copies, plan.rows)
+            gap = max(after - before for before, after in pairwise(sorted(column)))
+            is_even = (plan.rows + 1) * gap <= 3 * (max(column) - min(column))
             # A mean that soon ends keeps the deviations from it short.
-            if places_of(sum(column) / plan.rows) <= 1 + max(map(places_of, column)):
+            if is_even and places_of(sum(column) / plan.rows) <= 1 + max(map(places_of, column)):
                 break
         return tuple(sorted(column) if is_first else column)
 

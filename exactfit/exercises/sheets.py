@@ -68,7 +68,7 @@ class Sheets:
             return self.plan.assignment.places
         columns = ([row[name] for row in self.values] for name in self.variants[0].fit.params)
         middles = (sorted(abs(rounded(each, 16)) for each in column)[len(column) // 2] for column in columns)
-        return max([_USUAL_PLACES, *(2 - magnitude(each) for each in middles if not self.is_neat)])
+        return max([_USUAL_PLACES, *(2 - magnitude(each) for each in middles if each)])
 
     @cached_property
     def answers(self) -> list[dict[str, f.Formula]]:
