@@ -29,7 +29,7 @@ from exactfit.numbers.enclosed import rounded
 from exactfit.numbers.value import Value
 from exactfit.render.latex.prose import runs_width
 from exactfit.render.prose import TableCells
-from exactfit.stats.catalogue import Reference
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.names import read_reference
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax.nodes import Numeral
@@ -51,15 +51,17 @@ class Sheets:
     @cached_property
     def figures(self) -> dict[str, Reference]:
         """What is to be found, by the name that the key has for it."""
-        stats, found = self.variants[0].fit.statistics, dict[Reference, str]()
-        for name in (*self.variants[0].fit.params, *self.plan.assignment.ask):
-            reference = read_reference(stats, name)
-            found.setdefault(reference, name.strip())
-        return {name: reference for reference, name in found.items()}
+        fit = self.variants[0].fit
+        found = {name: refer("param", name) for name in fit.params}  # alone, R would mean the correlation
+        for name in map(str.strip, self.plan.assignment.ask):
+            if (reference := read_reference(fit.statistics, name)) not in found.values():
+                found.setdefault(name, reference)
+        return found
 
     @cached_property
     def values(self) -> list[dict[str, Value]]:
-        return [{name: variant.fit.stat(name) for name in self.figures} for variant in self.variants]
+        fits = (variant.fit.statistics for variant in self.variants)
+        return [{name: stats[reference] for name, reference in self.figures.items()} for stats in fits]
 
     @cached_property
     def places(self) -> int:
@@ -210,7 +212,8 @@ class Sheets:
         return Table([_("Variant"), *(_("Equation {number}", number=each) for each in numbers)], lines)
 
     def answer_table(self) -> tuple[Content, list[Step]]:
-        header: list[Content] = [_("Variant"), *self.signs.values()]
+        first = _("Variant") if len(self.variants) <= _PAGE_ROWS else _("No.")
+        header: list[Content] = [first, *self.signs.values()]
         rows: list[list[Content]] = [[number, *row.values()] for number, row in enumerate(self.answers, 1)]
         return self.heading(_("Answers")), [Step("answers", "", [_side_by_side(Table(header, rows))])]
 

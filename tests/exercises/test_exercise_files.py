@@ -101,19 +101,10 @@ def test_users_text_stays_text_in_moodle():
 
 
 def test_the_same_seed_gives_the_same_bytes(tmp_path):
-    for name in "12":
-        command = [
-            sys.executable,
-            "-m",
-            "exactfit",
-            "exercise",
-            "y = a*x1^b*x2^c",
-            "--variants",
-            "2",
-            "-o",
-            name,
-        ]
-        subprocess.run(command, cwd=tmp_path, env={**os.environ, "PYTHONHASHSEED": name}, check=True)
+    arguments = ["exercise", "y = a*x1^b*x2^c", "--variants", "2", "-o"]
+    assert main([*arguments, str(tmp_path / "1")]) == 0
+    command = [sys.executable, "-m", "exactfit", *arguments, tmp_path / "2"]
+    subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": "7"}, check=True)
     assert all((tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes() for name in NAMES)
 
 

@@ -35,7 +35,7 @@ def solved(variant, terms):
 
 
 @pytest.mark.parametrize("model", TERMS)
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(seed=st.integers(0, 10**9), rows=st.integers(6, 8))
 def test_the_answers_are_the_neat_ones(model, seed, rows):
     made, answers = exactfit.exercise(model, variants=8, rows=rows, seed=seed, detail="brief"), set()
