@@ -15,7 +15,7 @@ from random import Random
 from students import miscopied, written
 
 STEPS = ("cell", "product", "sum", "mean", "centred", "elimination", "coefficient", "fitted", "result")
-BLUNDERS = ("sign", "point", "transposed", "digit", "row", "sum")
+BLUNDERS = ("sign", "point", "transposed", "digit", "slip", "row", "sum")
 # The model, its terms, whether ln y is fitted, and a curve to make the data from.
 MODELS = {
     "line": ("y = a + b*x", lambda x, z: [x], False, lambda x, z: 2.3 * x + 7),
@@ -93,11 +93,13 @@ def paper(kind, data, hand, blunder=None, random=None):
     n, last, answers = len(table), len(table[0]) - 1, {}
     names, columns = "abc"[:last], range(last + 1)
     figures = [*names, *(["r"] if last == 2 else []), "r2", "forecast"]
-    victim = random.choice(figures) if blunder in BLUNDERS[:4] else None
+    victim = random.choice(figures) if blunder in BLUNDERS[:5] else None
 
     def write(name, value, step="result"):
         answers[name] = hand.shown(value)
-        if name == victim:
+        if name == victim and blunder == "slip":  # in the arithmetic, which leaves no trace
+            answers[name] = hand.shown(value * Fraction(random.uniform(1.1, 1.6)) ** random.choice([-1, 1]))
+        elif name == victim:
             answers[name] = miscopied(answers[name], blunder, random)
         return Fraction(answers[name]) if hand.from_page or name == victim else hand(step, value)
 
@@ -211,6 +213,5 @@ if __name__ == "__main__":
         papers, flagged, once = measure(count // (1 + neat), variants=60 // (1 + neat), seed=2027, neat=neat)
         print("Neat answers" if neat else "Measured data")
         for group in sorted(papers):
-            print(
-                f"  {', '.join(group)}: {flagged[group]} of {papers[group]} marked wrong, {once[group]} just once"
-            )
+            counts = f"{flagged[group]} of {papers[group]} marked wrong, {once[group]} just once"
+            print(f"  {', '.join(group)}: {counts}")

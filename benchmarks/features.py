@@ -14,6 +14,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import answer_key
+import classes
 import numpy as np
 import pandas
 import polars
@@ -184,6 +185,13 @@ def others(word):
             with tempfile.TemporaryDirectory() as folder:
                 arguments = ["exercise", model, "--variants", "100", "--course", course, "-o", folder]
                 row(name, shown(process([*COMMAND, *arguments], 1)[0]))
+    for neat, data in ((True, "neat answers"), (False, "six models on measured data")):
+        if word in (name := f"mark: 300 students, 25 variants, {data}, with notes, by the command"):
+            with tempfile.TemporaryDirectory() as folder:
+                files = Path(folder, "key.toml"), Path(folder, "class.csv")
+                for file, text in zip(files, classes.simulated(300, neat=neat), strict=False):
+                    file.write_text(text)
+                row(name, shown(process([*COMMAND, "mark", *files, "--notes"], 1)[0]))
     if word in "answer key" and (time := answer_key.measure()) is not None:
         row("the 37 reference problems as one answer key, by the command", shown(time))
 

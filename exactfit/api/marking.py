@@ -16,7 +16,7 @@ from exactfit.explain.verdicts import marks as say
 from exactfit.explain.verdicts.sentences import cause_text
 from exactfit.i18n import _, current_language
 from exactfit.marking.answers import read_answers
-from exactfit.marking.marks import Marked
+from exactfit.marking.marks import MarkedFigure
 from exactfit.marking.papers import MarkedClass, Paper, mark_class, read_tolerance
 from exactfit.options import checked, in_language
 from exactfit.render import Document, spreadsheets
@@ -49,7 +49,7 @@ class StudentMarks:
     unread: list[str]
 
 
-def _figure(paper: Paper, figure: Marked) -> FigureMark:
+def _figure(paper: Paper, figure: MarkedFigure) -> FigureMark:
     verdict, cause = figure.verdict, None
     if figure.cause and verdict and paper.stats:
         cause = Cause(figure.cause.kind, inline(cause_text(paper.stats, verdict)), figure.cause.names_used)

@@ -112,7 +112,8 @@ def quiz(sheets: Sheets, solutions: Sequence[Sequence[s.Step]]) -> str:
         gaps = (
             tag("p", f"{_inline(sign)} = {_gap(sheets, place, name)}") for name, sign in sheets.signs.items()
         )
-        statement = _html([s.Step("problem", "", [*sheets.statement(variant), *closing])])
+        label = s.Paragraph(sheets.name(variant))  # by it `mark` finds the variant in Moodle's responses
+        statement = _html([s.Step("problem", "", [label, *sheets.statement(variant), *closing])])
         question = ElementTree.SubElement(root, "question", type="cloze")
         _add(question, "name", text.inline(sheets.name(variant)))
         _add(question, "questiontext", "\n".join([statement, *gaps]), format="html")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from exactfit.data.cells import PercentCell
@@ -13,8 +14,10 @@ from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.readers.delimited import lines_of, split_rows
 from exactfit.data.readers.files import _decoded, _encoding
+from exactfit.data.readers.formats import format_of
 from exactfit.data.readers.markup import markup_rows
-from exactfit.errors import DataError, ExactFitError, LimitError
+from exactfit.data.readers.sheets import check_unpacked, chosen_sheet, unless_damaged
+from exactfit.errors import DataError, LimitError
 from exactfit.i18n import _
 
 MOST_STUDENTS, MOST_COLUMNS = 5000, 500
@@ -78,28 +81,30 @@ def _split(lines: list[str], separator: str, origin: Origin) -> list[GridRow]:
         return split_rows(unpaired, separator, origin)
 
 
-def _grids(content: str | bytes, options: ReadOptions, origin: Origin) -> Iterator[tuple[list[GridRow], str]]:
+def _grids(content: str | bytes, options: ReadOptions, origin: Origin) -> list[tuple[list[GridRow], str]]:
     """Each sheet, or each way to cut the text, with its separator."""
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        from exactfit.data.readers import workbook
+    kind = format_of(content) if isinstance(content, bytes) else None
+    if isinstance(content, bytes) and kind == "xlsx":
+        from exactfit.data.readers.workbook import _opened, _saved_rows
 
-        try:
-            workbook._check_size(content, origin)
-            book = workbook._opened(content, data_only=True)
-            for title in workbook._titles(book, options.sheet, origin):
-                yield workbook._first_with_numbers(content, book, [title], origin)[1], ""
-        except (ExactFitError, MemoryError):
-            raise
-        except Exception:  # openpyxl has no class of its own for a damaged file
-            problem = _("this is not an xlsx workbook, or it is damaged; save it as xlsx or CSV")
-            raise origin.error(problem) from None
-        return
+        with unless_damaged(origin, kind):
+            check_unpacked(content, origin)
+            book = _opened(content, data_only=True)
+            titles, rows_of = (
+                [sheet.title for sheet in book.worksheets],
+                partial(_saved_rows, content, book, origin),
+            )
+            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            meant = visible if options.sheet is None else [options.sheet]
+            return [(chosen_sheet(titles, (), rows_of, title, origin).rows, "") for title in meant]
+    if kind:
+        raise origin.error(_("answers are not read from {kind}; save the table as CSV or xlsx", kind=kind))
     if isinstance(content, bytes):
         content = _decoded(content, options.encoding or _encoding(content, origin), origin)
     lines = lines_of(content.removeprefix("\ufeff"))
-    if content.lstrip().startswith("|"):
-        yield markup_rows(lines, origin) or [], "|"
-    yield from ((_split(lines, mark, origin), mark) for mark in ";\t,|" if mark in content)
+    if content.lstrip().startswith("|") and (rows := markup_rows(lines, origin)):
+        return [(rows, "|")]
+    return [(_split(lines, mark, origin), mark) for mark in ";\t,|" if mark in content]
 
 
 def _from_header(grid: list[GridRow]) -> list[GridRow]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -28,12 +28,13 @@ Mark = Literal["right", "close", "follows", "wrong", "missing"]
 CREDITED = ("right", "close", "follows")
 
 _NEAR = 0.02  # of the true value: up to here a figure that no one gets may still be due to rounding
-_FAR = 0.05  # from here on it is spoilt, whatever the cause
+_FAR = 0.1  # from here on it is spoilt, whatever the cause
 _SLACK = 0.01  # of its error: what a calculation that gives a figure may leave unexplained
 # A figure that a smaller share of the crowd gets, near or far, is searched for a blunder.
 _RARE_NEAR, _RARE_FAR = 1e-4, 0.005
 # The least share that must get a figure, over the chance of hitting it blindly, and more for a gross error.
 _LUCK, _LUCK_IF_GROSS = 0.001, 0.2
+_FEWEST = 5e-5  # and the least share in any case, for a figure that is spoilt
 _LUCK_IF_NEAT = 0.02  # a neat answer calls for little rounding, so only the common ways to miss it count
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
@@ -48,7 +49,7 @@ class Tolerance(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Marked:
+class MarkedFigure:
     name: str
     printed: str | None
     mark: Mark
@@ -112,7 +113,15 @@ def _error(verdict: Verdict) -> float:
 
 
 class _Paper:
-    def __init__(self, stats: Statistics, verdicts: Sequence[Verdict], tolerance: Tolerance | None) -> None:
+    """`blunders` are the figures that are already known not to come of rounding."""
+
+    def __init__(
+        self,
+        stats: Statistics,
+        verdicts: Sequence[Verdict],
+        tolerance: Tolerance | None,
+        blunders: Collection[Verdict] = (),
+    ) -> None:
         self.stats = stats
         self.marks: dict[Verdict, Mark] = {each: "right" for each in verdicts if each.ok}
         self.after: dict[Verdict, Verdict] = {}
@@ -125,8 +134,13 @@ class _Paper:
         for verdict in (each for each in verdicts if self.order and each.ok and each.comparable):
             self._learn(_shares(_unaided(stats, verdict.claim.quantity), verdict))
         for verdict in self.order:
-            self.marks[verdict] = "close" if tolerance and tolerance.allows(verdict) else self._mark(verdict)
-        for verdict in self._with("wrong")[:-1]:  # it may follow from a later one
+            if tolerance and tolerance.allows(verdict):
+                self.marks[verdict] = "close"
+            elif verdict in blunders:
+                self.marks[verdict] = "follows" if self._follows(verdict) else "wrong"
+            else:
+                self.marks[verdict] = self._mark(verdict)
+        for verdict in self.having("wrong")[:-1]:  # it may follow from a later one
             self._follows(verdict)
 
     def _stage(self, verdict: Verdict) -> tuple[int, int]:
@@ -137,7 +151,7 @@ class _Paper:
         place = self.stats.places[claim.arguments[0]]
         return 1 + bool(self.stats.scale.gradient[place].is_number), -2 * place + (claim.key == "param")
 
-    def _with(self, *marks: Mark) -> list[Verdict]:
+    def having(self, *marks: Mark) -> list[Verdict]:
         return [each for each in self.order if self.marks.get(each) in marks]
 
     def _learn(self, shares: Array) -> None:
@@ -164,15 +178,16 @@ class _Paper:
         if self._follows(verdict, 2 * share):
             return "follows"
         careful = np.abs(values[..., CROWD.careful] - true)
-        is_near = error <= min(_NEAR * abs(true), np.nanmax(careful, initial=0) + half_unit(verdict))
+        largest = np.nanmax(careful, initial=_NEAR * abs(true) / 2) + half_unit(verdict)
+        is_near = error <= min(_NEAR * abs(true), largest)
         least = _LUCK + _LUCK_IF_GROSS * (error / max(abs(true), error)) ** 2 * verdict.claim.names_parameter
         reach = _reach(verdict)
         if _is_round(verdict.value, 2):
             is_near, least = error < abs(true) * (_NEAR if share > _RARE_NEAR else _NEAR / 20), _LUCK_IF_NEAT
             reach = max(reach, 0.05 * _is_round(figure_of(verdict).value, 1))  # 2.70 is no rarer than 2.7
-        if not is_near and share < least * min(reach / error, 1):
+        if not is_near and share < max(least * min(reach / error, 1), _FEWEST * (error > _FAR * abs(true))):
             return "wrong"
-        self.doubtful += [verdict] if share < (_RARE_NEAR if error < _FAR * abs(true) else _RARE_FAR) else []
+        self.doubtful += [verdict] if share < (_RARE_NEAR if error < _NEAR * abs(true) else _RARE_FAR) else []
         self._learn(shares)
         return "close"
 
@@ -182,7 +197,7 @@ class _Paper:
         return verdict
 
     def _follows(self, verdict: Verdict, rival: float = 0) -> bool:
-        if mistaken := [each for each in self._with("wrong", "follows") if self._first(each) is not verdict]:
+        if mistaken := [each for each in self.having("wrong", "follows") if self._first(each) is not verdict]:
             found = Outcomes(
                 self.stats, verdict.claim.quantity, self._page(verdict, mistaken), tuple(mistaken)
             )
@@ -191,49 +206,54 @@ class _Paper:
                 self.marks[verdict], self.after[verdict] = "follows", self._first(found.used[0])
         return verdict in self.after
 
-    def explained(self, verdicts: Sequence[Verdict]) -> dict[Verdict, Verdict]:
-        """With the causes of the wrong figures. These may show that two mistakes are one."""
-        if not self.doubtful and not self._with("wrong"):
-            return {}
-        found = dict(zip(verdicts, with_causes(self.stats, verdicts, BLUNDERS), strict=True))
-        by_claim, told = {each.claim: each for each in verdicts}, dict[str, Verdict]()
-        for verdict in self.order:
-            cause = found[verdict].cause
-            if not cause or not (self.marks[verdict] == "wrong" or verdict in self.doubtful):
-                continue
-            used = (
-                by_claim[each] for each in cause.uses if self.marks[by_claim[each]] in ("wrong", "follows")
-            )
-            first = self._first(next(used, verdict)) if cause.follows else verdict
-            if not cause.follows and cause.kind in _SHARED:
-                first = self._first(told.setdefault(cause.how, verdict))
+    def blunders(self, causes: Mapping[Verdict, Explanation]) -> list[Verdict]:
+        """Figures that passed as close, though a blunder gives them, and they are rare or share it."""
+        own = {each: cause for each, cause in causes.items() if _is_blunder(cause)}
+        suspects = [each for each in (*self.doubtful, *self.having("wrong")) if each in own]
+        shared = {own[each].how for each in suspects if own[each].kind in _SHARED}
+        return [
+            each
+            for each in self.having("close")
+            if each in suspects or (each in own and own[each].how in shared)
+        ]
+
+    def count_once(self, causes: Mapping[Verdict, Explanation]) -> None:
+        """The causes may show that two mistakes are one, or that there is none."""
+        told: dict[str, Verdict] = {}
+        for verdict in (each for each in self.having("wrong", "close") if each in causes):
+            cause, first = causes[verdict], verdict
+            used = [each for each in self.having("wrong", "follows") if each.claim in cause.uses]
+            if cause.follows and used:
+                first = self._first(used[0])
+            elif self.marks[verdict] == "close" or not _is_blunder(cause):
+                self.marks[verdict] = "close"
+            elif cause.kind in _SHARED:
+                first = told.setdefault(cause.how, verdict)
             if first is not verdict:
                 self.marks[verdict], self.after[verdict] = "follows", first
-            elif cause.kind == "floating-point" or (
-                cause.follows and {*cause.uses}.isdisjoint(self._mistakes())
-            ):
-                self.marks[verdict] = "close"
-            elif cause.follows:  # from a figure that follows from this one
-                found[verdict] = verdict
-            else:
-                self.marks[verdict] = "wrong"
-        return found
-
-    def _mistakes(self) -> list[Claim]:
-        return [each.claim for each in self._with("wrong", "follows")]
+        self.after = {each: self._first(each) for each in self.after}
 
 
-def marked(stats: Statistics, claims: Sequence[Claim], tolerance: Tolerance | None) -> list[Marked]:
+def _is_blunder(cause: Explanation) -> bool:
+    return not cause.follows and cause.kind != "floating-point"
+
+
+def marked(stats: Statistics, claims: Sequence[Claim], tolerance: Tolerance | None) -> list[MarkedFigure]:
     """An undecided figure is missing: it cannot pass, and is not known to be wrong."""
     compared, verdicts = verdicts_on(stats, list(map(_as_meant, claims)))
-    paper = _Paper(compared, verdicts, tolerance)
-    explained = paper.explained(verdicts)
+    paper, causes = _Paper(compared, verdicts, tolerance), {}
+    if paper.doubtful or paper.having("wrong"):
+        found = zip(verdicts, with_causes(compared, verdicts, BLUNDERS), strict=True)
+        causes = {each: explained.cause for each, explained in found if explained.cause}
+        if blunders := paper.blunders(causes):
+            paper = _Paper(compared, verdicts, tolerance, blunders)
+        paper.count_once(causes)
     return [
-        Marked(
+        MarkedFigure(
             each.claim.name,
             each.claim.figure.text,
             paper.marks.get(each, "missing"),
-            explained.get(each, each),
+            replace(each, cause=causes[each]) if each in causes and not causes[each].follows else each,
             paper.after[each].claim.name if each in paper.after else None,
             paper.order.index(each) if each in paper.order else len(verdicts),
         )

@@ -152,14 +152,24 @@ class Outcomes:
             refer("coef", self._stats.model.parameters[self._stats.scale.gradient.index(term)].name)
         )
 
+    def _solved(self, working: Working, at: int, way: int) -> Array:
+        """All the coefficients come at once, so only those count who get the others as they are printed."""
+        found = working.solved[at][way]
+        for term, ways in zip(working.terms, working.solved, strict=True):
+            verdict = self._page.get(("coef", working.fit.scale.terms.index(term)))
+            if verdict and verdict not in self._mistaken:
+                gap = np.abs(ways[way] - approximately(figure_of(verdict).value))
+                found = np.where(gap <= half_unit(verdict) * (1 + 1e-9) + 1e-12, found, np.nan)
+        return found
+
     def _in_the_working(self, quantity: Reference, working: Working) -> Iterator[Array]:
         """The ways that the catalogue has no formula for."""
         key, arguments, plain = quantity.key, quantity.arguments, working.fit.source.weight == 1
         if key == "coef":
             at = working.terms.index(working.fit.scale.terms[self._stats.places[arguments[0]]])
-            yield from working.solved[at]
+            yield from (self._solved(working, at, way) for way in range(2))
             yield working.substituted(working.triangle[at], at, self._coefficient, at)
-            if len(working.terms) == 2 and (at == 0 or len(self._open) == 1):
+            if len(working.terms) == 2 and self._mistaken and len(self._open) == 1:
                 yield from (working.substituted(row, at, self._coefficient, 0) for row in working.system)
         elif key == "sum" and plain and arguments[0].expr in working.pairs:
             yield working.sum(arguments[0].expr)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from exactfit.errors import DataError, ExactFitError, OptionError
 from exactfit.i18n import _
 from exactfit.marking.answers import AnswerSheet, Submission
-from exactfit.marking.marks import CREDITED, Marked, Tolerance
+from exactfit.marking.marks import CREDITED, MarkedFigure, Tolerance
 from exactfit.marking.questions import Question
 from exactfit.progress import listener, tracked
 from exactfit.stats import Statistics
@@ -27,7 +27,7 @@ class Paper:
     row: int
     student: str
     problem: str
-    figures: Sequence[Marked] = ()
+    figures: Sequence[MarkedFigure] = ()
     remarks: Sequence[str] = ()  # what was not read; with no figures, why the row was not marked
     stats: Statistics | None = None
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from exactfit.data.cells import is_missing
 from exactfit.errors import ExactFitError, ModelError
 from exactfit.i18n import _
-from exactfit.marking.marks import Marked, Tolerance, marked
+from exactfit.marking.marks import MarkedFigure, Tolerance, marked
 from exactfit.stats.catalogue import OTHER_NAMES, NoValue, Trait
 from exactfit.stats.predictions import cell_values
 from exactfit.stats.statistics import statistics_for
@@ -28,6 +28,7 @@ _FREE_TEXT = re.compile(
     r"\b(answers?|response|solution|equation|text|ответы?|решение|уравнение|текст)\b", re.I
 )
 _AROUND_NAME = re.compile(r"^\d+[.)] *| +[(\[][^()]*[)\]]\W*$|[\s:?=*.]+$")  # as in "1. Slope (2 places):"
+_LONE_NUMBER = re.compile(r"[\s;,][-−+]?\d")
 _PART = re.compile(r"(?:^|;)\s*(?:part|часть) \d+:", re.I)  # of Moodle's answer to a cloze question
 
 
@@ -131,7 +132,9 @@ class Question:
         with suppress(ExactFitError):
             return with_figure(self.stats, wanted, cell)
         claims, unread = read_claims(self.stats, {wanted.name: cell})
-        if unread or any(self._key(each) not in map(self._key, wanted.ways) for each in claims):
+        last = claims[-1].place
+        hedges = last and _LONE_NUMBER.search(f"{wanted.name}={cell}", last.span[1])  # "1.7 or 2"
+        if unread or hedges or any(self._key(each) not in map(self._key, wanted.ways) for each in claims):
             raise ModelError(_("The cell must hold one figure."))
         return with_figure(
             self.stats, wanted, claims[-1].figure.text.lstrip("<>≤≥="), claims[-1].figure.relation
@@ -163,7 +166,9 @@ class Question:
             more = [claim_named(self.stats, name) for name in self.stats.estimate.params]
         return {self._key(claim): claim for claim in (*self._asked.values(), *more)}
 
-    def marks(self, cells: Sequence[str], tolerance: Tolerance | None) -> tuple[list[Marked], list[str]]:
+    def marks(
+        self, cells: Sequence[str], tolerance: Tolerance | None
+    ) -> tuple[list[MarkedFigure], list[str]]:
         """The marks, and what could not be read."""
         wanted, remarks = self._wanted, list[str]()
         given: dict[Hashable, Claim] = {}
@@ -191,7 +196,7 @@ class Question:
             for each in found.values()
             if each.mark == "missing"
         ]
-        blanks = {key: Marked(claim.name, unread.get(key), "missing") for key, claim in wanted.items()}
+        blanks = {key: MarkedFigure(claim.name, unread.get(key), "missing") for key, claim in wanted.items()}
         return list((blanks | found).values()), remarks
 
 

@@ -9,7 +9,7 @@ from exactfit.explain.steps import Block, Bullets, Content, Paragraph, Step, Tab
 from exactfit.explain.tables import without_blank_columns
 from exactfit.explain.verdicts import sentences as say
 from exactfit.i18n import _, joined, ngettext
-from exactfit.marking.marks import Marked
+from exactfit.marking.marks import MarkedFigure
 from exactfit.marking.papers import MarkedClass, Paper
 
 WORDS = {
@@ -27,7 +27,7 @@ def _who(paper: Paper) -> str:
     return paper.student or _("row {row}", row=paper.row)
 
 
-def _name(paper: Paper, figure: Marked) -> Content:
+def _name(paper: Paper, figure: MarkedFigure) -> Content:
     return say.quantity(paper.stats, figure.verdict) if paper.stats and figure.verdict else figure.name
 
 
@@ -36,7 +36,7 @@ def _names(paper: Paper, mark: str) -> str:
     return joined(names) if names else ""
 
 
-def _told(paper: Paper, figure: Marked) -> Iterator[str]:
+def _told(paper: Paper, figure: MarkedFigure) -> Iterator[str]:
     verdict, stats = figure.verdict, paper.stats
     assert verdict and stats
     right = say.correction(verdict)
@@ -59,7 +59,7 @@ def note(paper: Paper) -> str | None:
         sentences.append(_("Also wrong: {names}.", names=joined(_name(paper, each) for each in wrong[1:])))
     if coarse := [_name(paper, each) for each in paper.figures if each.is_coarse]:
         sentences.append(
-            _("Off by more than 5%: {names}. Keep more digits on the way.", names=joined(coarse))
+            _("Off by more than 10%: {names}. Keep more digits on the way.", names=joined(coarse))
         )
     if missing := _names(paper, "missing"):
         sentences.append(_("Missing: {names}.", names=missing))
@@ -96,7 +96,7 @@ def unread(papers: Sequence[Paper]) -> list[str]:
 def remarks(marks: MarkedClass) -> list[str]:
     found: list[str] = []
     if coarse := [_who(paper) for paper in marks.papers if any(each.is_coarse for each in paper.figures)]:
-        found.append(_("Marked close, though off by more than 5%: {names}.", names="; ".join(coarse)))
+        found.append(_("Marked close, though off by more than 10%: {names}.", names="; ".join(coarse)))
     if marks.unused:
         found.append(
             _("These columns name no figure, and were not marked: {names}.", names=", ".join(marks.unused))
