@@ -29,6 +29,7 @@ CREDITED = ("right", "close", "follows")
 
 _NEAR = 0.02  # of the true value: up to here a figure that no one gets may still be due to rounding
 _FAR = 0.1  # from here on it is spoilt, whatever the cause
+_NOISE = 1e-11  # of floating-point arithmetic
 _SLACK = 0.01  # of its error: what a calculation that gives a figure may leave unexplained
 # A figure that a smaller share of the crowd gets, near or far, is searched for a blunder.
 _RARE_NEAR, _RARE_FAR = 1e-4, 0.005
@@ -50,12 +51,16 @@ class Tolerance(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MarkedFigure:
-    name: str
+    claim: Claim
     printed: str | None
     mark: Mark
     verdict: Verdict | None = None  # of a wrong figure, with its cause
     after: str | None = None  # the name of the figure that it follows from
     stage: int = 0  # its place in the order of the work
+
+    @property
+    def name(self) -> str:
+        return self.claim.name
 
     @property
     def is_coarse(self) -> bool:
@@ -101,7 +106,7 @@ def _shares(values: Array, verdict: Verdict) -> Array:
 def _reach(verdict: Verdict) -> float:
     """The ways to a coefficient are few enough to be met exactly."""
     slack = 0 if verdict.claim.names_parameter else _SLACK * _error(verdict)
-    return half_unit(verdict) + slack + abs(approximately(verdict.value)) * 1e-11
+    return half_unit(verdict) + slack + abs(approximately(verdict.value)) * _NOISE
 
 
 def _is_round(value: Value, places: int) -> bool:
@@ -140,8 +145,9 @@ class _Paper:
                 self.marks[verdict] = "follows" if self._follows(verdict) else "wrong"
             else:
                 self.marks[verdict] = self._mark(verdict)
-        for verdict in self.having("wrong")[:-1]:  # it may follow from a later one
-            self._follows(verdict)
+        for verdict in self.having("wrong")[:-1]:  # it may follow from one in a later column
+            if not verdict.claim.names_parameter:
+                self._follows(verdict)
 
     def _stage(self, verdict: Verdict) -> tuple[int, int]:
         """The order of the work: sums, the slopes from the last, the intercept, then the rest."""
@@ -170,7 +176,8 @@ class _Paper:
 
     def _mark(self, verdict: Verdict) -> Mark:
         error, true = _error(verdict), approximately(verdict.value)
-        if error < min(2 * half_unit(verdict) * (1 - 1e-9), abs(true) / 100):  # cut, or rounded the wrong way
+        is_cut = error < min(2 * half_unit(verdict) * (1 - 1e-9), abs(true) / 100)  # or rounded the wrong way
+        if is_cut or error <= abs(true) * _NOISE:
             return "close"
         quantity, page = verdict.claim.quantity, self._page(verdict)
         values = Outcomes(self.stats, quantity, page).values if page else _unaided(self.stats, quantity)
@@ -250,7 +257,7 @@ def marked(stats: Statistics, claims: Sequence[Claim], tolerance: Tolerance | No
         paper.count_once(causes)
     return [
         MarkedFigure(
-            each.claim.name,
+            each.claim,
             each.claim.figure.text,
             paper.marks.get(each, "missing"),
             replace(each, cause=causes[each]) if each in causes and not causes[each].follows else each,

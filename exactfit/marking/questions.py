@@ -129,6 +129,8 @@ class Question:
         return at not in self.columns and ("=" in cell or bool(_FREE_TEXT.search(self._headings[at])))
 
     def _in_cell(self, wanted: Claim, cell: str) -> Claim:
+        if re.fullmatch(r"\([\d.,]+\)", cell):
+            raise ModelError(_("Brackets round a number may stand for a minus."))
         with suppress(ExactFitError):
             return with_figure(self.stats, wanted, cell)
         claims, unread = read_claims(self.stats, {wanted.name: cell})
@@ -196,7 +198,7 @@ class Question:
             for each in found.values()
             if each.mark == "missing"
         ]
-        blanks = {key: MarkedFigure(claim.name, unread.get(key), "missing") for key, claim in wanted.items()}
+        blanks = {key: MarkedFigure(claim, unread.get(key), "missing") for key, claim in wanted.items()}
         return list((blanks | found).values()), remarks
 
 

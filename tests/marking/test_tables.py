@@ -92,6 +92,10 @@ def test_what_the_key_asks_and_is_not_given_is_missing(asked):
         assert ("height" in "".join(marks.remarks)) == ("height" in table)
 
 
+def test_brackets_are_not_taken_for_a_plus():
+    assert "may stand for a minus" in mark_texts(FIRST, "student,b\nA,(1.7)").unread[0]
+
+
 def test_namesakes_are_told_apart_by_their_addresses():
     marks = mark_texts(FIRST, "name,e-mail,b\nLee,a@b.c,1.7\nLee,d@b.c,7.1")
     assert [each.score for each in marks.students] == [1, 0]

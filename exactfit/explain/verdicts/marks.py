@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Bullets, Content, Paragraph, Step, Table
 from exactfit.explain.tables import without_blank_columns
 from exactfit.explain.verdicts import sentences as say
@@ -28,7 +29,8 @@ def _who(paper: Paper) -> str:
 
 
 def _name(paper: Paper, figure: MarkedFigure) -> Content:
-    return say.quantity(paper.stats, figure.verdict) if paper.stats and figure.verdict else figure.name
+    assert paper.stats
+    return sign_of(paper.stats, figure.claim.quantity)
 
 
 def _names(paper: Paper, mark: str) -> str:
@@ -110,9 +112,10 @@ def remarks(marks: MarkedClass) -> list[str]:
 def _scores(papers: Sequence[Paper]) -> list[Block]:
     def line(paper: Paper) -> list[Content]:
         score = f"{paper.score}/{len(paper.figures)}" if paper.figures else _("not marked")
-        return [_who(paper), paper.problem, score, *(_names(paper, mark) for mark in _LISTED)]
+        listed = [joined([WORDS[mark], names], ": ") for mark in _LISTED if (names := _names(paper, mark))]
+        return [_who(paper), paper.problem, score, joined(listed, "; ") if listed else ""]
 
-    header = [_("Student"), _("Problem"), _("Score"), *(WORDS[mark] for mark in _LISTED)]
+    header = [_("Student"), _("Problem"), _("Score"), _("Note")]
     legend = _(
         "A figure is close if rounding on the way or the tolerance covers its error. It follows if it was "
         "worked correctly from the student's own mistake. Both earn the mark."
@@ -125,7 +128,7 @@ def steps(marks: MarkedClass, notes: bool) -> list[Step]:
     papers = marks.papers
     found = [Step("marks", _("Scores"), [*_scores(papers), Paragraph(tally(papers))])]
     if mistakes := common_mistakes(papers)[:_MOST_MISTAKES]:
-        signs = {each.name: _name(paper, each) for paper in papers for each in paper.figures if each.verdict}
+        signs = {each.name: _name(paper, each) for paper in papers for each in paper.figures}
         rows = [
             [signs[name], say.KINDS[kind] if kind else _("not found"), count]
             for name, kind, count in mistakes
