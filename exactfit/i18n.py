@@ -7,12 +7,13 @@ The value may be the name of a field.
 from __future__ import annotations
 
 import gettext
+import io
+import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import chain
-from pathlib import Path
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -39,8 +40,7 @@ def language(code: str | None) -> Iterator[None]:
 def _catalogue(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
-    with (Path(__file__).parent / "locale" / f"{code}.mo").open("rb") as file:
-        return gettext.GNUTranslations(file)
+    return gettext.GNUTranslations(io.BytesIO(pkgutil.get_data("exactfit", f"locale/{code}.mo") or b""))
 
 
 class Setting(NamedTuple):
@@ -132,3 +132,11 @@ def joined(parts: Iterable[object], separator: str = ", ") -> Message:
     """Join messages so that each can still change its language."""
     fields = {f"part{index}": part for index, part in enumerate(parts)}
     return Message(separator.join(f"{{{key}}}" for key in fields) or "{none}", None, fields or {"none": ""})
+
+
+def in_each_language(text: str) -> list[str]:
+    said = []
+    for code in LANGUAGES:
+        with language(code):
+            said.append(str(localised(text)))
+    return said

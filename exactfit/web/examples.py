@@ -9,7 +9,7 @@ _PRINTED = _("The fitted line is y = 4.9 + 1.7x, with r = 0.981 and R² = 0.981.
 EXAMPLES: dict[str, dict[str, str]] = {
     _("A straight line"): {
         "data": "x\ty\n1\t6\n2\t9\n3\t10\n4\t12\n5\t13",
-        "model": "linear",
+        "model": _("linear"),
         "answer": _PRINTED,
     },
     _("A parabola through points"): {
@@ -38,12 +38,12 @@ EXAMPLES: dict[str, dict[str, str]] = {
         "function": "sin(x)",
         "low": "0",
         "high": "pi",
-        "model": "quadratic",
+        "model": _("quadratic"),
     },
     _("Given sums"): {
         "kind": "given",
         "given": "n = 5\nΣx = 15\nΣy = 50\nΣxy = 167\nΣx² = 55\nΣy² = 530",
-        "model": "linear",
+        "model": _("linear"),
     },
 }
 

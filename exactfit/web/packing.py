@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 # These open files of their own. The others are imported straight from their archive.
-_UNPACKED = ("chardet", "flint", "numpy", "python_flint.libs", "exactfit/locale")
+_UNPACKED = ("chardet", "flint", "numpy", "python_flint.libs")
 _NEEDLESS = (".pyi", ".pxd", ".pyx", ".h", ".c", ".a")
 
 

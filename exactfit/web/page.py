@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exactfit.comparison.entrants import FAMILY_LABELS
 from exactfit.data.options import ReadOptions
-from exactfit.i18n import LANGUAGES, _, current_language, language, localised
+from exactfit.i18n import LANGUAGES, _, current_language, in_each_language, language, localised
 from exactfit.model.families import FAMILIES
 from exactfit.options import declared
 from exactfit.render import html
@@ -151,15 +151,15 @@ def _data() -> Html:
     )
 
 
+def _family(name: str) -> list[Html]:
+    """Its name in the other language is known to the list, but not offered."""
+    text = f"{localised(FAMILY_LABELS[name])}: {FAMILIES[name].format(*'abcd', x='x').replace('*', '·')}"
+    own, spellings = localised(FAMILY_LABELS[name]), in_each_language(FAMILY_LABELS[name])
+    return [node("option", text, value=str(each), hidden=each != own) for each in dict.fromkeys(spellings)]
+
+
 def _model() -> Html:
-    families = (
-        node(
-            "option",
-            f"{localised(label)}: {FAMILIES[name].format(*'abcd', x='x').replace('*', '·')}",
-            value=name,
-        )
-        for name, label in FAMILY_LABELS.items()
-    )
+    families = map(_family, FAMILY_LABELS)
     picker = node(
         "select",
         node("option", _("own equation"), value="", hidden=True),

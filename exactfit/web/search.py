@@ -10,7 +10,7 @@ from itertools import islice
 from exactfit.errors import ExactFitError
 from exactfit.explain.signs import sign_of
 from exactfit.explain.tables import TABLES
-from exactfit.i18n import LANGUAGES, _, language, localised
+from exactfit.i18n import _, in_each_language
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import caseless, keys_called
 from exactfit.stats.catalogue import CATALOGUE, OTHER_NAMES, Statistic, Trait, quoted
@@ -22,19 +22,15 @@ _MOST_FOUND = 12
 _MOST_OF_ONE = 4  # parameters or variables for which one statistic is offered
 
 
-def _in_each_language(label: str) -> Iterator[str]:
-    for code in LANGUAGES:
-        with language(code):
-            yield caseless(localised(label))
+def _spellings(label: str) -> list[str]:
+    return list(map(caseless, in_each_language(label)))
 
 
 @cache
 def _index() -> list[tuple[Statistic, list[str]]]:
     entries = [entry for key in CATALOGUE for entry in CATALOGUE[key] if Trait.OF_TEST not in entry.traits]
     others = {key: [caseless(name) for name, keys in OTHER_NAMES.items() if key in keys] for key in CATALOGUE}
-    return [
-        (each, [caseless(each.key), *_in_each_language(each.label), *others[each.key]]) for each in entries
-    ]
+    return [(each, [caseless(each.key), *_spellings(each.label), *others[each.key]]) for each in entries]
 
 
 def _names(stats: Statistics, entry: Statistic) -> list[str]:
@@ -67,7 +63,7 @@ def _candidates(stats: Statistics, query: str) -> Iterator[str]:
         for entry, names in _index()
         if all(any(word in name for name in names) for word in words)
     ]
-    for entry, _spellings in sorted(matches, key=rank):
+    for entry, _known in sorted(matches, key=rank):
         yield from _names(stats, entry)
 
 
@@ -78,7 +74,10 @@ def _statistics(stats: Statistics, form: Form, query: str) -> Iterator[Html]:
             reference = read_reference(stats, name)
             if not offered & {name, reference.name}:
                 offered.add(reference.name)
-                label = [typeset(sign_of(stats, reference)), node("span", typeset(reference.label))]
+                label = [
+                    node("span.sign", typeset(sign_of(stats, reference))),
+                    node("span", typeset(reference.label)),
+                ]
                 yield setter(
                     "button", label, {"stats": "\n".join([*form.lines("stats"), name]), "search": ""}
                 )
@@ -95,7 +94,7 @@ def found(stats: Statistics, form: Form) -> Html:
         )
         for name, kind in TABLES.items()
         if name not in form.lines("tables")
-        and any(caseless(query) in each for each in (name, *_in_each_language(kind.title)))
+        and any(caseless(query) in each for each in (name, *_spellings(kind.title)))
     )
     buttons = [*tables, *islice(_statistics(stats, form, query), _MOST_FOUND)]
     return markup(buttons or node("p.note", _("Nothing by this name suits this fit.")))

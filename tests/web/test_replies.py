@@ -12,7 +12,9 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from pages import LINE, ask, dropped, elements, marked, parts, settings, words
 
-from exactfit.i18n import LANGUAGES
+from exactfit.comparison.entrants import FAMILY_LABELS
+from exactfit.i18n import LANGUAGES, in_each_language
+from exactfit.model.families import family_name
 from exactfit.web import limits, replies
 from exactfit.web.examples import EXAMPLES, said
 from exactfit.web.fields import _CHOICES, _NAMED, FIELDS, OPTIONS
@@ -279,3 +281,8 @@ def test_every_option_has_a_labelled_control():
     page = page_files(in_browser=True)["index.html"].decode()
     assert FIELDS.keys() <= {each.get("name") for _name, each in elements(page)}
     assert not [each for _name, each in elements(page) if "style" in each]
+
+
+def test_a_family_is_known_by_the_name_that_the_list_gives_it():
+    for name, label in FAMILY_LABELS.items():
+        assert set(map(family_name, in_each_language(label))) == {name}
