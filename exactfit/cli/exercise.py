@@ -8,7 +8,7 @@ from pathlib import Path
 from exactfit.cli import options
 from exactfit.cli.streams import write_result
 from exactfit.errors import OptionError
-from exactfit.exercises.assignment import Assignment
+from exactfit.exercises.assignment import ExerciseOptions
 from exactfit.exercises.setting import EXTENSIONS, exercise
 from exactfit.i18n import LANGUAGES, _, localised
 from exactfit.options import declared
@@ -17,9 +17,11 @@ from exactfit.render.printer import harmless
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=_("an equation, a family, or Ax=b"))
-    about = declared(Assignment)["values"].option
+    about = declared(ExerciseOptions)["values"].option
     parser.add_argument("values", metavar=about.metavar, nargs="*", default=[], help=localised(about.help))
-    options.add_options(parser, [name for name in declared(Assignment) if name != "values"], Assignment)
+    options.add_options(
+        parser, [name for name in declared(ExerciseOptions) if name != "values"], ExerciseOptions
+    )
     group = parser.add_argument_group(_("output"))
     group.add_argument(
         "-o",
@@ -37,7 +39,7 @@ def run(arguments: Namespace) -> int:
         raise OptionError(_("-o names a folder here; choose the documents' format with --format."))
     if not folder and format not in (None, "text"):
         raise OptionError(_("Name a folder for the files with -o."))
-    made = exercise(arguments.model, **options.given_options(arguments, Assignment))
+    made = exercise(arguments.model, **options.given_options(arguments, ExerciseOptions))
     if folder:
         write_result("".join(f"{harmless(str(path))}\n" for path in made.save(folder, format or "latex")))
     else:

@@ -116,7 +116,7 @@ def _texts(given: Any) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment(ReadOptions):
+class ExerciseOptions(ReadOptions):
     """The options of reading are for the table `like`."""
 
     model: str

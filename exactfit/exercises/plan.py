@@ -17,7 +17,7 @@ from exactfit.exercises.assignment import (
     MOST_ROWS,
     MOST_UNKNOWNS,
     Allowed,
-    Assignment,
+    ExerciseOptions,
     around,
     places_of,
 )
@@ -62,7 +62,7 @@ def near(number: fmpq) -> Allowed:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    assignment: Assignment
+    assignment: ExerciseOptions
     model: Model
     rows: int
     allowed: Mapping[str, Allowed]  # by the name of a variable or a parameter
@@ -124,7 +124,7 @@ def request_of(entries: Mapping[str, Any]) -> Request:
     return request_for(options.pop("model"), options.pop("data"), options)
 
 
-def _request(asked: Assignment) -> Request:
+def _request(asked: ExerciseOptions) -> Request:
     if asked.is_system:
         if asked.like is not None or asked.x or asked.y or asked.params or asked.constants or asked.direct:
             raise OptionError(
@@ -188,7 +188,7 @@ def _nearly(value: Value) -> fmpq:
     return rounded(value, MOST_PLACES)
 
 
-def _rows(asked: Assignment, model: Model, given: Mapping[str, Allowed]) -> int | None:
+def _rows(asked: ExerciseOptions, model: Model, given: Mapping[str, Allowed]) -> int | None:
     """A list of x, or a short run of whole numbers such as 1..8, says how many there are."""
     for name in () if asked.is_system else model.regressors:
         if name in given:
@@ -201,7 +201,7 @@ def _rows(asked: Assignment, model: Model, given: Mapping[str, Allowed]) -> int 
     return None
 
 
-def planned(asked: Assignment) -> Plan:
+def planned(asked: ExerciseOptions) -> Plan:
     request = _request(asked)
     problem, given = pose(request), dict(asked.values or {})
     model, table = problem.model, problem.table

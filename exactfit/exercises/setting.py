@@ -13,7 +13,7 @@ from typing import Any
 
 from exactfit.errors import OutputError
 from exactfit.exercises import moodle
-from exactfit.exercises.assignment import Assignment
+from exactfit.exercises.assignment import ExerciseOptions
 from exactfit.exercises.drawing import drawn_variants
 from exactfit.exercises.plan import planned
 from exactfit.exercises.sheets import Sheets
@@ -148,9 +148,9 @@ def exercise(model: Any, *, lang: str | None = None, **options: Any) -> Exercise
 
     The `options` have the names of the command's, as in rows=6, values={"x": "1..6"}. See docs/exercises.md.
     """
-    refuse_unknown(options, declared(Assignment))
-    plan = planned(Assignment(formula_text(model), **options))
+    refuse_unknown(options, declared(ExerciseOptions))
+    plan = planned(ExerciseOptions(formula_text(model), **options))
     return Exercise(Sheets(plan, *drawn_variants(plan)))
 
 
-exercise.__signature__ = signature_with(exercise, Assignment)  # type: ignore[attr-defined]
+exercise.__signature__ = signature_with(exercise, ExerciseOptions)  # type: ignore[attr-defined]

@@ -15,7 +15,7 @@ import exactfit
 from exactfit import OutputError
 from exactfit.cli import main
 from exactfit.exercises import setting
-from exactfit.exercises.assignment import Assignment
+from exactfit.exercises.assignment import ExerciseOptions
 from exactfit.explain.courses import COURSES
 from exactfit.explain.derivation import DETAILS, METHODS
 from exactfit.options import declared
@@ -161,5 +161,5 @@ def test_the_command_writes_only_when_told_where(tmp_path, monkeypatch, capsys):
 
 
 def test_the_choices_are_those_of_derive():
-    choices = {name: declared(Assignment)[name].choices for name in ("course", "method", "detail")}
+    choices = {name: declared(ExerciseOptions)[name].choices for name in ("course", "method", "detail")}
     assert choices == {"course": tuple(COURSES), "method": METHODS, "detail": DETAILS}
