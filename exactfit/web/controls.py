@@ -20,7 +20,7 @@ def part(name: str, selector: str = "div", **attributes: Any) -> Html:
     return node(selector, id=name, data_part=True, **attributes)
 
 
-def control(name: str, default: str = "", quiet: bool = False, **attributes: Any) -> Html:
+def control(name: str, quiet: bool = False, **attributes: Any) -> Html:
     """`quiet` keeps the label for screen readers alone."""
     field = FIELDS[name]
     label = node("span.unseen" if quiet else "span", field.label)
@@ -28,11 +28,13 @@ def control(name: str, default: str = "", quiet: bool = False, **attributes: Any
         return node("label.switch", node("input", type="checkbox", name=name), label, **attributes)
     if field.choices:
         options = (
-            node("option", choice_label(each), value=each, selected=each == default) for each in field.choices
+            node("option", choice_label(each), value=each, selected=each == field.default)
+            for each in field.choices
         )
         return node("label", label, node("select", options, name=name), **attributes)
     box = node(
         "textarea",
+        field.default,
         name=name,
         aria_label=field.label,
         rows=field.lines,
@@ -43,7 +45,7 @@ def control(name: str, default: str = "", quiet: bool = False, **attributes: Any
     )
     # The text's twin lies behind it. It gives the box its height, and bears the underline of an error.
     twin = node("span", id=f"{name}-marks", data_twin=name, aria_hidden="true")
-    return node(f"label.field-{name}", label, node("span.box", twin, box), **attributes)
+    return node(f"label.field-{name.rpartition('.')[2]}", label, node("span.box", twin, box), **attributes)
 
 
 def tabs(selector: str, name: str, label: str, choices: Mapping[str, str], **attributes: Any) -> Html:

@@ -47,6 +47,12 @@ EXAMPLES: dict[str, dict[str, str]] = {
     },
 }
 
+CLASS = {
+    "mark.key": '[[problem]]\nmodel = "y = a + b*x"\ndata = { x = [1, 2, 4, 7], y = [3, 4, 8, 11] }',
+    "mark.table": "student\tb\ta\nA\t1.381\t1.667\nB\t1.4\t1.60\nC\t1.83\t0.095\nD\t29/21",
+    "mark.notes": "on",
+}
+
 
 def said(example: dict[str, str]) -> dict[str, str]:
     return {name: str(localised(text)) for name, text in example.items()}

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from exactfit.errors import DataError, ExactFitError, ModelError, printable
 from exactfit.i18n import Setting, localised
-from exactfit.options import declared
-from exactfit.problem.request import Request
-from exactfit.web.fields import FIELDS, setting_label
-from exactfit.web.form import OPTIONS_OF, Form
+from exactfit.web.fields import Field, setting_label
+from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, setter
 
 _CONTEXT = 60  # characters shown on each side of a place that is in no field
+_OWN_FIELDS = {
+    "table": ("data",),
+    "system": ("matrix", "right"),
+    "interval": ("function", "variable", "low", "high"),
+    "given": ("given",),
+}
 
 
 def fault_parts(error: ExactFitError, form: Form, where: str | None = None) -> dict[str, Html]:
     """`where` is the part that shows it; by default that beside the input at fault."""
     name, underlined = _in_field(error, form)
-    if where is None:
-        of_data = isinstance(error, DataError) or name in ("function", "low", "high", "matrix", "given")
-        of_model = isinstance(error, ModelError) or name == "model"
-        where = "data-fault" if of_data or form.kind == "system" else "model-fault" if of_model else "result"
     buttons = [
-        _button(each, form) for each in dict.fromkeys(error.settings) if each.option in OPTIONS_OF[form.kind]
+        _button(each, field, form)
+        for each in dict.fromkeys(error.settings)
+        if (field := form.field(each.option))
     ]
     box = node(
         "div.fault.question" if len(buttons) > 1 else "div.fault",
@@ -29,7 +31,16 @@ def fault_parts(error: ExactFitError, form: Form, where: str | None = None) -> d
         None if name == "model" else _excerpt(error),
         bool(buttons) and node("p.buttons", buttons),
     )
-    return {where: box, **({f"{name}-marks": underlined} if name else {})}
+    marks = {f"{form.on_page(name)}-marks": underlined} if name else {}
+    return {where or _beside(error, name, form): box, **marks}
+
+
+def _beside(error: ExactFitError, name: str, form: Form) -> str:
+    if form.task != "solve":
+        return "result"
+    if isinstance(error, DataError) or form.kind == "system" or name in _OWN_FIELDS[form.kind]:
+        return "data-fault"
+    return "model-fault" if isinstance(error, ModelError) or name == "model" else "result"
 
 
 def _sentence(text: str) -> str:
@@ -38,13 +49,13 @@ def _sentence(text: str) -> str:
     return text[0].upper() + text[1:] if len(first) > 2 and first.isalpha() else text
 
 
-def _button(setting: Setting, form: Form) -> Html:
+def _button(setting: Setting, field: Field, form: Form) -> Html:
     name, value = setting
+    label = setting_label(field, value)
     if value is None:
-        return node("button", setting_label(setting), "…", type="button", data_focus=name)
-    adds = declared(Request)[name].option.repeats == "as a list" and name != "x"
-    text = "\n".join([*form.lines(name), value]) if adds else "on" if FIELDS[name].is_switch else value
-    return setter("button", setting_label(setting), {name: text})
+        return node("button", label, "…", type="button", data_focus=form.on_page(name))
+    text = "\n".join([*form.lines(name), value]) if field.is_list and name != "x" else value
+    return setter("button", label, {form.on_page(name): "on" if field.is_switch else text})
 
 
 def _marked(text: str, start: int, end: int) -> Html:
@@ -65,9 +76,9 @@ def _in_field(error: ExactFitError, form: Form) -> tuple[str, Html]:
     if not (error.source and error.span):
         return "", Html()
     source, (start, end) = str(error.source), error.span
-    own = {"interval": ("function", "low", "high"), "system": ("matrix", "right"), "given": ("given",)}
-    names = ["model"] * (form.kind != "system") + [*own.get(form.kind, ("data",)), *OPTIONS_OF[form.kind]]
-    names = [name for name in (*names, "stats", "predict", "models", "digits", "places") if form[name]]
+    idle = {name for kind, names in _OWN_FIELDS.items() if kind != form.kind for name in names}
+    names = [name for name in ("model", *dict(form.texts)) if form[name] and name not in idle]
+    names = [name for name in names if (field := form.field(name)) and not (field.choices or field.is_switch)]
     for name in sorted(names, key=lambda name: source.strip() not in (form[name].strip(), *form.lines(name))):
         text = form[name]
         if (at := text.find(source.strip())) >= 0:

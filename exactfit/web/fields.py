@@ -1,4 +1,4 @@
-"""The fields of the page's form. Each holds text, and the options of a request keep their names."""
+"""The fields of the page's form. Each holds text. Options keep their names, after any task's prefix."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from exactfit.api.fits import PLOT_KINDS
+from exactfit.exercises.assignment import ExerciseOptions
 from exactfit.explain.courses import COURSES
 from exactfit.explain.derivation import DETAILS, METHODS
-from exactfit.i18n import Setting, _, localised
+from exactfit.i18n import _, localised
 from exactfit.options import declared
 from exactfit.problem.request import Request
 
@@ -18,7 +19,10 @@ class Field(NamedTuple):
     example: str = ""  # shown while it is empty
     choices: tuple[str, ...] = ()
     lines: int = 1  # that it shows at least
+    default: str = ""
     is_switch: bool = False
+    is_list: bool = False  # an item on each line
+    is_whole: bool = False
 
 
 _NAMED = {
@@ -40,7 +44,7 @@ _NAMED = {
     "plot": Field(_("Plot"), choices=PLOT_KINDS),
     "course": Field(_("Course"), choices=("", *COURSES)),
     "method": Field(_("Method"), choices=("", *METHODS)),
-    "detail": Field(_("Detail"), choices=DETAILS),
+    "detail": Field(_("Detail"), choices=DETAILS, default="normal"),
     "predict": Field(_("Forecast at"), "x=6"),
     "title": Field(_("Title")),
     "with_steps": Field(_("Add steps"), "check"),
@@ -73,6 +77,29 @@ _NAMED = {
     "time_unit": Field(_("Unit of time")),
     "last_row": Field(_("The last row")),
     "symbols": Field(_("Letters in the data"), "k"),
+    "exercise.model": Field(_("Equation, family or Ax = b"), default="y = a + b*x"),
+    "exercise.values": Field(_("Values or ranges"), "x=1..6 b=2..3"),
+    "exercise.variants": Field(_("Variants"), "25"),
+    "exercise.rows": Field(_("Rows"), "6"),
+    "exercise.seed": Field(_("Seed"), "1"),
+    "exercise.unknowns": Field(_("Unknowns of Ax = b"), "2"),
+    "exercise.ask": Field(_("Also ask for, one on each line"), "r2"),
+    "exercise.like": Field(
+        _("A table to take the ranges from"), _("Paste a table, or drop a file here"), lines=3
+    ),
+    "exercise.r2": Field(_("Strength of the fit, R²"), "0.8..0.9"),
+    "exercise.data_places": Field(_("Decimal places of the data")),
+    "exercise.measured": Field(_("Data as measured, with answers that are not neat")),
+    "exercise.intro": Field(_("Opening line")),
+    "exercise.layout": Field(_("Layout")),
+    "mark.key": Field(_("The key"), _("Paste key.toml, or drop it here"), lines=4),
+    "mark.table": Field(
+        _("The table of answers"), _("Paste the students' answers, or drop a file here"), lines=4
+    ),
+    "mark.tolerance": Field(_("Also forgive an error of"), "1%"),
+    "mark.notes": Field(_("A note for each student"), is_switch=True),
+    "mark.sheet": Field(_("Sheet")),
+    "mark.encoding": Field(_("Encoding"), "cp1251"),
 }
 
 _CHOICES = {
@@ -115,6 +142,8 @@ _CHOICES = {
     "centered": _("centred sums"),
     "moments": _("means and variances"),
     "qr": _("QR decomposition"),
+    "slips": _("a slip for each variant"),
+    "table": _("one table"),
     "brief": _("brief"),
     "normal": _("normal"),
     "full": _("full"),
@@ -122,29 +151,40 @@ _CHOICES = {
 
 # The interval has inputs of its own.
 OPTIONS = [name for name, each in declared(Request).items() if each.option.help and name != "over"]
+EXERCISE_OPTIONS = [
+    name for name, each in declared(ExerciseOptions).items() if each.option.help and name != "symbols"
+]
 
 
-def _with_options(record: Any, names: list[str]) -> Mapping[str, Field]:
+def _with_options(record: Any, names: list[str], prefix: str = "") -> Mapping[str, Field]:
     """An option that has no short label goes by its help."""
     fields = {}
     for name in names:
-        about, default, _hint, choices = declared(record)[name]
-        field = _NAMED.get(name) or Field(str(about.help))
-        blank = ("",) if choices and default is None else ()
-        fields[name] = field._replace(choices=(*blank, *choices), is_switch=default is False)
+        about, default, hint, choices = declared(record)[name]
+        field = _NAMED.get(prefix + name) or _NAMED.get(name) or Field(about.help or name)
+        fields[prefix + name] = field._replace(
+            choices=(*(("",) if choices and default is None else ()), *choices),
+            is_switch=default is False,
+            is_list=about.repeats == "as a list",
+            is_whole=hint in (int, int | None),
+            default=default if choices and default else "",
+        )
     return fields
 
 
-FIELDS = {**_NAMED, **_with_options(Request, OPTIONS)}
+FIELDS = {
+    **_NAMED,
+    **_with_options(Request, OPTIONS),
+    **_with_options(ExerciseOptions, EXERCISE_OPTIONS, "exercise."),
+}
 
 
 def choice_label(value: str) -> str:
     return str(localised(_CHOICES.get(value, value)))
 
 
-def setting_label(setting: Setting) -> str:
+def setting_label(field: Field, value: str | None) -> str:
     """An option, and any value for it, as the page calls them."""
-    field = FIELDS.get(setting.option, Field(setting.option))
-    if setting.value is None or field.is_switch:
+    if value is None or field.is_switch:
         return str(localised(field.label))
-    return f"{localised(field.label)}: {choice_label(setting.value) if field.choices else setting.value}"
+    return f"{localised(field.label)}: {choice_label(value) if field.choices else value}"

@@ -18,6 +18,7 @@ from exactfit.problem.request import Request
 from exactfit.stats import Statistics
 from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, typeset
+from exactfit.web.posing import request_of
 
 MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
 _OF_THE_FILE = ("data_file", "data_name", "sheet", "encoding")  # spent once the table is written out
@@ -114,7 +115,7 @@ def changed(form: Form, changes: Sequence[Mapping[str, Any]]) -> dict[str, str]:
     if "html" in changes[-1]:
         rows = page_cells(changes[-1]["html"])
         return {"data": _delimited(rows, "\t")} if rows else {}
-    request = with_table_read(form.request())
+    request = with_table_read(request_of(form))
     if not isinstance(table := request.data, CellTable):
         return {}
     dropped = {
@@ -140,7 +141,7 @@ def _written_out(form: Form, table: AsRead, edits: Mapping[tuple[int, ...], str]
     rows = [row if any(row) else ["NA"] * len(row) for row in rows]  # a blank line would be no row
     text = _delimited(rows, ";" if table.origin.semicolons else "\t")
     fields = {"data": text, **dict.fromkeys(_OF_THE_FILE, "")}
-    again: AsRead = with_table_read(Form.of(dict(form.texts) | fields).request()).data.as_read
+    again: AsRead = with_table_read(request_of(Form.of(dict(form.texts) | fields))).data.as_read
     if [len(column) for column in again.columns] != [len(column) for column in table.columns]:
         raise DataError(_("After this edit the table would be read in another way, so it was not made."))
     return fields

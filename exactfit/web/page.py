@@ -5,18 +5,17 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from exactfit.comparison.entrants import FAMILY_LABELS
 from exactfit.data.options import ReadOptions
-from exactfit.i18n import LANGUAGES, _, current_language, in_each_language, language, localised
-from exactfit.model.families import FAMILIES
+from exactfit.i18n import LANGUAGES, _, current_language, language
 from exactfit.options import declared
 from exactfit.render import html
-from exactfit.web.controls import control, file_box, folded, part, tabs, when
+from exactfit.render.files import DOCUMENTS
+from exactfit.web.controls import control, folded, part, tabs, when
 from exactfit.web.examples import EXAMPLES, said
-from exactfit.web.fields import OPTIONS
-from exactfit.web.form import OPTIONS_OF
+from exactfit.web.inputs import data_card, exercise_cards, marking_cards, model_card, options_card
 from exactfit.web.limits import MOST_BYTES, MOST_SECONDS, POLICY, TOO_LARGE
 from exactfit.web.markup import Html, markup, node
+from exactfit.web.teaching import SHEETS
 
 STATIC = Path(__file__).with_name("static")
 
@@ -78,7 +77,13 @@ def _body(in_browser: bool) -> Html:
     )
     return markup(
         _header(),
-        node("main", node("div.inputs", _data(), _model(), _options()), _results(in_browser)),
+        node(
+            "main",
+            node("div.inputs", data_card(), model_card(), options_card(), **when("task", "solve")),
+            node("div.inputs", exercise_cards(), **when("task", "exercise")),
+            node("div.inputs", marking_cards(), **when("task", "mark")),
+            _results(in_browser),
+        ),
         node("footer", privacy),
         _status(in_browser),
         node(
@@ -104,7 +109,13 @@ def _header() -> Html:
     )
     return node(
         "header",
-        node("h1", "exactfit", node("small", _("Least squares, exactly."))),
+        node("h1", "exactfit"),
+        tabs(
+            "nav.segments",
+            "task",
+            _("What to do"),
+            {"solve": _("Solve"), "exercise": _("Set an exercise"), "mark": _("Mark a class")},
+        ),
         node(
             "div.tools",
             node(
@@ -112,6 +123,7 @@ def _header() -> Html:
                 node("option", _("Examples"), value="", hidden=True),
                 examples,
                 id="examples",
+                **when("task", "solve"),
                 aria_label=_("Examples"),
             ),
             node("button.plain", _("Copy link"), type="button", data_action="link"),
@@ -128,76 +140,6 @@ def _header() -> Html:
     )
 
 
-def _data() -> Html:
-    kinds = {"table": _("Table"), "system": "Ax = b", "interval": _("Interval"), "given": _("Sums")}
-    return node(
-        "section",
-        node(
-            "div.heading",
-            node("h2", _("Data")),
-            tabs("div.segments", "kind", _("The kind of problem"), kinds),
-        ),
-        node("div", file_box("data"), **when("kind", "table")),
-        node("div", control("matrix"), control("right"), **when("kind", "system")),
-        node(
-            "div",
-            control("function"),
-            node("div.row", map(control, ("variable", "low", "high"))),
-            **when("kind", "interval"),
-        ),
-        node("div", control("given"), **when("kind", "given")),
-        part("data-fault", role="alert"),
-        part("grid"),
-    )
-
-
-def _family(name: str) -> list[Html]:
-    """Its name in the other language is known to the list, but not offered."""
-    text = f"{localised(FAMILY_LABELS[name])}: {FAMILIES[name].format(*'abcd', x='x').replace('*', '·')}"
-    own, spellings = localised(FAMILY_LABELS[name]), in_each_language(FAMILY_LABELS[name])
-    return [node("option", text, value=str(each), hidden=each != own) for each in dict.fromkeys(spellings)]
-
-
-def _model() -> Html:
-    families = map(_family, FAMILY_LABELS)
-    picker = node(
-        "select",
-        node("option", _("own equation"), value="", hidden=True),
-        families,
-        id="family",
-        data_field="model",
-        data_follows=True,
-        aria_label=_("Family"),
-    )
-    return node(
-        "section",
-        node("div.heading", node("h2", _("Model")), picker),
-        control("model", quiet=True),
-        part("model-fault", role="alert"),
-        part("typeset", "div.paper"),
-        part("columns", "div.row"),
-        **when("kind", "table", "interval", "given"),
-    )
-
-
-def _options() -> Html:
-    def controls(names: list[str]) -> list[Html]:
-        kinds = {name: [kind for kind, own in OPTIONS_OF.items() if name in own] for name in names}
-        return [control(name, **when("kind", *kinds[name])) for name in names]
-
-    reading = [
-        name for name in OPTIONS if name in declared(ReadOptions) or name in ("x", "y", "drop", "where")
-    ]
-    return node(
-        "section.folds",
-        folded(
-            _("Weights, constraints and more"), controls([name for name in OPTIONS if name not in reading])
-        ),
-        folded(_("Reading the data"), controls(reading)),
-        folded(_("Rounding"), control("digits"), control("places")),
-    )
-
-
 def _results(in_browser: bool) -> Html:
     views = {
         "fit": _("Fit"),
@@ -205,12 +147,11 @@ def _results(in_browser: bool) -> Html:
         "check": _("Check an answer"),
         "compare": _("Compare"),
     }
-    return node(
-        "section.results",
+    above = [
         tabs("div.tabs", "view", _("What to show"), views),
         node(
             "div.settings",
-            node("div.row", control("course"), control("method"), control("detail", "normal")),
+            node("div.row", map(control, ("course", "method", "detail"))),
             folded(
                 _("Forecast, title and steps"),
                 map(control, ("predict", "title", "with_steps", "without_steps")),
@@ -219,43 +160,52 @@ def _results(in_browser: bool) -> Html:
         ),
         node("div.settings", control("answer"), **when("view", "check")),
         node("div.settings", node("div.row", control("models"), control("only")), **when("view", "compare")),
-        _saving(in_browser),
-        part("result", "article.paper", tabindex="-1"),
-        node(
-            "div.settings.after",
-            control("search"),
-            part("found", "div.paper"),
-            part("switches"),
-            node("input", type="hidden", name="tables"),
-            **when("view", "fit"),
-        ),
-        node("div.settings.after", control("stats"), **when("view", "fit", "solution")),
-    )
-
-
-def _saving(in_browser: bool) -> Html:
-    formats = {".tex": "LaTeX", ".html": "HTML", ".md": "Markdown", ".txt": _("Text")}
-    if not in_browser:
-        formats |= {".docx": "Word", ".pdf": _("PDF, by TeX")}
-    downloads = [
-        node("button.plain", label, type="button", data_download=extension)
-        for extension, label in formats.items()
     ]
-    if in_browser:
-        downloads.append(
-            node("p.note", _("Word and TeX's PDF need exactfit on your computer. For a PDF, use Print."))
-        )
+    tables = node("input", type="hidden", name="tables")
+    search = [control("search"), part("found", "div.paper"), part("switches"), tables]
+    below = [
+        node("div.settings.after", search, **when("view", "fit")),
+        node("div.settings.after", control("stats"), **when("view", "fit", "solution")),
+    ]
     return node(
-        "div",
+        "section.card.results",
+        node("div", above, **when("task", "solve")),
+        tabs("div.tabs", "exercise.view", _("What to show"), SHEETS, **when("task", "exercise")),
         node(
             "div.saving",
-            control("plot", **when("view", "fit")),
+            node("div", control("plot", **when("view", "fit")), **when("task", "solve")),
             node("button.plain", _("Copy LaTeX"), type="button", data_action="latex"),
-            node("details.menu", node("summary.button.plain", _("Download")), node("div", downloads)),
+            node("details.menu", node("summary.button.plain", _("Download")), _downloads(in_browser)),
             node("button.plain", _("Print"), type="button", data_action="print"),
         ),
         part("download-fault", role="alert"),
+        part("result", "article.paper"),
+        node("div", below, **when("task", "solve")),
     )
+
+
+def _downloads(in_browser: bool) -> Html:
+    formats = {".tex": "LaTeX", ".html": "HTML", ".md": "Markdown", ".txt": _("Text")}
+    if not in_browser:
+        formats |= {".docx": "Word", ".pdf": _("PDF, by TeX")}
+    archives = {
+        f"exercise-{DOCUMENTS[extension]}.zip": _("All files: {format}", format=label)
+        for extension, label in formats.items()
+        if extension not in (".md", ".txt")
+    }
+    files = {
+        "exercise": {**archives, "key.toml": _("The key"), "moodle.xml": "Moodle XML"},
+        "mark": {"marks.xlsx": "Excel", "marks.csv": "CSV"},
+    }
+
+    def buttons(labels: dict[str, str]) -> list[Html]:
+        return [
+            node("button.plain", label, type="button", data_download=name) for name, label in labels.items()
+        ]
+
+    lacking = _("Word and TeX's PDF need exactfit on your computer. For a PDF, use Print.")
+    own = (node("div", buttons(labels), **when("task", task)) for task, labels in files.items())
+    return node("div", own, buttons(formats), in_browser and node("p.note", lacking))
 
 
 def _status(in_browser: bool) -> Html:

@@ -6,33 +6,35 @@ import base64
 import json
 import traceback
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from exactfit.errors import ExactFitError, LimitError, OptionError
-from exactfit.i18n import LANGUAGES, _, language, options_spelt
-from exactfit.options import one_of
+from exactfit.i18n import LANGUAGES, Setting, _, language, options_spelt
 from exactfit.render import Document
 from exactfit.render.files import DOCUMENTS
 from exactfit.web.examples import opening_example
 from exactfit.web.faults import fault_parts
-from exactfit.web.fields import setting_label
+from exactfit.web.fields import FIELDS, Field, setting_label
 from exactfit.web.form import Form
 from exactfit.web.grid import changed
 from exactfit.web.limits import MOST_BYTES, TOO_LARGE
 from exactfit.web.markup import node
+from exactfit.web.teaching import exercise_view, marks_view
 from exactfit.web.views import VIEWS, View
+
+_TASK_VIEWS = {"exercise": exercise_view, "mark": marks_view}
 
 
 def reply(request: str) -> str:
     """JSON in, JSON out.
 
-    A request has `form`, the text of each field, and may have `changes` to the table or an extension to
+    A request has `form`, the text of each field, and may have `changes` to the table or a file to
     `download`. A reply has `parts`, HTML by the id of its place, and any `file`; or else fields to `set`.
     """
     asked = json.loads(request)
     form = Form.of(asked["form"])
-    spelt = options_spelt(lambda setting: _("“{text}”", text=setting_label(setting)))
-    with language(form["lang"] if form["lang"] in LANGUAGES else "en"), spelt:
+    with language(form.lang if form.lang in LANGUAGES else "en"), options_spelt(partial(_spelt, form)):
         if len(request) > MOST_BYTES:
             return json.dumps({"parts": fault_parts(LimitError(TOO_LARGE), form)})
         try:
@@ -45,6 +47,11 @@ def reply(request: str) -> str:
             return json.dumps({"parts": fault_parts(ExactFitError(message), form), "crashed": True})
 
 
+def _spelt(form: Form, setting: Setting) -> str:
+    field = FIELDS.get(form.on_page(setting.option), Field(setting.option))
+    return _("“{text}”", text=setting_label(field, setting.value))
+
+
 def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
     view, answer = View(form), dict[str, Any]()
     fault, refused_edit, document = None, None, None
@@ -54,29 +61,35 @@ def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
         except ExactFitError as error:
             refused_edit = error
     try:
-        document = VIEWS[one_of("view", form["view"] or "fit", VIEWS)](view)
+        document = _TASK_VIEWS.get(form.task, VIEWS.get(form["view"], VIEWS["fit"]))(view)
     except ExactFitError as error:
         fault = error
     except MemoryError:
         fault = LimitError(_("There is not enough memory for this problem."))
-    parts = view.parts | view.solving.parts(fault.place if fault else None)
+    parts = view.parts
+    if form.task == "solve":
+        parts |= view.solving.parts(fault.place if fault else None)
     if fault:
         parts["result"] = node("p.note", _("The answer will be here once the input is settled."))
     if shown := fault or refused_edit:
         parts |= fault_parts(shown, form)
     if asked.get("download"):
         try:
-            answer["file"] = _file(document, form["view"] or "fit", asked["download"])
+            answer["file"] = _file(view, document, asked["download"])
         except ExactFitError as error:
             parts |= fault_parts(error, form, "download-fault")
     return {**answer, "parts": parts}
 
 
-def _file(document: Document | None, name: str, extension: str) -> dict[str, str]:
-    if document is None:
+def _file(view: View, document: Document | None, name: str) -> dict[str, str]:
+    """`name` is that of one of the view's own files, or else an extension for its document."""
+    if name in view.files:
+        content = view.files[name]()
+    elif document is not None and name in DOCUMENTS:
+        content, name = document.content(DOCUMENTS[name]), (view.form["view"] or "marks") + name
+    else:
         raise OptionError(_("There is nothing to save yet."))
-    content = document.content(DOCUMENTS[one_of("download", extension, DOCUMENTS)])
-    return {"name": name + extension, "content": base64.b64encode(content).decode()}
+    return {"name": name, "content": base64.b64encode(content).decode()}
 
 
 def warming_up() -> Iterator[str]:

@@ -31,6 +31,7 @@ from exactfit.web.fields import FIELDS
 from exactfit.web.form import Form
 from exactfit.web.grid import grid
 from exactfit.web.markup import Html, markup, node
+from exactfit.web.posing import model_of, options_of, request_of
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Solving:
 
     @cached_property
     def request(self) -> Request:
-        return with_table_read(self.form.request())
+        return with_table_read(request_of(self.form))
 
     @cached_property
     def problem(self) -> Problem:
@@ -67,7 +68,7 @@ class Solving:
             parts["typeset"] = model_typeset(problem.model)
         if request and self.form.kind == "table" and isinstance(request.data, CellTable):
             parts["grid"] = grid(request, fit and fit.statistics, fault)
-            if names_a_family(self.form.model) and len(request.data.headers) > 1:
+            if names_a_family(model_of(self.form)) and len(request.data.headers) > 1:
                 parts["columns"] = markup(self._column_choice(name, problem) for name in "xy")
         return parts
 
@@ -87,6 +88,10 @@ class Solving:
         )
 
 
+_OF_OUTPUT = (
+    "view", "digits", "places", "search", "stats", "tables", "plot", "course", "method", "detail", "predict",
+    "title", "with_steps", "without_steps", "answer", "models", "only",
+)  # fmt: skip
 solving = lru_cache(maxsize=1)(Solving)
 
 
@@ -94,10 +99,11 @@ solving = lru_cache(maxsize=1)(Solving)
 class View:
     form: Form
     parts: dict[str, Html] = field(default_factory=dict)
+    files: dict[str, Callable[[], bytes]] = field(default_factory=dict)  # to download, beside the document
 
     @property
     def solving(self) -> Solving:
-        return solving(self.form.problem)
+        return solving(self.form.without(_OF_OUTPUT))
 
     @property
     def precision(self) -> dict[str, Any]:
@@ -170,12 +176,12 @@ def _compare(view: View) -> Document:
     form, request = view.form, view.solving.request
     if form.kind != "table" or request.data is None:
         raise OptionError(_("Families are compared on a table of rows."))
-    options = {name: value for name, value in form.options.items() if name in SHARED_OPTIONS}
+    options = {name: value for name, value in options_of(form).items() if name in SHARED_OPTIONS}
     models = form.lines("models")
     with suppress(ExactFitError):  # the families need no model
         model = view.solving.fit.statistics.model
-        if not names_a_family(form.model) and len(model.left.names) == 1 and not model.implicit:
-            models.append(form.model)
+        if not names_a_family(model_of(form)) and len(model.left.names) == 1 and not model.implicit:
+            models.append(model_of(form))
             options |= {
                 "x": [model.variables[name] for name in model.regressors],
                 "y": model.variables[next(iter(model.left.names))],

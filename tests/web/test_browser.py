@@ -1,19 +1,23 @@
 """Real jobs in Chromium, on the served page and on the exported site."""
 
+import base64
 import functools
 import json
 import re
 import subprocess
 import threading
+import tomllib
 import zipfile
+import zlib
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import openpyxl
 import pytest
 from pages import SLOW, ask, dropped
 from playwright.sync_api import expect, sync_playwright
 
 from exactfit.cli import main
-from exactfit.web.examples import EXAMPLES, said
+from exactfit.web.examples import CLASS, EXAMPLES, said
 
 pytestmark = pytest.mark.xdist_group("web")
 expect.set_options(timeout=60_000)
@@ -64,6 +68,7 @@ def tab(request, browser):
 @pytest.fixture
 def page(tab):
     tab.locator("#lang").select_option("en")
+    choose(tab, "Solve")
     tab.get_by_label("Examples").select_option(index=1)
     expect(tab.locator("#result")).to_contain_text("0.963333")
     yield tab
@@ -139,13 +144,13 @@ def test_a_dropped_file(page):
 
 
 def test_a_model_is_typed_and_a_statistic_found(page):
-    model = page.get_by_label("Equation or family")
+    model = page.locator("[name=model]")
     model.fill("y = a + b*x + (c*x^2")
     expect(page.locator("#model-marks mark")).to_have_text("(")
     model.press_sequentially(")")
     expect(page.locator("#result")).to_contain_text("2.98571")  # 209/70
     expect(page.locator("#model-marks mark")).to_have_count(0)
-    page.get_by_label("Family", exact=True).select_option("linear")
+    page.locator("#model-family").select_option("linear")
     page.get_by_label("Further statistics").fill("durbin")
     page.locator("#found button").first.click()
     expect(page.locator("#result")).to_contain_text("2.50909")  # (1.69 + 0.49 + 0.09 + 0.49)/1.1
@@ -210,13 +215,43 @@ def test_a_link_and_a_reload_lose_nothing(page):
     expect(page.get_by_text("Copied.")).to_be_visible()
     other = page.context.new_page()
     other.goto(page.evaluate("navigator.clipboard.readText()"))
-    other.get_by_label("Equation or family").fill("y = a + k*x")
+    other.locator("[name=model]").fill("y = a + k*x")
     other.reload()  # before the address has been saved
     expect(other.locator("#result")).to_contain_text("2.09524")  # 44/21
-    expect(other.get_by_label("Equation or family")).to_have_value("y = a + k*x")
+    expect(other.locator("[name=model]")).to_have_value("y = a + k*x")
     other.goto(page.address + "#damaged")
     expect(other.get_by_text("The link is damaged")).to_be_visible()
     other.close()
+
+
+def test_an_exercise_is_set_and_marked_and_stays_out_of_a_problems_link(page):
+    choose(page, "Set an exercise")
+    page.get_by_label("Variants", exact=True).fill("3")
+    page.get_by_label("Values or ranges").fill("a=2 b=3,4,5")
+    expect(page.locator("#result .slip")).to_have_count(3)
+    archive = zipfile.ZipFile(saved(page, "All files: LaTeX"))
+    assert {"solutions.tex", "moodle.xml"} < {*archive.namelist()}
+    slope = tomllib.loads(archive.read("key.toml").decode())["problem"][0]["answer"]["b"]
+    page.get_by_role("button", name="Mark a class with this key").click()
+    answers = f"student\tproblem\ta\tb\n=Z\t1\t2\t{slope}\nQ\t1\t2\t77"
+    page.get_by_label("The table of answers", exact=True).fill(answers)
+    expect(page.locator("#result")).to_contain_text("77")
+    rows = list(openpyxl.load_workbook(saved(page, "Excel")).active.values)
+    assert [(row[0], row[2]) for row in rows[1:]] == [("=Z", 2), ("Q", 1)]
+    choose(page, "Solve")
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    fragment = page.evaluate("navigator.clipboard.readText()").partition("#")[2]
+    linked = json.loads(zlib.decompress(base64.urlsafe_b64decode(fragment + "==")))
+    assert linked["data"] == LINE
+    assert not [name for name in linked if "." in name]
+
+
+def test_back_undoes_an_example(page):
+    page.get_by_label("The table", exact=True).fill("(1, 2) (2, 3) (4, 9)")
+    page.get_by_label("Examples").select_option(index=2)
+    page.go_back()
+    expect(page.get_by_label("The table", exact=True)).to_have_value("(1, 2) (2, 3) (4, 9)")
 
 
 def test_a_slow_job_is_cancelled_or_replaced(page):
@@ -290,6 +325,10 @@ SPREAD = [
     {"data": "x = 1, 2, 3\ny = 1, 3, 4", "model": "y = a*ln(x) + b*ln(2*x) + c"},
     {"kind": "interval", "function": "1/(1 + x^2)", "low": "0", "high": "1"},
     {"data": "x\ty\n1\t1,500\n2\t2,500", "lang": "ru"},
+    {"data": "d\ty\n28.02.2024\t1\n01.03.2024\t4\n05.03.2024\t5", "stats": "predict(d=2024-04-01)"},
+    {"task": "exercise", "exercise.model": "quadratic", "exercise.variants": "4"},
+    {"task": "exercise", "exercise.model": "power", "exercise.variants": "4", "exercise.view": "answers"},
+    {"task": "mark", **CLASS},
     dropped("a.csv", "Год;Выпуск\n1;3,5\n2;4\n3;6,5\n".encode("cp1251")),
 ]
 

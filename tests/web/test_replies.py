@@ -1,6 +1,7 @@
 import base64
 import builtins
 import io
+import json
 import os
 import re
 from fractions import Fraction
@@ -16,8 +17,8 @@ from exactfit.comparison.entrants import FAMILY_LABELS
 from exactfit.i18n import LANGUAGES, in_each_language
 from exactfit.model.families import family_name
 from exactfit.web import limits, replies
-from exactfit.web.examples import EXAMPLES, said
-from exactfit.web.fields import _CHOICES, _NAMED, FIELDS, OPTIONS
+from exactfit.web.examples import CLASS, EXAMPLES, said
+from exactfit.web.fields import _CHOICES, _NAMED, EXERCISE_OPTIONS, FIELDS, OPTIONS
 from exactfit.web.page import page_files
 
 FAULTS = {"data-fault", "model-fault"}
@@ -256,6 +257,10 @@ def test_text_is_never_a_path(tmp_path, monkeypatch):
                 ("fit", "given"),
             ]:
                 assert "42424" not in str(ask(**{"data": LINE, "view": view, "kind": kind, field: name}))
+        key = f'[[problem]]\nmodel = "linear"\ndata = {json.dumps(name)}'
+        for fields in ({"mark.key": name}, {"mark.key": key}, {"mark.table": name}, {"exercise.like": name}):
+            task = next(iter(fields)).partition(".")[0]
+            assert "42424" not in str(ask(**{**CLASS, "task": task, **fields}))
     assert not {*opened} & {*names}
 
 
@@ -277,6 +282,7 @@ def test_a_request_past_the_limit_is_refused():
 
 def test_every_option_has_a_labelled_control():
     assert {*OPTIONS} <= _NAMED.keys()
+    assert all(name in _NAMED or f"exercise.{name}" in _NAMED for name in EXERCISE_OPTIONS)
     assert {choice for field in FIELDS.values() for choice in field.choices} <= _CHOICES.keys()
     page = page_files(in_browser=True)["index.html"].decode()
     assert FIELDS.keys() <= {each.get("name") for _name, each in elements(page)}
@@ -286,3 +292,17 @@ def test_every_option_has_a_labelled_control():
 def test_a_family_is_known_by_the_name_that_the_list_gives_it():
     for name, label in FAMILY_LABELS.items():
         assert set(map(family_name, in_each_language(label))) == {name}
+
+
+def test_the_example_class_has_every_mark():
+    content = ask(task="mark", download="marks.csv", **CLASS)["file"]["content"]
+    marks = re.findall(r"\b(right|close|follows|wrong|missing)[,\r]", base64.b64decode(content).decode())
+    assert marks == ["right", "right", "right", "close", "wrong", "follows", "right", "missing"]
+
+
+def test_an_exercise_underlines_and_offers_in_its_own_fields():
+    shown = parts(**{"task": "exercise", "exercise.model": "y = c + a*exp(b*x)", "model": "linear"})
+    assert {"exercise.direct": "on"} in settings(shown["result"])
+    assert marked(parts(**{"task": "exercise", "exercise.model": "y = a ? x"})["exercise.model-marks"]) == [
+        "?"
+    ]

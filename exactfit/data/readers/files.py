@@ -33,9 +33,7 @@ _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a commen
 
 
 def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) -> CellTable:
-    if not isinstance(source, Upload):
-        name = _("standard input") if source == "-" else os.fsdecode(source)
-        source = Upload(name, _content(source, Origin(name)))
+    source = source if isinstance(source, Upload) else file_upload(source)
     origin, content = Origin(source.name, may_end_in_sums=True), source.content
     kind = format_of(content)
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
@@ -83,11 +81,21 @@ def _is_page(content: bytes) -> bool:
 
 def file_text(source: str) -> str:
     """A file of prose, or standard input for -."""
-    origin = Origin(_("standard input") if source == "-" else source)
-    content = _content(source, origin)
+    return upload_text(file_upload(source))
+
+
+def upload_text(source: Upload) -> str:
+    origin, content = Origin(source.name), source.content
+    if not source.name:
+        return content.decode()
     if format_of(content):
         raise origin.error(_("this is not plain text; copy the answer into a text file"))
     return _decoded(content, _encoding(content, origin), origin)
+
+
+def file_upload(path: str | os.PathLike[str]) -> Upload:
+    name = _("standard input") if path == "-" else os.fsdecode(path)
+    return Upload(name, _content(path, Origin(name)))
 
 
 def _content(source: Any, origin: Origin) -> bytes:

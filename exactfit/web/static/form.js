@@ -11,6 +11,12 @@ export function values() {
   return Object.fromEntries(filled.map((each) => [each.name, each.value]));
 }
 
+// Without the other tasks' fields: a link to a problem must not carry a key, or a class's answers.
+export function taskValues() {
+  const isOwn = ([name]) => !form.querySelector(`[data-when^="task "][hidden] [name="${name}"]`);
+  return Object.fromEntries(Object.entries(values()).filter(isOwn));
+}
+
 export function fill(texts) {
   for (const [name, text] of Object.entries(texts)) {
     for (const each of all("[name]").filter((control) => control.name === name)) {

@@ -1,6 +1,6 @@
 // What the user does becomes a request, and the reply goes on the page.
 
-import { fill, form, rebuild, reveal, setStatus, show, touch, values } from "./form.js";
+import { fill, form, rebuild, reveal, setStatus, show, taskValues, touch, values } from "./form.js";
 import { Jobs } from "./jobs.js";
 import { fromBase64, fromFragment, toBase64, toFragment } from "./link.js";
 
@@ -37,7 +37,7 @@ function waitShown() {
 // Gives the reply's file, if one was asked for.
 async function update(download) {
   const number = ++newest;
-  const request = JSON.stringify({ form: values(), changes, download });
+  const request = JSON.stringify({ form: taskValues(), changes, download });
   later("typing");
   later("status", jobs.isLoading ? 0 : QUIET_MS, waitShown);
   const { reply, stopped } = new Blob([request]).size > MOST_BYTES ? { stopped: "too-large" } : await jobs.run(request);
@@ -67,7 +67,7 @@ function change(texts = {}) {
 async function save() {
   later("saving");
   const now = values();
-  const fragment = await toFragment(now);
+  const fragment = await toFragment(taskValues());
   const fits = fragment.length <= LONGEST_LINK;
   history.replaceState(now, "", location.pathname + (fits ? `#${fragment}` : ""));
   return fits;
@@ -80,6 +80,14 @@ function open(texts) {
   update();
 }
 
+// The browser's Back returns to what was there.
+function openExample(example) {
+  history.replaceState(values(), "");
+  history.pushState(null, "");
+  const others = Object.entries(values()).filter(([name]) => name === "lang" || !(name in taskValues()));
+  open({ ...Object.fromEntries(others), ...example });
+}
+
 async function openAddress() {
   const lang = new URLSearchParams(location.search).get("lang") ?? navigator.language.slice(0, 2);
   const linked = location.hash ? await fromFragment(location.hash.slice(1), MOST_BYTES).catch(() => null) : undefined;
@@ -90,7 +98,7 @@ async function openAddress() {
 
 // What was settled for one table must not pass silently to the next.
 function renew(name, texts) {
-  const settled = name === "data" ? form.dataset.ofTable.split(" ") : [];
+  const settled = form.dataset.ofTable.split(" ").map((each) => name.replace(/\w+$/, each));
   changes = [];
   change({ ...Object.fromEntries(settled.map((each) => [each, ""])), ...texts });
 }
@@ -151,7 +159,7 @@ form.addEventListener("click", ({ target }) => {
 
 form.addEventListener("input", ({ target }) => {
   const { field, row } = target.dataset;
-  if (target.id === "examples") open({ ...JSON.parse(target.value), lang: values().lang });
+  if (target.id === "examples") openExample(JSON.parse(target.value));
   else if (target.id === "lang") open(values());
   else if (row) changes.push({ row, on: target.checked });
   else if (!target.name && !field) return;
@@ -179,7 +187,7 @@ form.addEventListener("paste", ({ target, clipboardData }) => {
 });
 
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !["model", "search"].includes(event.target.name)) return;
+  if (event.key !== "Enter" || !/(model|search)$/.test(event.target.name)) return;
   event.preventDefault();
   if (event.target.name === "search") form.querySelector("#found button")?.click();
 });
@@ -189,9 +197,10 @@ addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  take(event.target.closest("[data-drop]")?.dataset.drop ?? "data", event.dataTransfer.files[0]);
+  const box = event.target.closest("[data-drop]") ?? [...form.querySelectorAll(".inputs:not([hidden]) [data-drop]")].pop();
+  take(box.dataset.drop, event.dataTransfer.files[0]);
 });
-addEventListener("hashchange", openAddress);
+addEventListener("popstate", openAddress);
 // A reload may come before the address is saved.
 addEventListener("beforeunload", () => timers.saving && history.replaceState(values(), ""));
 
