@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
-from pages import SLOW, ask, dropped
+from pages import LINE, SLOW, ask, dropped
 from playwright.sync_api import expect, sync_playwright
 
 from exactfit.cli import main
