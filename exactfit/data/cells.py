@@ -27,7 +27,20 @@ MISSING = frozenset(
     spelling
     for word in ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "NaN", "null", "none", "н/д", "#н/д", "нд")
     for spelling in (word, word.upper(), word.title())
-) | {"-", "--", "–", "—", "−", ".", "..", "...", "…", "?", "нет данных"}
+) | {
+    "-",
+    "--",
+    "–",
+    "—",
+    "−",
+    ".",
+    "..",
+    "...",
+    "…",
+    "?",
+    "нет данных",
+    *("*" * count for count in range(1, 25)),
+}
 SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+")
 
 _UNCALCULATED = re.compile(r"=[^=]")
@@ -44,10 +57,6 @@ class PercentCell(Decimal):
     """A number that a spreadsheet shows with a percent sign."""
 
 
-class Marked(str):
-    """Text that --missing names. It keeps its letters, since in the header it is a name."""
-
-
 def word_marks(options: ReadOptions) -> set[str]:
     """The marks that are matched as text. Codes are matched by their value."""
     return {mark for mark in options.missing if mark not in MISSING and not is_number(mark)}
@@ -60,7 +69,7 @@ def excerpt(cell: object) -> str:
 
 def is_missing(cell: object) -> bool:
     if isinstance(cell, str):
-        return cell.strip() in MISSING or type(cell) is Marked
+        return cell.strip() in MISSING
     if isinstance(cell, float | np.floating):
         return bool(cell != cell)
     if isinstance(cell, Decimal):

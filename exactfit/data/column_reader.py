@@ -27,6 +27,7 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
+_MARK = re.compile(r"(?!=)\D{1,20}|#.{1,20}")
 _YEARS = re.compile(r"((?:19|20)\d\d) ?/ ?(?:19|20)?(\d\d)")
 _PERIOD = re.compile(r"(?:[1-9]|1[0-2])/(?:19|20)\d\d")
 _UNDER_A_THOUSAND = re.compile(r"-?[1-9]\d\d")
@@ -188,7 +189,7 @@ class ColumnReader:
         try:
             return read_cell(cell, mark, self.options.symbols, self.options.floats == "binary")
         except ExactFitError as error:
-            raise self.origin.cell_error(row, self.header, error) from None
+            raise self.origin.cell_error(row, self.header, _with_offer(error, cell)) from None
 
     def _doubtful_marks(self, cells: dict[int, Any]) -> tuple[dict[int, str], tuple[str, ...]]:
         """The decimal mark for each cell like 1,234: by its column, else by the rest of the table."""
@@ -249,3 +250,15 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
 
 def _fit_floats(cells: Sequence[float]) -> bool:
     return all(abs(cell) < 2**53 for cell in cells if type(cell) is int)
+
+
+def _with_offer(error: ExactFitError, cell: Any) -> ExactFitError:
+    """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
+    if not (isinstance(cell, str) and _MARK.fullmatch(cell.strip())):
+        return error
+    problem = _(
+        "{problem}; if it marks a missing value, give {@missing=mark}",
+        problem=error.message,
+        mark=cell.strip(),
+    )
+    return DataError(problem)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ _DESCRIBED = (
     re.compile(rf"(?P<words>.*\w{{3}}\.?) ?\({_MARK}\)(?:,.+)?"),  # Sales (y), USD
     re.compile(rf"{_MARK}(?: [-–—]|:) (?P<words>[^\W\d]{{3}}[^()]*)"),  # y - sales
 )
+_MATH = re.compile(r"\$([^$]+)\$")
+_POSITION = re.compile(r"col([1-9]\d{0,5})")
+TIME = re.compile(r"[xt]|year|date|time|period|год|дата", re.I)
 _LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
 _LATIN = str.maketrans("хуХУ", "xyXY")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -26,6 +29,14 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 def cleaned(header: str) -> str:
     return " ".join(unicodedata.normalize("NFC", header).translate(_INVISIBLE).split())
+
+
+def _without_math(header: str) -> str:
+    if header.count("$") < 2 or not _MATH.match(header):  # "Cost in $ per $" has none
+        return header
+    from exactfit.data.readers.markup import latex_cell
+
+    return latex_cell(header) or header
 
 
 def _mark(header: str) -> str | None:
@@ -37,8 +48,8 @@ def _mark(header: str) -> str | None:
 
 
 def short_names(header: str) -> list[str]:
-    """Other names for a column: without its unit, without the index i, and in Latin letters."""
-    names = [header]
+    """Other names for a column: without LaTeX, without its unit or the index i, and in Latin letters."""
+    names = list(dict.fromkeys([header, header := _without_math(header)]))
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
         names.append(match[1] or match[2])
     if mark := _mark(header) or _mark(names[-1]):
@@ -57,7 +68,7 @@ class Heading(NamedTuple):
 
 def heading(header: str) -> Heading:
     """What is measured and in what: "Sales (y), USD" has the words "Sales" and the unit "USD"."""
-    text = cleaned(header)
+    text = _without_math(cleaned(header))
     if not short_names(text):
         return Heading(text, "")
     if mark := next(filter(None, map(_mark, (text, *short_names(text)))), None):
@@ -87,3 +98,31 @@ def naming(written: Sequence[str]) -> tuple[dict[str, list[int]], tuple[str, ...
         for index, header in enumerate(headers)
     )
     return meanings, preferred
+
+
+class Asked(NamedTuple):
+    """The words of a request that may be columns' names. Some of them are parameters."""
+
+    responses: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # all of them
+
+    def among(self, cells: Iterable[object]) -> set[str]:
+        wanted = {name.casefold() for name in self.names or "xy"}
+        return {name for cell in cells for name in _spellings(str(cell)) if name in wanted}
+
+    def held(self, cells: Iterable[object]) -> int:
+        """How many names the cells hold; none without a response. With nothing asked, x and y will do."""
+        found = self.among(cells)
+        enough = any(name.casefold() in found for name in self.responses) if self.names else len(found) > 1
+        return len(found) if enough else 0
+
+    @property
+    def positions(self) -> dict[str, int]:
+        return {name: int(match[1]) for name in self.names if (match := _POSITION.fullmatch(name))}
+
+
+@lru_cache(maxsize=4096)
+def _spellings(cell: str) -> tuple[str, ...]:
+    if not cell.strip("0123456789.,+-"):
+        return (cell,)
+    return tuple(name.casefold() for name in (cleaned(cell), *short_names(cleaned(cell))))

@@ -10,11 +10,14 @@ from typing import Any, Literal
 import numpy as np
 import sympy
 
+from exactfit.data.names import Asked
+from exactfit.data.ranges import checked_range
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 from exactfit.options import option, settle, several
 
 MARKS = {"point": ".", "comma": ",", None: None}
+_NOTHING = Asked()
 
 
 def _marks(given: Any) -> tuple[str, ...]:
@@ -48,6 +51,7 @@ def name_list(names: Any) -> tuple[str, ...]:
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     sheet: str | None = option(None, _("the sheet of a workbook"), read=str)
+    range: str | None = option(None, _("read only these cells"), "B3:D12", read=checked_range)
     encoding: str | None = option(None, _("of a text file, where it is guessed wrongly"), read=_encoding)
     decimal: Literal["point", "comma"] | None = option(None, _("the decimal mark, where 1,234 is ambiguous"))
     missing: tuple[str, ...] = option(
@@ -63,6 +67,7 @@ class ReadOptions:
     symbols: tuple[str, ...] = option(
         (), _("letters that the data may hold"), "NAMES", read=name_list, repeats="as one text"
     )
+    asked: Asked = _NOTHING  # by the model; they say where the table is
 
     def __post_init__(self) -> None:
         settle(self)

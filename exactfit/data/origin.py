@@ -18,6 +18,7 @@ class Origin:
     numbers: Sequence[int] | Array | None = (
         None  # each observation's row in the file, or its column if sideways
     )
+    columns: Sequence[int] = ()  # each column's number in the file, or its row if sideways, if not 1, 2, 3
     sideways: bool = False
     semicolons: bool = False  # they separate the cells where a comma is the decimal mark
     may_end_in_sums: bool = False
@@ -25,6 +26,9 @@ class Origin:
 
     def number(self, row: int) -> int:
         return row + 1 if self.numbers is None else int(self.numbers[row])
+
+    def column(self, index: int) -> int:
+        return self.columns[index] if index < len(self.columns) else index + 1
 
     def place(self, row: int) -> str:
         number = self.number(row)

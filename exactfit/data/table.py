@@ -21,10 +21,10 @@ from exactfit.data.decimal_marks import evidence
 from exactfit.data.fast.floats import LONG, binary_columns, short_decimal_columns
 from exactfit.data.layout.last_rows import LastRows
 from exactfit.data.layout.totals import holds_numbers
-from exactfit.data.names import naming
+from exactfit.data.names import cleaned, naming
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.errors import NoRowsError
+from exactfit.errors import NoRowsError, OptionError
 from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Array, Scaled
 
@@ -47,6 +47,8 @@ class CellTable:
         origin: Origin,
         notes: tuple[str, ...] = (),
     ) -> None:
+        if options.range:
+            raise OptionError(_("{@range} applies to a sheet, or to a text file with rows of cells."))
         self._meanings, self._preferred = naming(tuple(headers))
         self.names, self._written = tuple(self._meanings), tuple(headers)
         self.headers = tuple(filter(None, self._preferred))
@@ -71,6 +73,33 @@ class CellTable:
         """As it was written; "" if `name` is not that of one column."""
         places = self._meanings.get(name, ())
         return self._written[places[0]] if len(places) == 1 else ""
+
+    def with_positions(self, positions: Mapping[str, int]) -> CellTable:
+        """With names such as col3, unless a column has that name already."""
+        wanted = {name: place for name, place in positions.items() if name not in self._meanings}
+        if not wanted:
+            return self
+        table, filled = copy.copy(self), self._filled_columns()
+        found = {name: filled[place - 1] for name, place in wanted.items() if place <= len(filled)}
+        table._meanings = self._meanings | {name: [index] for name, index in found.items()}
+        table._preferred = tuple(
+            next((name for name in found if found[name] == index), own)
+            for index, own in enumerate(self._preferred)
+        )
+        table.names, table.headers = (*self.names, *found), tuple(filter(None, table._preferred))
+        table.notes += tuple(
+            _("{name} is the column “{header}”.", name=name, header=excerpt(self._written[index]))
+            for name, index in found.items()
+            if self._written[index]
+        )
+        return table
+
+    def _filled_columns(self) -> list[int]:
+        return [
+            index
+            for index, cells in enumerate(self._columns)
+            if self._written[index] or any(str(cell) for cell in cells)
+        ]
 
     def counted(self, name: str) -> CellTable:
         """With a first column that counts the rows from 1."""
@@ -216,15 +245,29 @@ class CellTable:
                 _("there is no column {name}; the columns are {known}", name=name, known=known)
             )
         if len(meanings) > 1:
-            raise self._origin.error(
-                _(
-                    "columns {first} and {second} are both called {name}; rename one of them",
-                    first=meanings[0] + 1,
-                    second=meanings[1] + 1,
-                    name=name,
-                )
-            )
+            raise self._origin.error(self._twice(name, *meanings[:2]))
         return meanings[0]
+
+    def _twice(self, name: str, *indices: int) -> str:
+        first, second = map(self._origin.column, indices)
+        if self._origin.sideways:
+            return _(
+                "rows {first} and {second} are both called {name}; choose the rows with {@range}",
+                first=first,
+                second=second,
+                name=name,
+            )
+        names = [cleaned(self._written[index]) for index in indices]
+        if any(len(self._meanings[own]) > 1 for own in names):
+            names = [f"col{self._filled_columns().index(index) + 1}" for index in indices]
+        return _(
+            "columns {first} and {second} are both called {name}; write `{one}` or `{other}`",
+            first=first,
+            second=second,
+            name=name,
+            one=names[0],
+            other=names[1],
+        )
 
     def _read_together(self, indices: set[int]) -> None:
         if self._length < LONG:

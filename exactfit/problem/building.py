@@ -41,7 +41,8 @@ def pose(request: Request) -> Problem:
         kept = data
     elif data is not None:
         read = typed_columns if isinstance(data, TypedColumns) else load
-        table = read(data, request.reading)
+        reading = request.reading
+        table = read(data, reading).with_positions(reading.asked.positions)
         # The request then no longer depends on a file, or on the caller's lists.
         request = request.having(data=table)
     constants = read_constants(request.constants or {}, request.decimal)

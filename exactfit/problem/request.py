@@ -26,6 +26,7 @@ from exactfit.errors import ExactFitError, ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.numbers.columns import to_sympy
 from exactfit.options import declared, is_list, option, refuse_unknown, several
+from exactfit.problem.asking import asked_by
 from exactfit.problem.constants import given_constants
 from exactfit.problem.given.reading import Typed, are_figures, is_constant_of, typed_figures, typed_items
 from exactfit.problem.points import split_arguments
@@ -202,7 +203,10 @@ class Request(ReadOptions):
 
     @property
     def reading(self) -> ReadOptions:
-        return _read_options(**{name: getattr(self, name) for name in declared(ReadOptions)})
+        asked = asked_by(
+            self.model, self.x, self.y, (self.weights, self.sigma, self.sigma_x, self.counts, *self.where)
+        )
+        return _read_options(asked=asked, **{name: getattr(self, name) for name in declared(ReadOptions)})
 
 
 _read_options = lru_cache(maxsize=32)(ReadOptions)

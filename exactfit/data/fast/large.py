@@ -20,6 +20,7 @@ from exactfit.data.column_reader import SAMPLE
 from exactfit.data.fast.packed import ArrowText, is_within, lengths, taken, text_array
 from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.grids import fitted_rows, upright_table
+from exactfit.data.layout.headers import periods
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.readers.delimited import SPACES, find_separator, lines_of, split_rows, without_preamble
@@ -74,6 +75,8 @@ def _large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTa
     tail_rows = [row._replace(number=row.number + before_tail) for row in split_rows(tail, separator, origin)]
     layout = find_layout(head_rows + tail_rows, options, origin, separator)
     cut = sum(row.number <= len(head) for row in layout.body)
+    if periods(layout.header or ()) and not options.asked.held(layout.header or ()):
+        return None  # a row in the middle may be the one asked for
     if layout.sideways or cut < SAMPLE or len(layout.body) - cut < 2 or not _fits(middle, layout):
         return None
 

@@ -7,14 +7,17 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from exactfit.data.cells import is_missing, is_number, is_word
+from exactfit.data.cells import is_number
 from exactfit.data.column_reader import SAMPLE, Cells
-from exactfit.data.layout.finding import Layout, find_layout, is_units, with_units
+from exactfit.data.layout.finding import Layout, find_layout, note_on_skipped
+from exactfit.data.layout.headers import best_header, periods
 from exactfit.data.layout.labels import is_closing_label, is_summary_label
-from exactfit.data.layout.margins import GridRow
+from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import holds_numbers
+from exactfit.data.names import TIME, Asked
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
+from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
@@ -27,6 +30,16 @@ def grid_table(
     separator: str = "",
     notes: tuple[str, ...] = (),
 ) -> CellTable:
+    if options.range:
+        areas = Areas.read(options.range)
+        numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
+        rows = [
+            GridRow(row.number, [row.cells[number - 1] for number in numbers if number <= len(row.cells)])
+            for row in rows
+            if areas.has_row(row.number)
+        ]
+        notes += (_("Only the cells {range} were read.", range=options.range),)
+        options, origin = replace(options, range=None), replace(origin, columns=numbers)
     layout = find_layout(rows, options, origin, separator)
     layout = replace(layout, notes=notes + layout.notes)
     if layout.sideways:
@@ -57,24 +70,39 @@ def upright_table(
 
 
 def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> CellTable:
-    rows = layout.body
+    """Each row becomes a column. Under years or dates, only their columns are observations."""
+    rows, years = layout.body, periods(layout.body[0].cells)
+    if len(rows) > SAMPLE:
+        rows = [
+            rows[0],
+            *(row for row in rows[1:] if options.asked.among(row.cells[: min(years, default=1)])),
+        ]
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
-    grid = {
-        number: list(cells) for number, cells in enumerate(columns, 1) if any(cell != "" for cell in cells)
-    }
+    grid = {index: list(cells) for index, cells in enumerate(columns) if any(cell != "" for cell in cells)}
+    front = min(years, default=next((i for i in grid if FIGURE in kinds_of(grid[i], options)), 0))
+    labels = [index for index in grid if index < front or index == min(grid)]
+    data = [index for index in grid if index not in labels and (index in years or not years)]
     for row in rows:
-        lacking = [cells for number, cells in grid.items() if number > len(row.cells)]
-        if not all(any(map(is_closing_label, cells)) for cells in lacking):
-            raise _unequal(row, max(grid), origin, "")
-    names = grid.pop(min(grid))
-    beside = grid[min(grid)]
-    if all(is_word(cell) or is_missing(cell) for cell in beside) and any(map(is_word, beside)):
-        del grid[min(grid)]  # units after the names, or symbols after their descriptions
-        names = with_units(names, beside) if is_units(beside, names) else beside
-    origin = replace(origin, numbers=list(grid), sideways=True)
-    return CellTable(
-        list(map(str, names)), list(zip(*grid.values(), strict=True)), options, origin, layout.notes
-    )
+        if not all(any(map(is_closing_label, grid[index])) for index in data if index >= len(row.cells)):
+            raise _unequal(row, data[-1] + 1, origin, "")
+    chosen, names = best_header([grid[i] for i in labels], Shape(0, list(range(len(rows)))), options.asked)
+    for index, year in years.items():
+        grid[index][0] = year
+    if years:
+        names[0] = _name_of_years(names, options.asked)
+    skipped = sorted(grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))})
+    origin = replace(origin, numbers=list(map(origin.column, data)), sideways=True)
+    notes = layout.notes + note_on_skipped(list(map(origin.column, skipped)), origin)
+    origin = replace(origin, columns=[row.number for row in rows])
+    return CellTable(names, list(zip(*map(grid.get, data), strict=True)), options, origin, notes)
+
+
+def _name_of_years(names: list[str], asked: Asked) -> str:
+    """The corner cell may head the rows' labels instead, so the model's own word for time is taken."""
+    if asked.among(names[:1]) or (names[0] and len(names) == 2 and not asked.responses):
+        return names[0]
+    spare = [name for name in asked.names if TIME.fullmatch(name) and name not in names]
+    return spare[0] if spare else "year" if "x" in names else "year (x)"
 
 
 def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:
@@ -105,5 +133,7 @@ def _unequal(row: GridRow, width: int, origin: Origin, separator: str) -> DataEr
         problem = _(
             "{problem}; if some commas are decimal marks, put semicolons between the cells", problem=problem
         )
-    place = _("row {row}, column {column}", row=row.number, column=min(count, width) + 1)
+    else:
+        problem = _("{problem}; {@range} chooses the table's cells", problem=problem)
+    place = _("row {row}, column {column}", row=row.number, column=origin.column(min(count, width)))
     return DataError(at(origin.within(place), problem))

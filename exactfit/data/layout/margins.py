@@ -1,25 +1,19 @@
-"""The text around a table: titles, comments and source notes. What might be data is never skipped unsaid."""
+"""The rows of a grid, the shape of a table's own rows, and the text below them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import Counter
 from typing import Any, NamedTuple
 
-from exactfit.data.cells import SPREADSHEET_ERROR, is_number, is_word
+from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_number, is_word
 from exactfit.data.layout.labels import is_summary_label
-from exactfit.data.origin import Origin, at
-from exactfit.errors import DataError
-from exactfit.i18n import _
+from exactfit.data.options import ReadOptions
 
 COMMENT = re.compile(r"(?:#+|//|%+)\s*")
+FIGURE, WORD, SIGNS, GAP = "nw?-"  # the kinds of cells; SIGNS has digits and no letter, as 10-20 has
 
-_NOTE = re.compile(
-    r"[*©]|(?:data )?(?:sources?|from|adapted|notes?|источники?|по данным|примечани[ея]|прим)"
-    r"\b(?: ?[:.—–-]| |$)",
-    re.I,
-)
+_SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b.*:", re.I)
 _CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 
 
@@ -36,64 +30,71 @@ def is_comment(cells: list[Any]) -> bool:
     first = cells[0]
     if not isinstance(first, str) or first[:1] not in ("#", "/", "%") or not COMMENT.match(first):
         return False
-    if (len(cells) > 1 and re.fullmatch(r"#\w+", first)) or first.startswith(
-        "###"
-    ):  # a label, or an overflow
+    if (len(cells) > 1 and re.fullmatch(r"#\w+", first)) or first.startswith("###"):  # a label or an overflow
         return not any(map(is_number, cells[1:]))
     return not SPREADSHEET_ERROR.match(first)
 
 
-def doubtful_titles(rows: list[GridRow], width: int, origin: Origin) -> list[GridRow]:
-    """The rows above the header that hold several numbers. Rows of numbers alone are refused."""
-    doubtful = []
-    for row in rows:
-        numbers = sum(map(is_number, row.cells))
-        tabular = numbers > 1 or (numbers == 1 and len(row.cells) == width > 1)
-        if tabular and not any(map(is_word, row.cells)):
-            problem = _("these numbers stand above the header; keep one table in a file")
-            raise DataError(at(origin.within(_("row {row}", row=row.number)), problem))
-        if numbers > 1:
-            doubtful.append(row)
-    return doubtful
+def kinds_of(cells: list[Any], options: ReadOptions) -> str:
+    """A letter for each cell. Beside a word, `pi` is a word too."""
+
+    def kind(cell: Any) -> str:
+        if is_missing(cell) or (isinstance(cell, str) and cell in options.missing and not is_number(cell)):
+            return GAP
+        if not is_word(cell, options.symbols) or is_date(cell):
+            return "c" if isinstance(cell, str) and cell.isalpha() else FIGURE
+        return SIGNS if re.fullmatch(r"\W*\d[\W\d]*", cell) else WORD
+
+    kinds = "".join(map(kind, cells))
+    return kinds.replace("c", WORD if WORD in kinds else FIGURE)
 
 
-def doubtful_comments(comments: list[GridRow], width: int) -> list[GridRow]:
-    return [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells[1:]))]
+class Shape(NamedTuple):
+    width: int
+    numeric: list[int]  # the columns that mostly hold figures
+
+    @staticmethod
+    def of(block: list[str]) -> Shape:
+        """From the kinds of rows that have figures."""
+        widths: Counter[int] = Counter()
+        for kinds in block:
+            widths[len(kinds)] += kinds.count(FIGURE)
+        width = widths.most_common(1)[0][0]
+        columns = list(zip(*(kinds for kinds in block if len(kinds) == width), strict=True))
+        mostly = [i for i, kinds in enumerate(columns) if kinds.count(FIGURE) >= max(1, kinds.count(WORD))]
+        return Shape(width, mostly or [i for i, kinds in enumerate(columns) if FIGURE in kinds])
+
+    def under(self, row: Any) -> list[Any]:
+        """The cells, or kinds, in the columns of figures."""
+        return [row[index] for index in self.numeric if index < len(row)]
+
+    def is_keyed(self, kinds: str) -> bool:
+        """Whether the row begins with a word where the table has figures, as "Points,500" does."""
+        first = len(kinds) - len(kinds.lstrip(GAP))
+        return kinds[first : first + 1] == WORD and first in self.numeric
+
+    def fits(self, kinds: str) -> bool:
+        return len(kinds) == self.width and FIGURE in self.under(kinds) and not self.is_keyed(kinds)
 
 
-def without_footer(
-    body: list[GridRow], width: int, numeric: list[int], symbols: Sequence[str]
-) -> tuple[list[GridRow], list[GridRow]]:
-    """The rows above the closing text, and the lines of that text that are not plainly a source note."""
-    end, doubtful = len(body), []
-    while end > 1 and is_word(body[end - 1].first, symbols) and not is_summary_label(body[end - 1].first):
-        row = body[end - 1]
-        numbers = sum(is_number(cell, symbols) for cell in row.cells)
-        apart = row.number > body[end - 2].number + 1
-        note = _NOTE.match(row.first) and (not numbers or len(row.cells) != width or ":" in row.first)
-        if not (note or _is_remark(row, width, numeric, numbers, apart)):
-            break
-        if not note or numbers > 1:
-            doubtful.append(row)
+def without_footer(body: list[GridRow], shape: Shape, options: ReadOptions) -> list[GridRow]:
+    end = len(body)
+    while end > 1 and _is_remark(body[end - 1], body[end - 2], shape, options):
         end -= 1
-    return body[:end], doubtful
+    return body[:end]
 
 
-def _is_remark(row: GridRow, width: int, numeric: list[int], numbers: int, apart: bool) -> bool:
-    """Whether a last row that begins with a word is text, and no observation with a bad cell."""
-    misshapen = len(row.cells) != width
-    if row.cells.index(row.first) not in numeric:  # the word may be the row's label
-        return not numbers and (apart or misshapen)
+def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions) -> bool:
+    """Whether a last row is text, and no observation with a bad cell."""
+    kinds, first = kinds_of(row.cells, options), row.cells.index(row.first)
+    misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
+    if kinds[first] != WORD or is_summary_label(row.first):
+        return misshapen and not kinds.strip(GAP)
+    if _SOURCE.match(row.first) and (FIGURE not in kinds or misshapen or ":" in row.first):
+        return True
+    if first not in shape.numeric:  # the word may be the row's label
+        return FIGURE not in kinds and (apart or misshapen)
     prose = " " in row.first or ":" in row.first
-    if not numbers:
+    if FIGURE not in kinds:
         return misshapen or apart or prose
-    return misshapen or (
-        prose and (apart or bool(_CITATION.fullmatch(" ".join(map(str, row.cells)).strip())))
-    )
-
-
-def notes_on_text(rows: list[GridRow], origin: Origin) -> tuple[str, ...]:
-    if not rows:
-        return ()
-    listed = replace(origin, numbers=sorted(row.number for row in rows)).rows(range(len(rows)))
-    return (_("Left out as text, not data: {rows}.", rows=listed),)
+    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(" ".join(map(str, row.cells))))))

@@ -12,6 +12,7 @@ from exactfit.data.cells import is_missing, is_number, is_word
 from exactfit.data.layout.aligned import first_numbers, placed_names
 from exactfit.data.layout.margins import GridRow, is_comment
 from exactfit.data.origin import Origin, at
+from exactfit.data.ranges import Areas
 from exactfit.errors import DataError
 from exactfit.i18n import _
 from exactfit.numbers.blocks import each_row
@@ -49,6 +50,15 @@ def without_preamble(lines: list[str]) -> list[str]:
             if below and all(map(is_number, below[0])):
                 return [*[""] * index, line.removeprefix("Data:"), *lines[index + 1 :]]
     return lines
+
+
+def within_range(lines: list[str], cells: str) -> list[str]:
+    """The lines, blank outside the range, where they may have any separator or a stray quote."""
+    areas = Areas.read(cells)
+    return [
+        line if areas.has_row(number) or _DECLARED.fullmatch(line) else ""
+        for number, line in enumerate(lines, 1)
+    ]
 
 
 def find_separator(lines: list[str]) -> str:

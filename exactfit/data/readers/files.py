@@ -14,7 +14,13 @@ from typing import Any
 from exactfit.data.layout.grids import grid_table
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.data.readers.delimited import find_separator, lines_of, split_rows, without_preamble
+from exactfit.data.readers.delimited import (
+    find_separator,
+    lines_of,
+    split_rows,
+    within_range,
+    without_preamble,
+)
 from exactfit.data.readers.json_tables import JSON_START, json_table
 from exactfit.data.readers.typed import listed_table
 from exactfit.data.table import CellTable
@@ -79,6 +85,7 @@ def _content(source: Any, origin: Origin) -> bytes:
 def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Origin) -> CellTable:
     if (
         len(content) >= LARGE_BYTES
+        and not options.range
         and find_spec("pyarrow")
         and not JSON_START.match(content[:_HEAD].decode("latin-1"))
     ):
@@ -97,9 +104,9 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
 
         if (rows := markup_rows(lines, origin)) is not None:
             return grid_table(rows, options, origin)
-    if table := listed_table(lines, options, origin):
+    if not options.range and (table := listed_table(lines, options, origin)):
         return table
-    lines = without_preamble(lines)
+    lines = within_range(lines, options.range) if options.range else without_preamble(lines)
     separator = find_separator(lines)
     origin = replace(origin, semicolons=separator == ";")
     return grid_table(split_rows(lines, separator, origin), options, origin, separator)
