@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from exactfit.syntax.latex import plain_text
 from exactfit.syntax.words import FUNCTIONS
 
 _WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
@@ -19,7 +20,7 @@ _DESCRIBED = (
     re.compile(rf"(?P<words>.*\w{{3}}\.?) ?\({_MARK}\)(?:,.+)?"),  # Sales (y), USD
     re.compile(rf"{_MARK}(?: [-–—]|:) (?P<words>[^\W\d]{{3}}[^()]*)"),  # y - sales
 )
-_MATH = re.compile(r"\$([^$]+)\$")
+_MATH = re.compile(r"\$[^$\s](?:[^$]{0,200}[^$\s])?\$")
 _POSITION = re.compile(r"col([1-9]\d{0,5})")
 TIME = re.compile(r"[xt]|year|date|time|period|год|дата", re.I)
 _LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
@@ -32,11 +33,8 @@ def cleaned(header: str) -> str:
 
 
 def _without_math(header: str) -> str:
-    if header.count("$") < 2 or not _MATH.match(header):  # "Cost in $ per $" has none
-        return header
-    from exactfit.data.readers.markup import latex_cell
-
-    return latex_cell(header) or header
+    """ "$F$, N" is "F, N". "Cost in $ per $" has no LaTeX."""
+    return _MATH.sub(lambda math: str(plain_text(math[0])).strip("$ ") or math[0], header)
 
 
 def _mark(header: str) -> str | None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from exactfit.errors import DataError, ExactFitError, LimitError
 from exactfit.i18n import _, ngettext
@@ -45,6 +45,11 @@ class Origin:
         if self.sideways:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
+
+    def skipped(self, numbers: Collection[int]) -> tuple[str, ...]:
+        """The note on these rows of the file, if there are any."""
+        listed = replace(self, numbers=sorted(numbers)).rows(range(len(numbers)))
+        return (_("Skipped as no part of the table: {rows}.", rows=listed),) if numbers else ()
 
     def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
         return kind(at(self.name, problem) if self.name else problem)

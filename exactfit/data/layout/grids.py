@@ -9,15 +9,14 @@ from typing import Any
 
 from exactfit.data.cells import is_number
 from exactfit.data.column_reader import SAMPLE, Cells
-from exactfit.data.layout.finding import Layout, find_layout, note_on_skipped
+from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.headers import best_header, periods
 from exactfit.data.layout.labels import is_closing_label, is_summary_label
-from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
+from exactfit.data.layout.margins import FIGURE, GridRow, Shape, cropped, kinds_of
 from exactfit.data.layout.totals import holds_numbers
 from exactfit.data.names import TIME, Asked
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
-from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
@@ -31,13 +30,7 @@ def grid_table(
     notes: tuple[str, ...] = (),
 ) -> CellTable:
     if options.range:
-        areas = Areas.read(options.range)
-        numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
-        rows = [
-            GridRow(row.number, [row.cells[number - 1] for number in numbers if number <= len(row.cells)])
-            for row in rows
-            if areas.has_row(row.number)
-        ]
+        rows, numbers = cropped(rows, options.range)
         notes += (_("Only the cells {range} were read.", range=options.range),)
         options, origin = replace(options, range=None), replace(origin, columns=numbers)
     layout = find_layout(rows, options, origin, separator)
@@ -92,7 +85,7 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
         names[0] = _name_of_years(names, options.asked)
     skipped = sorted(grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))})
     origin = replace(origin, numbers=list(map(origin.column, data)), sideways=True)
-    notes = layout.notes + note_on_skipped(list(map(origin.column, skipped)), origin)
+    notes = layout.notes + origin.skipped([*map(origin.column, skipped)])
     origin = replace(origin, columns=[row.number for row in rows])
     return CellTable(names, list(zip(*map(grid.get, data), strict=True)), options, origin, notes)
 

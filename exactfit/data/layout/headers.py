@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from exactfit.data.cells import is_date
-from exactfit.data.layout.margins import Shape
+import numpy as np
+
+from exactfit.data.cells import is_date, is_number, is_word
+from exactfit.data.column_reader import SAMPLE
+from exactfit.data.layout.margins import GridRow, Shape
+from exactfit.data.layout.totals import rough_numbers
 from exactfit.data.names import Asked
+from exactfit.data.origin import Origin
+from exactfit.i18n import _
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
     r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
-    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб|[dD]eg ?\w?)"
-    r"\.?[23²³]?(?:/\S+)?"
+    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб"
+    r"|[dD]eg ?\w?)\.?[23²³]?(?:/\S+)?"
 )
+_COUNTER = re.compile(r"|[№#].*|n|i|no\.?|nr\.?|id|obs.*|num.*|номер.*|п/п", re.I)
 _YEAR = re.compile(r"((?:1[89]|20)\d\d)(?: ?(?:г\.?|год|\[.*\]|\*+|[\d¹²³]\)))*")  # with its footnotes
 
 
@@ -25,6 +33,8 @@ def best_header(lines: list[list[Any]], shape: Shape, asked: Asked) -> tuple[lis
     It holds the most names asked for; else it is no line of units, tells the most columns apart, and is the
     nearest. A line of units after it goes into the names.
     """
+    if not lines:
+        return [], []
     units = [False, *map(_is_units, lines[1:], lines), False]
     best = max(
         range(len(lines)),
@@ -48,3 +58,41 @@ def periods(cells: Sequence[Any]) -> dict[int, Any]:
     dates = {i: cell for i, cell in enumerate(cells) if i not in years and is_date(cell)}
     found = max(years, dates, key=len)
     return found if len(found) > 1 and 0 not in found else {}
+
+
+def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) -> bool:
+    """Whether the first row is "1 2 3" or "А 1 2", and no observation. If it may be either, it is refused."""
+    cells = [str(cell) for cell in body[0].cells if cell != ""]
+    letters, wide = sum(cell in ("А", "Б", "В", "A", "B") for cell in cells[:3]), len(cells) > 2
+    if (
+        len(body) < 4
+        or len(cells) < 2
+        or cells[letters:] != [str(n + 1) for n in range(len(cells) - letters)]
+    ):
+        return False
+    below = [str(row.first) for row in body[1:4]]
+    restarts = below == ["1", "2", "3"]
+    if restarts and (letters or _COUNTER.fullmatch(header[body[0].cells.index(body[0].first)])):
+        return True
+    if all((is_word(cell) and len(cell) > 2) or _YEAR.fullmatch(cell) for cell in below):
+        return wide or not letters
+    rows = [row.cells for row in body[:SAMPLE] if len(row.cells) == len(body[0].cells)]
+    if sum(_stands_apart(column, wide) for column in zip(*rows, strict=True)) + restarts > 1 or (
+        restarts and len(cells) > 3
+    ):
+        problem = _(
+            "these figures may be the numbers of the columns; "
+            "leave them out with {@range=rest}, or move them down if they are an observation",
+            rest=f"1:{body[0].number - 1},{body[1].number}:{body[-1].number}",
+        )
+        raise replace(origin, numbers=[body[0].number]).row_error(0, problem)
+    return False
+
+
+def _stands_apart(cells: Sequence[Any], wide: bool) -> bool:
+    """Whether the first cell is out of keeping with the rest. In a `wide` table, less will do."""
+    figures = rough_numbers(cells)
+    if len(rest := figures[1:][np.isfinite(figures[1:])]) < 3:
+        return is_number(cells[0]) and len(cells) > 3 and all(map(is_word, cells[1:]))
+    gap = max(rest.min() - figures[0], figures[0] - rest.max())
+    return bool(gap > np.ptp(rest) * (2 / (len(rest) - 1) if wide else 1))

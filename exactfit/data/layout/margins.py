@@ -1,4 +1,4 @@
-"""The rows of a grid, the shape of a table's own rows, and the text below them."""
+"""The rows of a grid, and the shape that tells a table's own rows from the text around them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,11 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_number, is_word
-from exactfit.data.layout.labels import is_summary_label
 from exactfit.data.options import ReadOptions
+from exactfit.data.ranges import Areas
 
 COMMENT = re.compile(r"(?:#+|//|%+)\s*")
 FIGURE, WORD, SIGNS, GAP = "nw?-"  # the kinds of cells; SIGNS has digits and no letter, as 10-20 has
-
-_SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b.*:", re.I)
-_CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 
 
 class GridRow(NamedTuple):
@@ -24,6 +21,14 @@ class GridRow(NamedTuple):
     @property
     def first(self) -> Any:
         return next(cell for cell in self.cells if cell != "")
+
+
+def cropped(rows: list[GridRow], cells: str) -> tuple[list[GridRow], list[int]]:
+    """The cells within --range, and the numbers of their columns."""
+    areas = Areas.read(cells)
+    numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
+    rows = [row for row in rows if areas.has_row(row.number)]
+    return [GridRow(number, [row[n - 1] for n in numbers if n <= len(row)]) for number, row in rows], numbers
 
 
 def is_comment(cells: list[Any]) -> bool:
@@ -68,33 +73,8 @@ class Shape(NamedTuple):
         """The cells, or kinds, in the columns of figures."""
         return [row[index] for index in self.numeric if index < len(row)]
 
-    def is_keyed(self, kinds: str) -> bool:
-        """Whether the row begins with a word where the table has figures, as "Points,500" does."""
-        first = len(kinds) - len(kinds.lstrip(GAP))
-        return kinds[first : first + 1] == WORD and first in self.numeric
-
     def fits(self, kinds: str) -> bool:
-        return len(kinds) == self.width and FIGURE in self.under(kinds) and not self.is_keyed(kinds)
-
-
-def without_footer(body: list[GridRow], shape: Shape, options: ReadOptions) -> list[GridRow]:
-    end = len(body)
-    while end > 1 and _is_remark(body[end - 1], body[end - 2], shape, options):
-        end -= 1
-    return body[:end]
-
-
-def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions) -> bool:
-    """Whether a last row is text, and no observation with a bad cell."""
-    kinds, first = kinds_of(row.cells, options), row.cells.index(row.first)
-    misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
-    if kinds[first] != WORD or is_summary_label(row.first):
-        return misshapen and not kinds.strip(GAP)
-    if _SOURCE.match(row.first) and (FIGURE not in kinds or misshapen or ":" in row.first):
-        return True
-    if first not in shape.numeric:  # the word may be the row's label
-        return FIGURE not in kinds and (apart or misshapen)
-    prose = " " in row.first or ":" in row.first
-    if FIGURE not in kinds:
-        return misshapen or apart or prose
-    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(" ".join(map(str, row.cells))))))
+        """Whether the row has figures where the table has, and is no setting such as "Points,500"."""
+        first = len(kinds) - len(kinds.lstrip(GAP))
+        setting = first in self.numeric and kinds[first : first + 1] == WORD
+        return len(kinds) == self.width and FIGURE in self.under(kinds) and not setting

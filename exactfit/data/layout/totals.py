@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -34,15 +31,11 @@ from exactfit.data.layout.labels import (
     spelt_as,
     statistics_at_foot,
 )
-from exactfit.data.layout.margins import GridRow
-from exactfit.data.origin import Origin
 from exactfit.errors import ExactFitError
-from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Column, Scaled, nearest_float
 
 _ROUNDING = 1e-3  # a printed total may be the sum of figures that were rounded afterwards
 _SUMMED_ROWS = 4
-_COUNTER = re.compile(r"|[№#].*|n|i|no\.?|nr\.?|id|obs.*|num.*|номер.*|п/п", re.I)
 _LEVELS = 50  # subtotals that one sum may reach over
 _LONG = 10  # rows; past these, even one column does not add up by chance
 
@@ -354,42 +347,3 @@ def _magnitudes(column: Scaled) -> Array:
 
 def _close(computed: float, printed: float, tolerance: float) -> bool:
     return 0 < abs(printed) < math.inf and abs(computed - printed) <= tolerance * abs(printed)
-
-
-def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) -> bool:
-    """Whether the first row is "1 2 3" or "А 1 2", and no observation. If it may be either, it is refused."""
-    cells = [str(cell) for cell in body[0].cells if cell != ""]
-    letters = sum(cell in ("А", "Б", "В", "A", "B") for cell in cells[:3])
-    if (
-        len(body) < 4
-        or len(cells) < 2
-        or cells[letters:] != [str(n + 1) for n in range(len(cells) - letters)]
-    ):
-        return False
-    below = [str(row.first) for row in body[1:4]]
-    restarts = below == ["1", "2", "3"]
-    if restarts and (letters or _COUNTER.fullmatch(header[body[0].cells.index(body[0].first)])):
-        return True
-    if all((is_word(cell) and len(cell) > 2) or re.fullmatch(r"(?:19|20)\d\d", cell) for cell in below):
-        return len(cells) > 2 or not letters
-    rows = [row.cells for row in body[:SAMPLE] if len(row.cells) == len(body[0].cells)]
-    apart = sum(_stands_apart(column, len(cells) > 2) for column in zip(*rows, strict=True))
-    if apart + restarts > 1 or (restarts and len(cells) > 3):
-        problem = _(
-            "these figures may be the numbers of the columns; "
-            "leave them out with {@range=rest}, or move them down if they are an observation",
-            rest=f"1:{body[0].number - 1},{body[1].number}:{body[-1].number}",
-        )
-        raise replace(origin, numbers=[body[0].number]).row_error(0, problem)
-    return False
-
-
-def _stands_apart(cells: Sequence[Any], wide: bool) -> bool:
-    """Whether the first cell is out of keeping with the rest. In a `wide` table, less will do."""
-    figures = rough_numbers(cells)
-    rest = figures[1:][np.isfinite(figures[1:])]
-    if len(rest) < 3:
-        return is_number(cells[0]) and len(cells) > 3 and all(map(is_word, cells[1:]))
-    spread = float(rest.max() - rest.min())
-    gap = max(rest.min() - figures[0], figures[0] - rest.max())
-    return bool(gap > (2 * spread / (len(rest) - 1) if wide else spread))

@@ -105,7 +105,7 @@ def _markdown_cell(cell: str) -> str:
     if emphasis := _EMPHASIS.fullmatch(cell):
         cell = emphasis[2].strip("*_")
     if cell.count("$") > 1:
-        return latex_cell(cell)
+        return _latex_cell(cell)
     return html.unescape(re.sub(r"\\([-|_*%$#.])", r"\1", cell)).strip()
 
 
@@ -121,12 +121,12 @@ def _latex_rows(text: str, origin: Origin) -> list[GridRow]:
         row = _RULES.sub(lambda rule: "\n" * rule[0].count("\n"), written)
         row = _SPAN.sub(lambda span: span[2] + "&" * (int(span[1]) - 1), row)
         indent = row[: len(row) - len(row.lstrip())].count("\n")
-        rows.append(GridRow(number + indent, [latex_cell(cell) for cell in re.split(r"(?<!\\)&", row)]))
+        rows.append(GridRow(number + indent, [_latex_cell(cell) for cell in re.split(r"(?<!\\)&", row)]))
         number += written.count("\n")
     return rows
 
 
-def latex_cell(cell: str) -> str:
+def _latex_cell(cell: str) -> str:
     cell = cell.strip()
     if len(cell) <= _LONGEST_CELL and not cell.replace(".", "").isalnum():
         for pattern, replacement in _REWRITES:

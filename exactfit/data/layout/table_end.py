@@ -1,0 +1,76 @@
+"""Where a table ends: above its notes, or where another begins."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import takewhile
+
+from exactfit.data.cells import is_word
+from exactfit.data.column_reader import SAMPLE
+from exactfit.data.layout.labels import is_summary_label
+from exactfit.data.layout.margins import FIGURE, GAP, WORD, GridRow, Shape, kinds_of
+from exactfit.data.layout.totals import rough_numbers
+from exactfit.data.options import ReadOptions
+from exactfit.data.origin import Origin
+from exactfit.errors import DataError
+from exactfit.i18n import _
+
+_SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b.*:", re.I)
+_CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
+
+
+def own_rows(
+    body: list[GridRow], header: list[GridRow], shape: Shape, options: ReadOptions, origin: Origin
+) -> list[GridRow]:
+    """Without a header that is repeated on each page, the closing text, and other tables after a gap."""
+    names, last, end, repeats = header[0].cells if header else [], shape.numeric[-1], len(body), set()
+    held = options.asked.held(names)
+    step = min((body[i].number - body[i - 1].number for i in range(1, len(body))[:5]), default=1)
+    for index, row in enumerate(body):
+        if not index or (last < len(row.cells) and str(row.cells[last]).lstrip("-")[:1].isdigit()):
+            continue
+        kinds, apart = kinds_of(row.cells, options), row.number > body[index - 1].number + step
+        if row.cells == names or (
+            FIGURE not in kinds and 0 < held <= options.asked.held(shape.under(row.cells))
+        ):
+            around = rough_numbers([each.first for each in body[index - 1 : index + 2 : 2]])
+            if row.cells != names or not around[0] < around[-1]:  # a new page goes on counting
+                raise two_tables(header + body[: min(end, index)], body[index:], origin)
+            repeats.add(index)
+        elif apart and index < end and WORD in kinds and FIGURE not in shape.under(kinds):
+            below = body[index : index + SAMPLE]
+            text = list(takewhile(lambda line: not shape.fits(kinds_of(line.cells, options)), below))
+            heads = [each for each in text if len({*filter(is_word, shape.under(each.cells))}) > 1]
+            if heads and text != below and not held:
+                raise two_tables(header + body[:index], body[index:], origin)
+            end = index if heads or text == below else end
+    while end > 1 and _is_remark(body[end - 1], body[end - 2], shape, options):
+        end -= 1
+    return [row for index, row in enumerate(body[:end]) if index not in repeats]
+
+
+def two_tables(one: list[GridRow], other: list[GridRow], origin: Origin) -> DataError:
+    first, second = (f"{rows[0].number}:{rows[-1].number}" for rows in (one, other))
+    problem = _(
+        "the file holds more than one table; choose one, as with {@range=first} or {@range=second}",
+        first=first,
+        second=second,
+    )
+    return replace(origin, numbers=[other[0].number]).row_error(0, problem)
+
+
+def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions) -> bool:
+    """Whether a last row is text, and no observation with a bad cell."""
+    kinds, first = kinds_of(row.cells, options), row.cells.index(row.first)
+    misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
+    if kinds[first] != WORD or is_summary_label(row.first):
+        return misshapen and not kinds.strip(GAP)
+    if _SOURCE.match(row.first) and (FIGURE not in kinds or misshapen or ":" in row.first):
+        return True
+    if first not in shape.numeric:  # the word may be the row's label
+        return FIGURE not in kinds and (apart or misshapen)
+    prose = " " in row.first or ":" in row.first
+    if FIGURE not in kinds:
+        return misshapen or apart or prose
+    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(" ".join(map(str, row.cells))))))

@@ -1,0 +1,134 @@
+"""Files in the shapes that instruments and agencies write. Each holds the same five points, or is refused."""
+
+from fractions import Fraction as F
+
+import pytest
+
+import exactfit
+from exactfit.errors import DataError, ExactFitError, OptionError
+
+POINTS = list(zip("12345", ["2.1", "3.9", "6.2", "7.8", "10.1"], strict=True))
+SLOPE = F(199, 100)  # Σ(x − 3)·y / Σ(x − 3)² = 19.9 / 10
+
+
+def rows(pattern):
+    return "".join(pattern.format(x=x, y=y, c=y.replace(".", ",")) + "\n" for x, y in POINTS)
+
+
+def across(pattern):
+    return rows(pattern).replace("\n", "")
+
+
+@pytest.fixture
+def fit(tmp_path):
+    def fitted(text, model="linear", **options):
+        (tmp_path / "table.csv").write_text(text, "utf-8")
+        return exactfit.fit(model, tmp_path / "table.csv", **options)
+
+    return fitted
+
+
+PAIRS, TABBED = rows("{x},{y}"), rows("{x}\t{y}")
+VERNIER = "Vernier Format 2\nrun.cmbl 5/5/2019 9:37:43 .\nRun 1\nTime\tPosition\nt\ts\ns\tm\n\n" + TABBED
+LABVIEW = (
+    "LabVIEW Measurement\t\nWriter_Version\t2\nSeparator\tTab\nDate\t2015/09/23\n***End_of_Header***\t\n\t\n"
+    "Channels\t2\t\t\nSamples\t5\t5\t\nY_Unit_Label\tVolts\tVolts\t\nX0\t0,0E+0\t0,0E+0\t\nDelta_X\t1,0\t1,0\t\n"
+    "***End_of_Header***\t\t\t\nX_Value\tU\tI\tComment\n" + rows("\t{x},000\t{c}")
+)
+TOA5 = (
+    '"TOA5","hill","CR1000","1234","CR1000.Std.32","CPU:a.CR1","5678","Hourly"\n"TIMESTAMP","RECORD","AirT","RH"\n'
+    '"TS","RN","Deg C","%"\n"","","Avg","Smp"\n' + rows('"2020-06-01 0{x}:00:00",7{x},{x},{y}')
+) + '"2020-06-01 06:00:00",76,6,"NAN"\n'
+JASCO = (
+    "TITLE\t\nDATA TYPE\tULTRAVIOLET SPECTRUM\nXUNITS\tNANOMETERS\nYUNITS\tABSORBANCE\nFIRSTX\t1.0\nNPOINTS\t5\n"
+    f"XYDATA\n{TABBED}\n##### Extended Information\n[Comments]\nSample name\tdye\nBand width\t2.0 nm\nCycles\t1\n"
+)
+PAGE = "Year   Jan  J-D   Year\n"
+GISS = (
+    "   GLOBAL Index in 0.01 degrees Celsius   base period: 1951-1980\n   Notes: 1950 DJF = Dec 1949 ; ***** = missing\n\n"
+    + f"            AnnMean\n{PAGE}2000   -29  ***   2000\n"
+    + rows("200{x}   -1{x}  {y}   200{x}").replace("2003   -", f"\n{PAGE}2003   -")
+    + f"{PAGE}\nDivide by 100 to get changes in degrees Celsius.\nExample -- Table Value : 40\n"
+)
+BANK = (
+    '"Data Source","World Development Indicators",\n\n"Last Updated Date","2024-06-28",\n\n'
+    f'"Country Name","Country Code","Indicator Name","2000",{across("""200{x},""")}\n'
+    f'"Borvia","BRV","Herd, head","",{across("{x},")}\n"Arland","ARL","Herd, head","",{across("{y},")}\n'
+    '"Korea, Rep.","KOR","Herd, head","",1,1,2,3,5,\n'
+)
+ROSSTAT = (
+    f"Поголовье скота;;;;;;\n;;;тысяч голов;;;\n{across(';201{x} г.').replace('4 г.', '41)')};2015 в % к 2014\n"
+    f"Российская Федерация;90;91;92;93;94;101\nв том числе:;;;;;;\nТверская область{across(';{c}')};129\n"
+    "1) Данные уточнены.;;;;;;\n"
+)
+STACKED = "t,u\n" + PAIRS + "\nSecond run\np,q\n" + rows("{x},{x}") + "6,6\n"
+
+SHAPES = {
+    "vernier, long names": (VERNIER, "Position = a + b*Time", {}),
+    "vernier, short names": (VERNIER, "s = b*t + m", {}),
+    "vernier, no names": (VERNIER, "linear", {}),
+    "vernier, csv": ('"Run 1: Time (s)","Run 1: Force (N)"\n' + PAIRS, "linear", {}),
+    "pasco": ("Run #1,Run #1\nTime (s),Angle (rad)\n" + PAIRS, "Angle = a + b*Time", {}),
+    "tracker": ("mass A\t\t\nt\tx\ty\n" + rows("{x}.0E0\t0.5E0\t{y}E0"), "y = a + b*t", {}),
+    "phyphox": (
+        '"Time (s)";"Time (ms)";"Acceleration x (m/s^2)"\n' + rows("{x},0E0;{x}000;{c}E0"),
+        "linear",
+        {"x": "Time (s)", "y": "Acceleration x"},
+    ),
+    "rigol": ("X,CH1,Start,Increment,\nSequence,Volt,-1e-3,1e-6\n" + rows("{x},{y},"), "CH1 = a + b*X", {}),
+    "keysight": ("x-axis,1\nsecond,Volt\n" + PAIRS, "linear", {}),
+    "keysight, names": ("x-axis,1\nsecond,Volt\n" + PAIRS, "linear", {"x": "x-axis", "y": "1"}),
+    "tektronix": ("Model,MSO54\nRecord Length,5\nSample Interval,1\n\nTIME,CH1\n" + PAIRS, "linear", {}),
+    "tektronix, beside": (
+        rows(",,,{x},{y},").replace(",,,1,", "Record Length,5,,1,").replace(",,,2,", "Source,CH1,,2,"),
+        "linear",
+        {"range": "D:E"},
+    ),
+    "labview": (LABVIEW, "I = a + b*U", {}),
+    "toa5": (TOA5, "RH = a + b*AirT", {}),
+    "toa5, by position": (TOA5, "col4 = a + b*col3", {}),
+    "spectrum": (JASCO, "y = a + b*x", {}),
+    "long preamble": ("".join(f"Setting {n}: on, {n} times\n" for n in range(250)) + "t\tu\n" + TABBED, "linear", {}),
+    "settings": ("Points,5\nGain,2\n" + PAIRS, "linear", {}),
+    "formats": ("site\tflow\tlevel\n15s\t14n\t14n\n" + rows("A\t{x}\t{y}"), "level = a + b*flow", {}),
+    "giss": (GISS, "linear", {"x": "col1", "y": "J-D"}),
+    "ons": (
+        '"Title","Index"\n"CDID","L55O"\n"Unit","%"\n"Release date","17-01-2024"\n"Important notes",\n'
+        + rows('"200{x}","{y}"'),
+        "L55O = a + b*CDID",
+        {},
+    ),
+    "world bank": (BANK, "linear", {"y": "Arland"}),
+    "world bank, code": (BANK, "ARL = a + b*year", {}),
+    "world bank, t": (BANK, "Arland = a + bt", {}),
+    "world bank, two rows": (BANK, "Arland = a + b*Borvia", {}),
+    "world bank, two areas": (BANK, "linear", {"range": "5:5,7:7", "y": "Arland"}),
+    "eurostat": (
+        f"unit,geo\\TIME_PERIOD\t2000 {across('|200{x} ')}\nPC,AT\t: {across('|{y} ')}\nPC,BG\t1 {across('|{x} ')}\n"
+        .replace("|", "\t"),
+        "linear",
+        {"y": "PC,AT", "missing": ":"},
+    ),
+    "rosstat": (ROSSTAT, "linear", {"y": "Тверская область"}),
+    "rosstat, год": (ROSSTAT, "`Тверская область` = a + b*год", {}),
+    "first of two": (STACKED, "u = a + b*t", {}),
+    "second of two": ("p,q,r\n1,2,3\n2,3,5\n\nt,u\n" + PAIRS, "u = a + b*t", {}),
+    "longer of two": ("p,q,r\n1,2,3\n\nt,u\n" + PAIRS, "linear", {}),
+    "results below": ("t,u\n" + PAIRS + "\nFit\nSlope,1.99\nIntercept,0.05\n", "linear", {}),
+    "longer header": ("t,u,remark\n" + PAIRS, "u = a + b*t", {}),
+    "labels like parameters": ("k,x,y\n" + rows("a,{x},{y}").replace("a,2", "b,2"), "y = a + bx", {}),
+    "many rows on their side": (
+        "".join(f"v{n},1,2,3,4,{n}\n" for n in range(30)) + f"t{across(',{x}')}\nu{across(',{y}')}\n",
+        "u = a + b*t",
+        {},
+    ),
+    "latex": ("$\\Delta l$;$F_1$, Н\n" + rows("{x};{c}"), "F_1 = a + b*Δl", {}),
+    "prose around a range": ('It\'s 5" long; see, e.g., 3\nt u\n' + rows("{x} {y} ok"), "linear", {"range": "a2:b7"}),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_five_points_are_found(fit, shape):
+    text, model, options = SHAPES[shape]
+    found = fit(text, model, **options)
+    assert (found.params["b"].exact, found.stats["n"].exact) == (SLOPE, 5)
