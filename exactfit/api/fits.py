@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from exactfit.data.dates.moments import date_text
 from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.estimators.linear.regression import Regression
@@ -239,9 +240,10 @@ class Fit:
         params: str | sympy.Symbol | Iterable[str | sympy.Symbol] | None = None,
     ) -> Figure:
         """A matplotlib Figure of the "fit", or of another kind, such as "residuals". See docs/plots.md."""
-        from exactfit.api.plotting import figure
+        from exactfit.api.plotting import drawing
+        from exactfit.render.pictures import figure
 
-        return figure(self.statistics, one_of("kind", kind, PLOT_KINDS), bands, name_list(params))
+        return figure(drawing(self.statistics, one_of("kind", kind, PLOT_KINDS), bands, name_list(params)))
 
     def __repr__(self) -> str:
         return self.summary().text()
@@ -252,8 +254,8 @@ class Fit:
 
 def _point_text(point: object) -> str:
     if isinstance(point, Mapping):
-        return "; ".join(f"{quoted(str(name))}={value}" for name, value in point.items())
-    return str(point)
+        return "; ".join(f"{quoted(str(name))}={date_text(value)}" for name, value in point.items())
+    return date_text(point)
 
 
 def fit_for(request: Request, lang: str | None) -> Fit:
