@@ -22,7 +22,7 @@ _DESCRIBED = (
 )
 _MATH = re.compile(r"\$[^$\s](?:[^$]{0,200}[^$\s])?\$")
 _POSITION = re.compile(r"col([1-9]\d{0,5})")
-TIME = re.compile(r"[xt]|year|date|time|period|год|дата", re.I)
+_TIME = re.compile(r"[xt]|year|date|time|period|год|дата", re.I)
 _LOOKALIKE = re.compile(r"[хуХУ](?:\d*|i)")
 _LATIN = str.maketrans("хуХУ", "xyXY")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -113,6 +113,13 @@ class Asked(NamedTuple):
         found = self.among(cells)
         enough = any(name.casefold() in found for name in self.responses) if self.names else len(found) > 1
         return len(found) if enough else 0
+
+    def name_of_years(self, names: Sequence[str]) -> str:
+        """For the years over a table. The corner, first of `names`, may head the rows' labels instead."""
+        if self.among(names[:1]) or (names[0] and len(names) == 2 and not self.names):
+            return names[0]
+        spare = [name for name in self.names if _TIME.fullmatch(name) and name not in names]
+        return spare[0] if spare else "year" if "x" in names else "year (x)"
 
     @property
     def positions(self) -> dict[str, int]:

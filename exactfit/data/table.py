@@ -89,7 +89,9 @@ class CellTable:
         if not wanted:
             return self
         table, filled = copy.copy(self), self._filled_columns()
-        found = {name: filled[place - 1] for name, place in wanted.items() if place <= len(filled)}
+        for name in (name for name, place in wanted.items() if place > len(filled)):
+            self._index(name)  # refuses it, lest it pass for a parameter
+        found = {name: filled[place - 1] for name, place in wanted.items()}
         table._meanings = self._meanings | {name: [index] for name, index in found.items()}
         table._preferred = tuple(
             next((name for name in found if found[name] == index), own)

@@ -30,7 +30,7 @@ def problems_with(case, capsys):
                 yield f"{name} is {found}, not {right}"
 
 
-@pytest.mark.parametrize("topic", ["wrong", "problem", "statistic"])
+@pytest.mark.parametrize("topic", ["wrong", "problem", "statistic", "file"])
 def test_every_command_gives_its_right_result(reference, topic, capsys, monkeypatch):
     cases = json.loads((reference / "commands.json").read_text("utf-8"))
     monkeypatch.chdir(reference / "files")

@@ -147,7 +147,8 @@ REFUSED = [
     ("x,y\n1,5,2,7\n2,5,3,1", "row 2, column 3: .* decimal marks"),
     ("x,y\n1,2\n2,3,5\n3,4", "row 3, column 3"),
     ("x,y,\n1,2,5\n2,3,1", "row 2, column 3"),
-    ("x,y,z\n1,2\n3,4", "row 2, column 3"),
+    ("x,s,y\n1,2\n3,4", "row 2, column 3"),
+    ("x y z\n1 2\n3 4", "row 2, column 3"),
     ("x y\n1 2\n2 1 234", "row 3"),
     ("x,1,2,3\ny,4,5", "row 2, column 4"),
     ('x,y,note\n1,2,"a\n2,3,b\n3,4,c', "row 2: a quotation mark"),
@@ -161,7 +162,7 @@ REFUSED = [
     ("x,y\n1,2\n2,3\n3,5\n4,4\n10,14", "row 6: .*last_row=.drop.*last_row=.keep"),
     ("n,x,y\na,1,2\nb,2,3\nc,3,5\nd,4,4\n,2.5,14", "last_row="),
     ("x,1,2,3,4,10\ny,2,3,5,4,14", "column 6: .*last_row="),
-    ("x,y\n1,2\n2,3\n3,5\n4,4\n10,14\n2.5,3.5", "row 6: .*sums"),
+    ("x,y\n1,2\n2,3\n3,5\n4,4\n10,14\n2.5,3.5", "row 6: .*sum up"),
     ('{"x": [1, 2], "y": [1]}', "differ in length"),
     ('{"x": [1], "y": [1], "y": [2]}', "twice"),
     ('{"x": [1, 2],\n "y": [1 2]}', "row 2, column 10"),
@@ -169,8 +170,8 @@ REFUSED = [
     ("[" * 100_000, "JSON"),
     ("|x|y|\n|-|-|\n|1|2|\n\n|x|y|\n|-|-|\n|3|4|", "one table"),
     ("x;y\n1;12\n2;1.300", "decimal="),
-    ("x,y\n1,2\n\nx,y,z\n1,2,3\n4,5,6", "row 2: .*one table"),
-    ("x,y\n1,\nx,y\n2,3", "row 2: .*one table"),
+    ("x,y\n1,2\n\nx,y,z\n1,2,3\n4,5,6", "row 4: .*one table"),
+    ("x,y\n1,\nx,y\n1,3", "row 3: .*one table"),
     ("", "empty"),
     ("x,y\n\n", "empty"),
     ("a,b\n1,2", "no column x; the columns are a, b"),
@@ -235,7 +236,7 @@ def test_notes_name_what_was_left_out_or_assumed(saved):
 
 @pytest.mark.parametrize("line", ["% of all,5,6", "Note: revised,5,6", "measured by hand"])
 def test_text_that_might_be_data_is_named(saved, line):
-    assert saved(LABELLED + line).select("xy").notes == ("Left out as text, not data: row 5.",)
+    assert saved(LABELLED + line).select("xy").notes == ("Skipped as no part of the table: row 5.",)
 
 
 def test_the_last_row(saved):

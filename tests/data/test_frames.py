@@ -173,8 +173,8 @@ def test_an_unnamed_index_is_no_column():
 
 def test_sums_are_found_in_columns_taken_from_a_frame():
     frame = pd.DataFrame({"x": [1, 2, 3, 4, 10], "y": [6, 9, 10, 12, 37]})
-    with pytest.raises(DataError, match="sums"):
+    with pytest.raises(DataError, match="sum up"):
         exactfit.fit("linear", x=frame.x, y=frame.y)
-    with pytest.raises(DataError, match="sums"):
+    with pytest.raises(DataError, match="sum up"):
         exactfit.fit("linear", frame, weights=[1, 1, 2, 2, 6])
     assert exactfit.lstsq(frame[["x"]], frame.y).stat("n").exact == 5

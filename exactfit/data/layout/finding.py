@@ -51,46 +51,39 @@ def find_layout(rows: list[GridRow], options: ReadOptions, origin: Origin, separ
     return Layout(list(map(str, rows[0].cells)), rows[1:], len(rows[0].cells))
 
 
+@dataclass
 class _Grid:
-    def __init__(
-        self, rows: list[GridRow], kinds: list[str], options: ReadOptions, origin: Origin, spaced: bool
-    ):
-        self.rows, self.kinds, self.options, self.origin, self.held = (
-            rows,
-            kinds,
-            options,
-            origin,
-            options.asked.held,
-        )
-        self.spaced = spaced  # any line of prose then splits into cells
+    rows: list[GridRow]
+    kinds: list[str]  # of the first rows
+    options: ReadOptions
+    origin: Origin
+    spaced: bool  # any line of prose then splits into cells
+
+    def __post_init__(self) -> None:
+        self.held = self.options.asked.held
         self.top = self._named_row()
         self.block = self._longest_block()
-        self.shape = Shape.of([kinds[row] for row in self.block])
+        self.shape = Shape.of([self.kinds[row] for row in self.block])
 
     def layout(self, comments: list[GridRow]) -> Layout:
-        shape = self.shape
-        lines, start = self._head()
-        lines = lines or self._loose_head(comments, start)
-        chosen, names = best_header([line.cells for line in lines], shape, self.options.asked)
+        width, (lines, start) = self.shape.width, self._head()
+        if all(len(line.cells) != width for line in lines):
+            lines = self._loose_head(comments, start) or lines
+        chosen, names = best_header([line.cells for line in lines], self.shape, self.options.asked)
         header = [lines[index] for index in chosen]
-        body = own_rows(self.rows[start:], header, shape, self.options, self.origin)
+        body = own_rows(self.rows[start:], header, self.shape, self.options, self.origin)
         if sideways := self._is_sideways(names, body):
-            body = [line for line in lines if len(line.cells) == shape.width or periods(line.cells)] + body
+            body = [line for line in lines if len(line.cells) == width or periods(line.cells)] + body
             names, header = [], []
         elif names and numbers_the_columns(names, body, self.origin):
             body = body[1:]
         # Names beyond the end of every row head nothing, unless a separator has cut a name from its unit.
-        if (
-            not self.spaced
-            and self.held(names[: shape.width])
-            and {len(row.cells) for row in body} == {shape.width}
-        ):
-            names = names if any(map(UNIT.fullmatch, filter(None, names[1:]))) else names[: shape.width]
-        like_data = [
-            row for row in comments if len(row.cells) >= shape.width and any(map(is_number, row.cells))
-        ]
+        cut = self.spaced or any(map(UNIT.fullmatch, filter(None, names[1:])))
+        if not cut and self.held(names[:width]) and all(len(row.cells) == width for row in body):
+            names = names[:width]
+        like_data = [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells))]
         skipped = {row.number for row in self.rows + like_data} - {row.number for row in header + body}
-        return Layout(names or None, body, len(names) or shape.width, sideways, self.origin.skipped(skipped))
+        return Layout(names or None, body, len(names) or width, sideways, self.origin.skipped(skipped))
 
     def _named_row(self) -> int | None:
         """The first row that holds the most names asked for, with figures below them."""
@@ -99,9 +92,7 @@ class _Grid:
             cells = self.rows[row].cells
             if (not row or FIGURE not in kinds or kinds != self.kinds[row - 1]) and self.held(cells):
                 below = {each for each in self.kinds[row + 1 :] if not self.spaced or len(each) == len(kinds)}
-                heading = (
-                    cell for i, cell in enumerate(cells) if any(each[i : i + 1] == FIGURE for each in below)
-                )
+                heading = (cell for i, cell in enumerate(cells) if FIGURE in {k[i : i + 1] for k in below})
                 ranks[row] = (self.held(heading), FIGURE not in kinds)
         return max((row for row in ranks if ranks[row][0]), key=ranks.__getitem__, default=None)
 
@@ -111,24 +102,22 @@ class _Grid:
         below = range(0 if self.top is None else self.top + 1, len(kinds))
         runs = [list(run) for figures, run in groupby(below, lambda row: FIGURE in kinds[row]) if figures]
         if self.top is not None:
-            gaps = (
-                i + 1
-                for i, run in enumerate(runs[:-1])
-                if rows[run[-1] + 1].number > rows[run[-1]].number + 1
-            )
-            runs = runs[: next(gaps, None)]
+            apart = [rows[run[-1] + 1].number > rows[run[-1]].number + 1 for run in runs[:-1]]
+            runs = runs[: [*apart, True].index(True) + 1]
         else:
             wide = ([rows[row].cells for row in run if kinds[row].count(FIGURE) > 1] for run in runs)
             named = [run for run, cells in zip(runs, wide, strict=True) if self.held(chain(*cells))]
             if len(named) > 1:
-                raise two_tables(*([rows[row] for row in run] for run in named[:2]), self.origin)
+                one, other = (rows[run[0] : run[-1] + 1] for run in named[:2])
+                raise two_tables(one, other, self.origin)
             runs = named or runs
         return max(runs, key=lambda run: sum(kinds[row].count(FIGURE) for row in run))
 
     def _head(self) -> tuple[list[GridRow], int]:
         """The rows that may be the header, and the index of the first row of data."""
         rows, kinds, shape, top = self.rows, self.kinds, self.shape, self.top
-        data = [row for row in range(len(kinds)) if shape.fits(kinds[row]) and row != top] or self.block
+        prose = {top, *(row for row, each in enumerate(kinds) if self.spaced and WORD in shape.under(each))}
+        data = [row for row, each in enumerate(kinds) if shape.fits(each) and row not in prose] or self.block
         first = self.block[0] if top is None else next((row for row in data if row > top), self.block[0])
         head: list[int] = []
         for row in reversed(range(top or 0, first)):
@@ -139,6 +128,9 @@ class _Grid:
         above = [row for row in data if head and row < head[0] and {*shape.under(kinds[row])} == {FIGURE}]
         if above and (top is None or rows[above[-1]].number + 1 == rows[top].number):
             raise two_tables(rows[: above[-1] + 1], rows[head[0] :], self.origin)
+        if top is not None and len(shape.numeric) == 1:  # a lone word is a bad value, unless it is a unit
+            head = [row for row in head if row == top or UNIT.fullmatch(str(shape.under(rows[row].cells)[0]))]
+            return [rows[row] for row in head], head[-1] + 1
         last = head[-1] if head else -1
         start = next((row for row in data if row > last), self.block[0])
         while start - 1 > last and self._may_be_data(start - 1, bool(head)):
@@ -165,7 +157,7 @@ class _Grid:
         under, regular = self.shape.under(kinds), len(kinds) == self.shape.width
         if FIGURE not in under:
             return regular and WORD not in (under if headed else kinds)
-        prose = kinds.count(FIGURE) == 1 or (not regular and (self.spaced or " " in str(first)))
+        prose = kinds.count(FIGURE) == 1 or self.spaced or (not regular and " " in str(first))
         return headed or not (prose and is_word(first) and len(first) > 2)
 
     def _loose_head(self, comments: list[GridRow], start: int) -> list[GridRow]:
@@ -188,16 +180,14 @@ class _Grid:
 
     def _is_sideways(self, names: list[str], body: list[GridRow]) -> bool:
         years, count = periods(names), len(self.shape.numeric)
-        front, worded = min(years, default=self.shape.numeric[0]), bool(names) and not years
-        if self.held(names) or self.options.asked.positions or not front or count < 2:
+        front = min(years, default=self.shape.numeric[0])
+        if self.held(names[front:]) or self.options.asked.positions or not front or count < 2:
             return False
-        labels = [[row.cells[column] for row in body if column < len(row.cells)] for column in range(front)]
+        worded = len(names) == self.shape.width and not years and not any(map(is_number, names))
+        rows = [names] * (len(names) == self.shape.width) + [row.cells for row in body]
+        labels = [[cells[column] for cells in rows if column < len(cells)] for column in range(front)]
         if (years or len(body) <= SAMPLE) and any(map(self.held, labels)):
             return True
         # With no names to go by, a few labelled rows are the variables.
-        few = (
-            len(body) == 2 and count > 3
-            if worded
-            else len(body) + bool(names) <= max(count, _VARIABLES * (count > 2))
-        )
-        return few and all(map(is_word, labels[-1][1:] or labels[-1]))
+        most = 3 * (count > 3) if worded else max(count, _VARIABLES * (count > 2))
+        return 2 * worded < len(rows) <= most and all(map(is_word, labels[-1][1:] or labels[-1]))

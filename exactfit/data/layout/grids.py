@@ -12,11 +12,11 @@ from exactfit.data.column_reader import SAMPLE, Cells
 from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.headers import best_header, periods
 from exactfit.data.layout.labels import is_closing_label, is_summary_label
-from exactfit.data.layout.margins import FIGURE, GridRow, Shape, cropped, kinds_of
+from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import holds_numbers
-from exactfit.data.names import TIME, Asked
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
+from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
@@ -30,7 +30,13 @@ def grid_table(
     notes: tuple[str, ...] = (),
 ) -> CellTable:
     if options.range:
-        rows, numbers = cropped(rows, options.range)
+        areas = Areas.read(options.range)
+        numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
+        rows = [
+            GridRow(line, [row[n - 1] for n in numbers if n <= len(row)])
+            for line, row in rows
+            if areas.has_row(line)
+        ]
         notes += (_("Only the cells {range} were read.", range=options.range),)
         options, origin = replace(options, range=None), replace(origin, columns=numbers)
     layout = find_layout(rows, options, origin, separator)
@@ -82,20 +88,12 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
     for index, year in years.items():
         grid[index][0] = year
     if years:
-        names[0] = _name_of_years(names, options.asked)
+        names[0] = options.asked.name_of_years(names)
     skipped = sorted(grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))})
     origin = replace(origin, numbers=list(map(origin.column, data)), sideways=True)
     notes = layout.notes + origin.skipped([*map(origin.column, skipped)])
     origin = replace(origin, columns=[row.number for row in rows])
     return CellTable(names, list(zip(*map(grid.get, data), strict=True)), options, origin, notes)
-
-
-def _name_of_years(names: list[str], asked: Asked) -> str:
-    """The corner cell may head the rows' labels instead, so the model's own word for time is taken."""
-    if asked.among(names[:1]) or (names[0] and len(names) == 2 and not asked.responses):
-        return names[0]
-    spare = [name for name in asked.names if TIME.fullmatch(name) and name not in names]
-    return spare[0] if spare else "year" if "x" in names else "year (x)"
 
 
 def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:

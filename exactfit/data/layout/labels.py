@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from exactfit.data.cells import is_missing
 from exactfit.data.column_reader import SAMPLE, Cells
 from exactfit.numbers.columns import Array
 
-# Patterns for `spelt_as`, which compiles them only when a table has words.
+# Patterns for `matches`, which compiles them only when a table has words.
 _TOTAL = r"(?:grand |sub-?|overall |column |общий |общая |под)?(?:totals?|sums?|итог[ои]?|всего|сумм[аы])"
 _MEAN = (
     r"(?:arithmetic |weighted |overall |grand )?(?:means?|averages?|avg)(?: values?)?"
@@ -22,8 +22,7 @@ _TAIL = r"(?: ?[(:=,/].*| (?:of|for|per|по|за|на|в) .*| [xyху]\w?|\W*)"
 SUM_LABEL = rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*|.* (?:total|итог)|(?-i:[Σ∑])"
 PLAIN_SUM = rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*"
 NAME_WITH_TOTAL = r"(.*) (?:total|итог)|total (.*)"
-GROUP_HINT = re.compile("total|sum|mean|av[eg]|сумм|сред")
-SUM_HINT = re.compile("total|sum|итог|всего|сумм|σ|∑")
+HINT = re.compile("total|sum|mean|av[eg]|итог|всего|сумм|сред|σ|∑")  # spares a long column the patterns
 _CLOSING_LABEL = (
     r"(?:total|average) .*|(?:sum|mean|сумма|средн(?:ее|яя|ий|ие)) (?-i:[a-zа-я]).*|"  # not "Средняя Азия"
     rf"{SUM_LABEL}|\W*(?:{_MEAN}|summe|gesamt|insgesamt|mittelwert|somme|moyenne|suma|разом|усього)"
@@ -31,17 +30,17 @@ _CLOSING_LABEL = (
 )
 # These could be an observation's own label, so they count only below a sum or a mean, among numbers,
 # or where the figures bear them out.
-STATISTICS: dict[str, Callable[[Array], Any]] = {
+_STATISTICS: dict[str, Callable[[Array], Any]] = {
     r"min(?:imum)?|мин(?:имум|имальное)?|наименьшее": np.min,
     r"max(?:imum)?|макс(?:имум|имальное)?|наибольшее": np.max,
     "median|медиана": np.median,
     "range|размах": np.ptp,
     "count|n|количество|кол-во": len,
-    r"var(?:iance)?|[σs]\^?[2²]|дисперсия": lambda rows: [rows.var(), rows.var(ddof=1)],
+    r"var(?:iance)?|[σs]\^?[2²]|дисперсия": lambda rows: np.array([rows.var(), rows.var(ddof=1)]),
     r"sd|[σs]|std\.? ?(?:dev)?|st\.? ?dev|standard deviation|ско"
-    r"|(?:ст|сред)\w*\.? ?(?:квадр\w*\.? )?откл\w*": lambda rows: [rows.std(), rows.std(ddof=1)],
+    r"|(?:ст|сред)\w*\.? ?(?:квадр\w*\.? )?откл\w*": lambda rows: np.array([rows.std(), rows.std(ddof=1)]),
 }
-STATISTIC_LABEL = rf"(?:{'|'.join(f'({names})' for names in STATISTICS)})(?: value| значение)?{_TAIL}"
+_STATISTIC_LABEL = rf"(?:{'|'.join(f'({names})' for names in _STATISTICS)})(?: value| значение)?{_TAIL}"
 WHOLE = r"(?:world|global|all|overall|(?:весь )?мир|все|в целом)\b.*"
 _SCHOOLING = r"средн\w+ \(?(?:спец|проф|общее|полное|технич|образован|школ).*"
 GRADE = "average|средн(?:ий|яя|ие|ее)"
@@ -49,27 +48,26 @@ NUMERALS = "0123456789.,+- "
 _LONGEST_LABEL = 80
 
 
+def matches(label: str, cell: object) -> re.Match[str] | None:
+    is_short_text = isinstance(cell, str) and len(cell) <= _LONGEST_LABEL and cell.strip(NUMERALS)
+    return re.fullmatch(label, str(cell).strip(), re.IGNORECASE) if is_short_text else None
+
+
 def is_closing_label(cell: object) -> bool:
-    return matches(_CLOSING_LABEL, cell) and not matches(_SCHOOLING, cell)
-
-
-def may_be_category(label: str) -> bool:
-    return bool(spelt_as(GRADE, label.partition(" ")[0]))
+    return bool(matches(_CLOSING_LABEL, cell)) and not matches(_SCHOOLING, cell)
 
 
 def is_summary_label(cell: object) -> bool:
-    return is_closing_label(cell) or matches(STATISTIC_LABEL, cell)
+    return is_closing_label(cell) or bool(matches(_STATISTIC_LABEL, cell))
 
 
-def spelt_as(label: str, text: str) -> re.Match[str] | None:
-    return re.fullmatch(label, text, re.IGNORECASE) if text.strip(NUMERALS) else None
+def statistic_of(label: str) -> Callable[[Array], Any]:
+    """What a summary with this label holds, unless it is a sum."""
+    match = matches(_STATISTIC_LABEL, label)
+    return [*_STATISTICS.values()][match.lastindex - 1] if match and match.lastindex else np.mean
 
 
-def matches(label: str, cell: object) -> bool:
-    return isinstance(cell, str) and len(cell) <= _LONGEST_LABEL and bool(spelt_as(label, cell.strip()))
-
-
-def labels_at_foot(cells: Sequence[object]) -> dict[int, str]:
+def labels_at_foot(cells: Cells) -> dict[int, str]:
     labels = {}
     for row in range(len(cells) - 1, max(0, len(cells) - SAMPLE), -1):
         if is_summary_label(cell := cells[row]):
@@ -77,13 +75,3 @@ def labels_at_foot(cells: Sequence[object]) -> dict[int, str]:
         elif not is_missing(cell):
             break
     return labels
-
-
-def statistics_at_foot(cells: Cells) -> dict[int, str]:
-    """Without the labels that name other rows too, which are groups."""
-    foot = {} if isinstance(cells, np.ndarray) else labels_at_foot(cells)
-    return {
-        row: label.strip()
-        for row, label in sorted(foot.items())
-        if matches(STATISTIC_LABEL, label) and [*cells[:SAMPLE]].count(label) <= (row < SAMPLE)
-    }

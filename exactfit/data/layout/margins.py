@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_number, is_word
 from exactfit.data.options import ReadOptions
-from exactfit.data.ranges import Areas
 
 COMMENT = re.compile(r"(?:#+|//|%+)\s*")
 FIGURE, WORD, SIGNS, GAP = "nw?-"  # the kinds of cells; SIGNS has digits and no letter, as 10-20 has
@@ -21,14 +20,6 @@ class GridRow(NamedTuple):
     @property
     def first(self) -> Any:
         return next(cell for cell in self.cells if cell != "")
-
-
-def cropped(rows: list[GridRow], cells: str) -> tuple[list[GridRow], list[int]]:
-    """The cells within --range, and the numbers of their columns."""
-    areas = Areas.read(cells)
-    numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
-    rows = [row for row in rows if areas.has_row(row.number)]
-    return [GridRow(number, [row[n - 1] for n in numbers if n <= len(row)]) for number, row in rows], numbers
 
 
 def is_comment(cells: list[Any]) -> bool:

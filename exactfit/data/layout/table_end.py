@@ -6,6 +6,8 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
+import numpy as np
+
 from exactfit.data.cells import is_word
 from exactfit.data.column_reader import SAMPLE
 from exactfit.data.layout.labels import is_summary_label
@@ -16,7 +18,7 @@ from exactfit.data.origin import Origin
 from exactfit.errors import DataError
 from exactfit.i18n import _
 
-_SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|источники?|примечани[ея]|прим)\b.*:", re.I)
+_SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|from|adapted|источники?|прим(?:ечани.)?)\b", re.I)
 _CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 
 
@@ -35,7 +37,9 @@ def own_rows(
             FIGURE not in kinds and 0 < held <= options.asked.held(shape.under(row.cells))
         ):
             around = rough_numbers([each.first for each in body[index - 1 : index + 2 : 2]])
-            if row.cells != names or not around[0] < around[-1]:  # a new page goes on counting
+            if (
+                row.cells != names or np.isnan(around[0]) or (around[0] >= around[1:]).any()
+            ):  # a new page goes on counting
                 raise two_tables(header + body[: min(end, index)], body[index:], origin)
             repeats.add(index)
         elif apart and index < end and WORD in kinds and FIGURE not in shape.under(kinds):
@@ -63,14 +67,20 @@ def two_tables(one: list[GridRow], other: list[GridRow], origin: Origin) -> Data
 def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions) -> bool:
     """Whether a last row is text, and no observation with a bad cell."""
     kinds, first = kinds_of(row.cells, options), row.cells.index(row.first)
+    text, before = (" ".join(map(str, each.cells)).strip() for each in (row, above))
+    cites = _CITATION.fullmatch(text) and not _CITATION.fullmatch(before)
     misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
+    if (
+        WORD in kinds
+        and _SOURCE.match(text)
+        and (FIGURE not in kinds or misshapen or cites or ":" in row.first)
+    ):
+        return True
     if kinds[first] != WORD or is_summary_label(row.first):
         return misshapen and not kinds.strip(GAP)
-    if _SOURCE.match(row.first) and (FIGURE not in kinds or misshapen or ":" in row.first):
-        return True
     if first not in shape.numeric:  # the word may be the row's label
         return FIGURE not in kinds and (apart or misshapen)
     prose = " " in row.first or ":" in row.first
     if FIGURE not in kinds:
         return misshapen or apart or prose
-    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(" ".join(map(str, row.cells))))))
+    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(text))))

@@ -6,6 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from exactfit.data.cells import is_missing, is_number, is_word
@@ -31,6 +32,7 @@ _TOKEN = {
 _TOKEN[PHRASES] = _TOKEN[SPACES]
 _DATA_LINE = re.compile(r"Data:(?:\s+[^\W\d]\w*)*\s*")
 _TORN = re.compile(r"\d+[;\t] ?-?\d+")  # the halves of two numbers, cut at their decimal commas
+_FIGURES = re.compile(r"(?=.*\d)[\W\deE]+")
 _PREAMBLE = 200
 _SAMPLE = 60
 _LONGEST_SAMPLED = 2000
@@ -66,14 +68,23 @@ def find_separator(lines: list[str]) -> str:
     if (declared := _DECLARED.fullmatch(lines[0])) and declared[1] != '"':
         return declared[1]
     sample = [line[:_LONGEST_SAMPLED] for line in lines[: 20 * _SAMPLE] if line.strip()]
-    sample = [line for line in sample if not line.startswith(("# ", "//", "% "))][:_SAMPLE]
-    text = "".join(sample)
-    if _is_one_column(sample):
+    sample = [line for line in sample if not line.startswith(("# ", "//", "% "))]
+    if _is_one_column(sample[:_SAMPLE]):
         return ";"
+    text = "".join(sample := _about_the_figures(sample))
     present = [mark for mark in _SEPARATORS if mark[0] in text or (mark == SPACES and "\t" in text)]
     if len(present) < 2:
         return present[0] if present else ","
     return max(present, key=lambda separator: _merit(sample, separator))
+
+
+def _about_the_figures(lines: list[str]) -> list[str]:
+    """From the header of the longest run of lines with no words, since a preamble may be cut otherwise."""
+    runs = groupby(range(len(lines)), lambda index: bool(_FIGURES.fullmatch(lines[index])))
+    longest = max((list(run) for wordless, run in runs if wordless), key=len, default=[])
+    if len(longest) < 3 or longest[0] < 6:
+        return lines[:_SAMPLE]
+    return lines[longest[0] - 2 : longest[-1] + 1][:_SAMPLE]
 
 
 def _is_one_column(lines: list[str]) -> bool:
