@@ -306,3 +306,11 @@ def test_plots_show_dates(cells, ticks):
     assert re.findall(r"footnotesize (.*?)\}", labels) == ticks
     assert f">{ticks[0]}<" in document.html()
     assert [label.get_text() for label in fit.plot().axes[0].get_xticklabels()] == ticks
+
+
+def test_our_own_summary_is_verified():
+    for data in (MONTHLY | {"y": [1, 3, 4, 8]}, DAILY):
+        fit = exactfit.fit("linear", data)
+        assert fit.verify(fit.summary().text()).ok
+    fit = exactfit.fit("linear", {"x": [1, 2, 3], "y": [6, 9, 10]})
+    assert not fit.verify("x  1  2  4\ny  6  9  10\nb = 2.0").ok

@@ -268,9 +268,11 @@ class DateReader:
             gap = np.diff(np.unique(months)).max(initial=0)
             if np.ptp(months) > 50 * 12 or (grain == "month" and gap > 3):
                 return int(days.argmax()), _("needs a year of four digits")
-        if self.options.dates:
-            return None
-        if grain == "month" and not re.search(r"[^\W\d]", texts[moments.rows[0]]):
+        if (
+            grain == "month"
+            and self.options.dates != "ymd"
+            and not re.search(r"[^\W\d]", texts[moments.rows[0]])
+        ):
             few = np.ptp(months % 12) > 0 and (months % 12).max() < 4 and np.ptp(months // 12)
             if few or _NOT_MONTHS.search(self.header):
                 return 0, _(
@@ -281,7 +283,7 @@ class DateReader:
             return int(turns[0]) + 1, _("may be in another year than the row before; add the years")
         steps = np.diff(moments.times)
         in_one_day = grain == "clock" and not days.any() and moments.times.max() < DAY
-        if in_one_day and (steps < 0).any() and (steps % DAY).max() < DAY / 2:
+        if in_one_day and not self.options.dates and (steps < 0).any() and (steps % DAY).max() < DAY / 2:
             return int(steps.argmin()) + 1, _(
                 "may be on the next day; add the dates, count the hours on past 24, "
                 "or take the times as they stand with {@dates=hm}"

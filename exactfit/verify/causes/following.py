@@ -81,7 +81,7 @@ def _identity(stats: Statistics, quantity: Reference) -> Hashable:
     if key in ("param", "coef") and arguments[0] in stats.places:
         own = key == "coef" or stats.meaning(arguments[0]) == sympy.Symbol(arguments[0])
         return ("coef", stats.places[arguments[0]]) if own else quantity
-    if quantity.statistic.is_of(DataFormula) and len(arguments) <= 2:
+    if 0 < len(arguments) <= 2 and all(isinstance(each, DataFormula) for each in arguments):
         return key, frozenset(each.expr for each in arguments)
     return quantity
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import sympy
 
+from exactfit.data.cells import is_date
 from exactfit.i18n import _
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of, meanings_of, reference_for, slopes_of
@@ -275,6 +276,13 @@ def _read_data_line(page: Page, line: Excerpt) -> bool:
     """A column on its side, as our own summary opens."""
     stats, (name, *cells) = page.stats, line.cells()
     rows = stats.source.listed
+    if (
+        stats.problem.timelines
+        and cells
+        and all(is_date(cell.text) or _DOTS.fullmatch(cell.text) for cell in cells)
+    ):
+        page.clear(line)  # the counts below them are the data
+        return True
     if rows is None or len(cells) < 2 or name.text not in (*rows.data.columns, *rows.data.labels, "No.", "№"):
         return False
     numbers: Sequence[int | None] = stats.ordinals
