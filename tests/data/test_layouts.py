@@ -48,7 +48,7 @@ JASCO = (
 )
 PAGE = "Year   Jan  J-D   Year\n"
 GISS = (
-    "  Index in 0.01 degrees   base period: 1951-1980\n  Notes: 1950 DJF = Dec 1949 ; *** = none\n\n"
+    "  Index in 0.01 degrees   base period: 1951-1980\n  Notes: DJF = Dec 1949 ; *** = none\n\n"
     + f"            AnnMean\n{PAGE}2000   -29  ***   2000\n"
     + rows("200{x}   -1{x}  {y}   200{x}").replace("2003   -", f"\n{PAGE}2003   -")
     + f"{PAGE}\nDivide by 100 to get changes in degrees Celsius.\nExample -- Table Value : 40\n"
