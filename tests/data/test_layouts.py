@@ -60,7 +60,7 @@ BANK = (
     '"Korea, Rep.","KOR","Herd, head","",1,1,2,3,5,\n'
 )
 ROSSTAT = (
-    f"Поголовье скота;;;;;;\n;;;тысяч голов;;;\n{across(';201{x} г.').replace('4 г.', '41)')};2015 в % к 2014\n"
+    f"Поголовье;;;;;;\n;;;тысяч голов;;;\n{across(';201{x} г.').replace('4 г.', '41)')};2015 в % к 2014\n"
     f"Российская Федерация;90;91;92;93;94;101\nв том числе:;;;;;;\nТверская область{across(';{c}')};129\n"
     "1) Данные уточнены.;;;;;;\n"
 )
@@ -146,10 +146,10 @@ def notes(found):
 
 
 def test_what_was_skipped_is_named(fit):
-    assert "Skipped as no part of the table: rows 1, 3–4." in notes(fit(TOA5, "RH = a + b*AirT"))
+    assert "Skipped as no part of the table: rows 1, 4." in notes(fit(TOA5, "RH = a + b*AirT"))
     assert "rows 8–15." in notes(fit(STACKED, "u = a + b*t"))
     assert "no part of the table: column 7." in notes(fit(ROSSTAT, y="Тверская область"))
-    assert "col3 is the column “AirT”." in notes(fit(TOA5, "col4 = a + b*col3"))
+    assert "col3 is the column “AirT (Deg C)”." in notes(fit(TOA5, "col4 = a + b*col3"))
     assert "Only the cells A1:B4 were read." in notes(fit(STACKED, range="A1:B4"))
     assert not fit("# credit\nt,u\ns,m\n" + PAIRS).notes
 

@@ -13,7 +13,7 @@ from itertools import chain, groupby
 from exactfit.data.cells import is_number, is_word
 from exactfit.data.column_reader import SAMPLE
 from exactfit.data.layout.headers import UNIT, best_header, numbers_the_columns, periods
-from exactfit.data.layout.margins import COMMENT, FIGURE, SIGNS, WORD, GridRow, Shape, is_comment, kinds_of
+from exactfit.data.layout.margins import COMMENT, FIGURE, WORD, GridRow, Shape, is_comment, kinds_of
 from exactfit.data.layout.table_end import own_rows, two_tables
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
@@ -145,7 +145,7 @@ class _Grid:
 
     def _may_be_header(self, row: int) -> bool:
         cells, under = self.rows[row].cells, self.shape.under(self.kinds[row])
-        if FIGURE in under or not {WORD, SIGNS} & {*under}:
+        if FIGURE in under or WORD not in under:
             return False
         if len(cells) - cells.count("") == 1:  # a title, unless it stands over the only column of figures
             return len(self.shape.numeric) == 1 and len(cells) == self.shape.width

@@ -49,7 +49,7 @@ def best_header(lines: list[list[Any]], shape: Shape, asked: Asked) -> tuple[lis
 def _is_units(cells: list[Any], above: list[Any]) -> bool:
     filled = [str(cell) for cell in cells if cell != ""]
     known = sum(bool(UNIT.fullmatch(cell)) for cell in filled)
-    return len(above) == len(cells) and above.count("") <= cells.count("") and 2 * known > len(filled)
+    return len(above) == len(cells) and above.count("") <= cells.count("") and known > min(1, len(filled) / 2)
 
 
 def periods(cells: Sequence[Any]) -> dict[int, Any]:

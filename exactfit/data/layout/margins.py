@@ -10,7 +10,8 @@ from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_numbe
 from exactfit.data.options import ReadOptions
 
 COMMENT = re.compile(r"(?:#+|//|%+)\s*")
-FIGURE, WORD, SIGNS, GAP = "nw?-"  # the kinds of cells; SIGNS has digits and no letter, as 10-20 has
+FIGURE, WORD, GAP = "nw-"  # the kinds of cells
+_MARRED = re.compile(r"(?:[<>≤≥~≈(] ?-?\d|-?\d+[.,]\d)[\W\d]*")  # a figure, though no number: <0.1 or 6.02(3)
 
 
 class GridRow(NamedTuple):
@@ -39,7 +40,7 @@ def kinds_of(cells: list[Any], options: ReadOptions) -> str:
             return GAP
         if not is_word(cell, options.symbols) or is_date(cell):
             return "c" if isinstance(cell, str) and cell.isalpha() else FIGURE
-        return SIGNS if re.fullmatch(r"\W*\d[\W\d]*", cell) else WORD
+        return FIGURE if _MARRED.fullmatch(cell) else WORD
 
     kinds = "".join(map(kind, cells))
     return kinds.replace("c", WORD if WORD in kinds else FIGURE)
