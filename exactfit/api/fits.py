@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
-from exactfit.data.dates.moments import date_text
+from exactfit.data.dates.spellings import date_text
 from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.estimators.linear.regression import Regression

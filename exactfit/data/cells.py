@@ -14,7 +14,7 @@ import sympy
 from flint import fmpq, fmpz
 
 from exactfit import syntax
-from exactfit.data.dates.moments import is_date_object, is_written_date
+from exactfit.data.dates.spellings import is_date_object, is_written_date
 from exactfit.data.decimal_marks import NUMBER, written_number
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.errors import DataError, ExactFitError, LimitError

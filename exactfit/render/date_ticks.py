@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from exactfit.data.dates.moments import DAY, SECOND
+from exactfit.data.dates.spellings import DAY, SECOND
 from exactfit.data.dates.timeline import FARTHEST, LENGTHS, Timeline, first_day, month_of
 
 _MOST_TICKS = 6

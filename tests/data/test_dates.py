@@ -229,7 +229,7 @@ def test_dates_in_claims_documents_and_json(capsys):
     assert main(["fit", "linear", "t=2010Q1..2010Q3", "y=1,2,3", "--json", "--stat", "t(y=5)"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert record["dates"] == {"t": {"unit": "quarter", "origin": "2010Q1"}}
-    assert "2011-01-01" in record["notes"][-1]
+    assert "2011-01-01" in record["notes"][1]
 
 
 @pytest.mark.parametrize(

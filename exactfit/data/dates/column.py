@@ -16,7 +16,7 @@ import sympy
 from exactfit.data.cells import MISSING, excerpt, is_date, is_missing
 from exactfit.data.column_reader import SAMPLE, Cells, Numbers, PackedText, spread_rows
 from exactfit.data.dates.codes import code_of, column_code, separated
-from exactfit.data.dates.moments import DAY, SECOND, Clock, Period, clock, clock_start, date_text, periods
+from exactfit.data.dates.spellings import DAY, SECOND, Clock, Period, clock, clock_start, date_text, periods
 from exactfit.data.dates.timeline import Timeline, month_of, unsettled
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
@@ -51,7 +51,7 @@ class Stamps(PackedText):
         return None
 
 
-class Moments(NamedTuple):
+class Instants(NamedTuple):
     rows: Array  # those that hold a date; the next three have an item for each
     days: Array
     times: Array
@@ -99,24 +99,24 @@ def _text(cell: object) -> str:
 
 def _distinct(texts: Sequence[str]) -> tuple[list[str], Array]:
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-    return list(places), np.fromiter(map(places.__getitem__, texts), np.int64, len(texts))
+    return list(places), np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
 
 
-def _of_array(values: Array, zones: Array | None = None) -> Moments:
+def _of_array(values: Array, zones: Array | None = None) -> Instants:
     rows, is_duration = np.flatnonzero(~np.isnat(values)), values.dtype.kind == "m"
     values = values[rows]
     days = values.astype("m8[D]" if is_duration else "M8[D]")
     times = (values - days).astype("m8[ns]").astype(np.int64)
     zones = None if zones is None else zones[rows].astype("m8[ns]").astype(np.int64)
-    return Moments(rows, days.astype(np.int64), times, zones, "clock" if is_duration else "day")
+    return Instants(rows, days.astype(np.int64), times, zones, "clock" if is_duration else "day")
 
 
-def _in_one_zone(moments: Moments) -> Moments:
+def _in_one_zone(instants: Instants) -> Instants:
     """That of the first row. Times whole days apart by the local clock stay so when summer time begins."""
-    days, times, zones = moments.days, moments.times, moments.zones
+    days, times, zones = instants.days, instants.times, instants.zones
     if zones is not None and np.ptp(times):
         times = times - zones + zones[0]
-    return moments._replace(days=days + times // DAY, times=times % DAY)
+    return instants._replace(days=days + times // DAY, times=times % DAY)
 
 
 @dataclass(frozen=True)
@@ -132,15 +132,15 @@ class DateReader:
         if self.options.dates == "none":
             return None
         if isinstance(cells, Stamps) and not _ODD_UNIT.search(cells.values.dtype.str):
-            moments, missing = _of_array(cells.values, cells.zones), np.isnat(cells.values)
+            instants, missing = _of_array(cells.values, cells.zones), np.isnat(cells.values)
         elif (texts := self._texts(cells)) is not None:
             missing = np.fromiter(map("".__eq__, texts), bool, len(texts))
-            moments = self._of_iso(texts) or self._of_texts(texts, cells)
+            instants = self._of_iso(texts) or self._of_texts(texts, cells)
         else:
             return None
-        if not len(moments.rows):
+        if not len(instants.rows):
             return None
-        rows, days, times, zones, grain, order = _in_one_zone(moments)
+        rows, days, times, zones, grain, order = _in_one_zone(instants)
         timeline, counts = Timeline.counting(days, times, grain, self.options.time_unit)
         timeline = replace(timeline, order=order, zone=None if zones is None else int(zones[0]))
         numerators, faulty = np.zeros(len(cells), counts.numerators.dtype), ~missing
@@ -181,7 +181,7 @@ class DateReader:
             return None
         return column_code(texts, self.header, mark or self.table_evidence())
 
-    def _of_iso(self, texts: list[str]) -> Moments | None:
+    def _of_iso(self, texts: list[str]) -> Instants | None:
         """NumPy reads a long column many times quicker, but it also takes much that is no date."""
         if all(map(_ISO.fullmatch, filter(None, texts))):
             in_utc = next(filter(None, texts), "").endswith("Z")
@@ -191,7 +191,7 @@ class DateReader:
                     return _of_array(values)._replace(order=self.options.dates or "")
         return None
 
-    def _of_texts(self, texts: list[str], cells: Cells) -> Moments:
+    def _of_texts(self, texts: list[str], cells: Cells) -> Instants:
         """Each distinct date is read once, and so is each distinct time."""
         starts = list(map(clock_start, each_row(texts)))
         day_texts, day_of = _distinct([text[:start] for text, start in zip(texts, starts, strict=True)])
@@ -208,7 +208,7 @@ class DateReader:
                 valid &= kinds == np.sort(kinds[valid][:SAMPLE])[min(valid.sum(), SAMPLE) // 2]
         rows = np.flatnonzero(valid)
         if not len(rows):
-            return Moments(rows, rows, rows, None, "")
+            return Instants(rows, rows, rows, None, "")
         grain, day_of, time_of = str(grains[rows[0]]), day_of[rows], time_of[rows]
         used = [each for place in np.flatnonzero(np.bincount(time_of)).tolist() if (each := clocks[place])]
         if grain == "clock" and any(each.two_parts for each in used):
@@ -219,11 +219,11 @@ class DateReader:
         days = np.array([period.day if period else 0 for period in found], np.int64)[day_of]
         times = np.array([each.time for each in read], np.int64)[time_of]
         zones = np.array([each.zone or 0 for each in read], np.int64)[time_of] if zoned[rows[0]] else None
-        moments = Moments(rows, days, times, zones, grain, order)
-        if doubt := self._doubt(moments, found[day_of[0]], texts):
+        instants = Instants(rows, days, times, zones, grain, order)
+        if doubt := self._doubt(instants, found[day_of[0]], texts):
             row = int(rows[doubt[0]])
             raise self._error(row, _("“{cell}” {doubt}", cell=excerpt(_text(cells[row])), doubt=doubt[1]))
-        return moments
+        return instants
 
     def _error(self, row: int, problem: str) -> ExactFitError:
         return self.origin.cell_error(row, self.name, DataError(problem))
@@ -261,9 +261,9 @@ class DateReader:
             raise self._error(row, problem)
         return "hm"
 
-    def _doubt(self, moments: Moments, first: Period | None, texts: list[str]) -> tuple[int, str] | None:
+    def _doubt(self, instants: Instants, first: Period | None, texts: list[str]) -> tuple[int, str] | None:
         """The place of a date that the column as a whole calls in question, and why."""
-        days, grain, months = moments.days, moments.grain, month_of(moments.days)
+        days, grain, months = instants.days, instants.grain, month_of(instants.days)
         if first and first.short_year:  # 68 is read as 2068 and 69 as 1969; Jan-24 may be a day
             gap = np.diff(np.unique(months)).max(initial=0)
             if np.ptp(months) > 50 * 12 or (grain == "month" and gap > 3):
@@ -271,7 +271,7 @@ class DateReader:
         if (
             grain == "month"
             and self.options.dates != "ymd"
-            and not re.search(r"[^\W\d]", texts[moments.rows[0]])
+            and not re.search(r"[^\W\d]", texts[instants.rows[0]])
         ):
             few = np.ptp(months % 12) > 0 and (months % 12).max() < 4 and np.ptp(months // 12)
             if few or _NOT_MONTHS.search(self.header):
@@ -281,8 +281,8 @@ class DateReader:
                 )
         if grain == "month name" and (turns := np.flatnonzero(abs(np.diff(months)) > 6)).size:
             return int(turns[0]) + 1, _("may be in another year than the row before; add the years")
-        steps = np.diff(moments.times)
-        in_one_day = grain == "clock" and not days.any() and moments.times.max() < DAY
+        steps = np.diff(instants.times)
+        in_one_day = grain == "clock" and not days.any() and instants.times.max() < DAY
         if in_one_day and not self.options.dates and (steps < 0).any() and (steps % DAY).max() < DAY / 2:
             return int(steps.argmin()) + 1, _(
                 "may be on the next day; add the dates, count the hours on past 24, "

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.dates.codes import separated
-from exactfit.data.dates.moments import DAY, SECOND, YEAR, clock, first_of, parts, periods
+from exactfit.data.dates.spellings import DAY, SECOND, YEAR, clock, first_of, parts, periods
 from exactfit.errors import DataError
 from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Scaled

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sympy
 
-from exactfit.data.cells import is_date
+from exactfit.data import Dataset
 from exactfit.i18n import _
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of, meanings_of, reference_for, slopes_of
@@ -272,16 +272,23 @@ def _read_strip(page: Page, top: Excerpt, bottom: Excerpt, of_residuals: bool) -
     return True
 
 
+def _are_own_dates(stats: Statistics, data: Dataset, texts: list[str]) -> bool:
+    rows = [*range(len(texts) - 1), data.n - 1]
+    return len(texts) <= data.n and any(
+        all(
+            _DOTS.fullmatch(text) or text == timeline.date_at(data.columns[name][row])
+            for row, text in zip(rows, texts, strict=True)
+        )
+        for name, timeline in stats.problem.timelines.items()
+    )
+
+
 def _read_data_line(page: Page, line: Excerpt) -> bool:
     """A column on its side, as our own summary opens."""
     stats, (name, *cells) = page.stats, line.cells()
     rows = stats.source.listed
-    if (
-        stats.problem.timelines
-        and cells
-        and all(is_date(cell.text) or _DOTS.fullmatch(cell.text) for cell in cells)
-    ):
-        page.clear(line)  # the counts below them are the data
+    if rows and len(cells) > 1 and _are_own_dates(stats, rows.data, [cell.text for cell in cells]):
+        page.clear(line)
         return True
     if rows is None or len(cells) < 2 or name.text not in (*rows.data.columns, *rows.data.labels, "No.", "№"):
         return False

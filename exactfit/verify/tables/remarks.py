@@ -63,6 +63,9 @@ def _read_sentences(page: Page) -> None:
             if figure := re.search(r"\d+$", match[field]):
                 page.claim(_FIELDS[field], [refer(_FIELDS[field])], Excerpt.of(figure, match.start(field)))
         page.clear(Excerpt.of(match, 0))
+    for timeline in page.stats.problem.timelines.values():
+        for match in re.finditer(rf"(?:from|отсчёта —)\s{re.escape(timeline.origin)}\.", page.text):
+            page.clear(Excerpt.of(match, 0))
 
 
 def _read_limits(page: Page) -> None:
