@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from exactfit.errors import DataError, ExactFitError, LimitError
 from exactfit.i18n import _, ngettext
@@ -18,6 +18,7 @@ class Origin:
     numbers: Sequence[int] | Array | None = (
         None  # each observation's row in the file, or its column if sideways
     )
+    columns: Sequence[int] = ()  # each column's number in the file, or its row if sideways, if not 1, 2, 3
     sideways: bool = False
     semicolons: bool = False  # they separate the cells where a comma is the decimal mark
     may_end_in_sums: bool = False
@@ -25,6 +26,9 @@ class Origin:
 
     def number(self, row: int) -> int:
         return row + 1 if self.numbers is None else int(self.numbers[row])
+
+    def column(self, index: int) -> int:
+        return self.columns[index] if index < len(self.columns) else index + 1
 
     def place(self, row: int) -> str:
         number = self.number(row)
@@ -41,6 +45,11 @@ class Origin:
         if self.sideways:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
+
+    def skipped(self, numbers: Collection[int]) -> tuple[str, ...]:
+        """The note on these rows of the file, if there are any."""
+        listed = replace(self, numbers=sorted(numbers)).rows(range(len(numbers)))
+        return (_("Skipped as no part of the table: {rows}.", rows=listed),) if numbers else ()
 
     def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
         return kind(at(self.name, problem) if self.name else problem)

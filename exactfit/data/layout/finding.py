@@ -1,43 +1,27 @@
-"""Finding the table in a grid of cells: below its title, above its notes, upright or on its side."""
+"""Finding the table in a grid of cells.
+
+Its header is the row or the column that holds the names asked for. With none to go by, the table is the
+longest block of figures. A note names the rows that are skipped.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain, groupby
 
-import numpy as np
-
-from exactfit.data.cells import Marked, is_missing, is_number, is_word, word_marks
+from exactfit.data.cells import is_number, is_word
 from exactfit.data.column_reader import SAMPLE
-from exactfit.data.layout.labels import is_summary_label
-from exactfit.data.layout.margins import (
-    COMMENT,
-    GridRow,
-    doubtful_comments,
-    doubtful_titles,
-    is_comment,
-    notes_on_text,
-    without_footer,
-)
-from exactfit.data.layout.totals import rough_numbers
-from exactfit.data.names import cleaned, short_names
+from exactfit.data.layout.headers import UNIT, best_header, numbers_the_columns, periods
+from exactfit.data.layout.margins import COMMENT, FIGURE, SIGNS, WORD, GridRow, Shape, is_comment, kinds_of
+from exactfit.data.layout.table_end import own_rows, two_tables
 from exactfit.data.options import ReadOptions
-from exactfit.data.origin import Origin, at
-from exactfit.errors import DataError, NoRowsError
+from exactfit.data.origin import Origin
+from exactfit.errors import NoRowsError
 from exactfit.i18n import _
 
+_LOOKED_AT = 2 * SAMPLE  # rows, within which the table has to begin
 _VARIABLES = 12  # a table on its side seldom has more rows
-_CAPTION = re.compile("tab|таб|вар|зад|exa|exe|prob", re.I)  # "Table 1" splits like a row of two cells
-_COUNTER = re.compile(r"|[№#].*|n|i|no\.?|nr\.?|id|obs.*|num.*|номер.*|п/п", re.I)
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
-    r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
-    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб)"
-    r"\.?[23²³]?(?:/\S+)?"
-)
 
 
 @dataclass(frozen=True)
@@ -56,226 +40,154 @@ class Layout:
 
 
 def find_layout(rows: list[GridRow], options: ReadOptions, origin: Origin, separator: str) -> Layout:
-    symbols = options.symbols
     rows = [row for row in rows if row.cells.count("") < len(row.cells)]
-    comments = [row for row in rows if is_comment(row.cells)]
-    if comments:
+    if comments := [row for row in rows if is_comment(row.cells)]:
         rows = [row for row in rows if not is_comment(row.cells)]
-    if marks := word_marks(options):
-        rows = [_marked(row, marks) for row in rows]
-    width, numeric = _shape(rows[:SAMPLE], symbols)
-    if not numeric:
-        if len(rows) < 2:
-            raise origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
-        return Layout(_names(rows[0].cells), rows[1:], len(rows[0].cells))
-    head, start = _head(rows[:SAMPLE], width, numeric, symbols, separator)
-    body, doubtful = without_footer(rows[start:], width, numeric, symbols)
-    doubtful += doubtful_titles(rows[: start - len(head[-1:])], width, origin)
-    notes = notes_on_text(doubtful + doubtful_comments(comments, width), origin)
-    if head and len(head[-1].cells) != width and _is_sideways(None, body, numeric):
-        head = []  # a title
-    header: list[str] | None
-    if head and is_units(head[-1].cells, head[-2].cells if len(head) > 1 else None):
-        header = with_units(head[-2].cells, head[-1].cells)
-    else:
-        header = (
-            _names(head[-1].cells) if head else _loose_header(comments + rows[:start], body, width, separator)
-        )
-    if _is_sideways(header, body, numeric):
-        return Layout(None, head[-1:] + body, width, sideways=True, notes=notes)
-    if header is None and _is_header_of_figures(body, numeric, symbols):
-        header, body = _names(body[0].cells), body[1:]
-    if header and _numbers_the_columns(header, body, origin):
-        notes += (_("Left out as the numbers of the columns: row {row}.", row=body[0].number),)
-        body = body[1:]
-    return Layout(header, body, len(header) if header else width, notes=notes)
+    kinds = [kinds_of(row.cells, options) for row in rows[:_LOOKED_AT]]
+    if any(FIGURE in each for each in kinds):
+        return _Grid(rows, kinds, options, origin, " " in separator).layout(comments)
+    if len(rows) < 2:
+        raise origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
+    return Layout(list(map(str, rows[0].cells)), rows[1:], len(rows[0].cells))
 
 
-def _marked(row: GridRow, marks: set[str]) -> GridRow:
-    cells = [Marked(cell) if isinstance(cell, str) and cell in marks else cell for cell in row.cells]
-    return GridRow(row.number, cells)
+@dataclass
+class _Grid:
+    rows: list[GridRow]
+    kinds: list[str]  # of the first rows
+    options: ReadOptions
+    origin: Origin
+    spaced: bool  # any line of prose then splits into cells
 
+    def __post_init__(self) -> None:
+        self.held = self.options.asked.held
+        self.top = self._named_row()
+        self.block = self._longest_block()
+        self.shape = Shape.of([self.kinds[row] for row in self.block])
 
-def _numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) -> bool:
-    """Whether the first row is "1 2 3" or "А 1 2", and no observation. If it may be either, it is refused."""
-    cells = [str(cell) for cell in body[0].cells if cell != ""]
-    letters = sum(cell in ("А", "Б", "В", "A", "B") for cell in cells[:3])
-    if (
-        len(body) < 4
-        or len(cells) < 2
-        or cells[letters:] != [str(n + 1) for n in range(len(cells) - letters)]
-    ):
-        return False
-    below = [str(row.first) for row in body[1:4]]
-    restarts = below == ["1", "2", "3"]
-    if restarts and (letters or _COUNTER.fullmatch(header[body[0].cells.index(body[0].first)])):
-        return True
-    if all((is_word(cell) and len(cell) > 2) or re.fullmatch(r"(?:19|20)\d\d", cell) for cell in below):
-        return len(cells) > 2 or not letters
-    rows = [row.cells for row in body[:SAMPLE] if len(row.cells) == len(body[0].cells)]
-    apart = sum(_stands_apart(column, len(cells) > 2) for column in zip(*rows, strict=True))
-    if apart + restarts > 1 or (restarts and len(cells) > 3):
-        problem = _(
-            "these figures may be the numbers of the columns; "
-            "delete the row, or move it down if it is an observation"
-        )
-        raise DataError(at(origin.within(_("row {row}", row=body[0].number)), problem))
-    return False
+    def layout(self, comments: list[GridRow]) -> Layout:
+        width, (lines, start) = self.shape.width, self._head()
+        if all(len(line.cells) != width for line in lines):
+            lines = self._loose_head(comments, start) or lines
+        chosen, names = best_header([line.cells for line in lines], self.shape, self.options.asked)
+        header = [lines[index] for index in chosen]
+        body = own_rows(self.rows[start:], header, self.shape, self.options, self.origin)
+        if sideways := self._is_sideways(names, body):
+            body = [line for line in lines if len(line.cells) == width or periods(line.cells)] + body
+            names, header = [], []
+        elif names and numbers_the_columns(names, body, self.origin):
+            body = body[1:]
+        # Names beyond the end of every row head nothing, unless a separator has cut a name from its unit.
+        cut = self.spaced or any(map(UNIT.fullmatch, filter(None, names[1:])))
+        if not cut and self.held(names[:width]) and all(len(row.cells) == width for row in body):
+            names = names[:width]
+        like_data = [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells))]
+        skipped = {row.number for row in self.rows + like_data} - {row.number for row in header + body}
+        return Layout(names or None, body, len(names) or width, sideways, self.origin.skipped(skipped))
 
+    def _named_row(self) -> int | None:
+        """The first row that holds the most names asked for, with figures below them."""
+        ranks = {}
+        for row, kinds in enumerate(self.kinds):
+            cells = self.rows[row].cells
+            if (not row or FIGURE not in kinds or kinds != self.kinds[row - 1]) and self.held(cells):
+                below = {each for each in self.kinds[row + 1 :] if not self.spaced or len(each) == len(kinds)}
+                heading = (cell for i, cell in enumerate(cells) if FIGURE in {k[i : i + 1] for k in below})
+                ranks[row] = (self.held(heading), FIGURE not in kinds)
+        return max((row for row in ranks if ranks[row][0]), key=ranks.__getitem__, default=None)
 
-def _stands_apart(cells: Sequence[Any], wide: bool) -> bool:
-    """Whether the first cell is out of keeping with the rest. In a `wide` table, less will do."""
-    figures = rough_numbers(cells)
-    rest = figures[1:][np.isfinite(figures[1:])]
-    if len(rest) < 3:
-        return is_number(cells[0]) and len(cells) > 3 and all(map(is_word, cells[1:]))
-    spread = float(rest.max() - rest.min())
-    gap = max(rest.min() - figures[0], figures[0] - rest.max())
-    return bool(gap > (2 * spread / (len(rest) - 1) if wide else spread))
+    def _longest_block(self) -> list[int]:
+        """Of the runs of rows with figures: those under the names up to a gap, or with the names in front."""
+        rows, kinds = self.rows, self.kinds
+        below = range(0 if self.top is None else self.top + 1, len(kinds))
+        runs = [list(run) for figures, run in groupby(below, lambda row: FIGURE in kinds[row]) if figures]
+        if self.top is not None:
+            apart = [rows[run[-1] + 1].number > rows[run[-1]].number + 1 for run in runs[:-1]]
+            runs = runs[: [*apart, True].index(True) + 1]
+        else:
+            wide = ([rows[row].cells for row in run if kinds[row].count(FIGURE) > 1] for run in runs)
+            named = [run for run, cells in zip(runs, wide, strict=True) if self.held(chain(*cells))]
+            if len(named) > 1:
+                one, other = (rows[run[0] : run[-1] + 1] for run in named[:2])
+                raise two_tables(one, other, self.origin)
+            runs = named or runs
+        return max(runs, key=lambda run: sum(kinds[row].count(FIGURE) for row in run))
 
+    def _head(self) -> tuple[list[GridRow], int]:
+        """The rows that may be the header, and the index of the first row of data."""
+        rows, kinds, shape, top = self.rows, self.kinds, self.shape, self.top
+        prose = {top, *(row for row, each in enumerate(kinds) if self.spaced and WORD in shape.under(each))}
+        data = [row for row, each in enumerate(kinds) if shape.fits(each) and row not in prose] or self.block
+        first = self.block[0] if top is None else next((row for row in data if row > top), self.block[0])
+        head: list[int] = []
+        for row in reversed(range(top or 0, first)):
+            if row == top or self._may_be_header(row):
+                head.insert(0, row)
+            elif top is None and FIGURE in shape.under(kinds[row]) and (head or row not in data):
+                break
+        above = [row for row in data if head and row < head[0] and {*shape.under(kinds[row])} == {FIGURE}]
+        if above and (top is None or rows[above[-1]].number + 1 == rows[top].number):
+            raise two_tables(rows[: above[-1] + 1], rows[head[0] :], self.origin)
+        if top is not None and len(shape.numeric) == 1:  # a lone word is a bad value, unless it is a unit
+            head = [row for row in head if row == top or UNIT.fullmatch(str(shape.under(rows[row].cells)[0]))]
+            return [rows[row] for row in head], head[-1] + 1
+        last = head[-1] if head else -1
+        start = next((row for row in data if row > last), self.block[0])
+        while start - 1 > last and self._may_be_data(start - 1, bool(head)):
+            start -= 1
+        # A header may hold figures, as "country, 2019, 2020" and "Time, 450, 600" do.
+        cells, under = rows[start].cells, shape.under(kinds[start])
+        if start + 1 < len(rows) and not any(kinds[row].count(WORD) >= len(under) > 1 for row in head):
+            years = top is None and len(periods(cells)) >= max(1, under.count(FIGURE))
+            if years or (not head and len(cells) > 2 and WORD in under):
+                return [rows[start]], start + 1
+        return [rows[row] for row in head], start
 
-def _shape(rows: list[GridRow], symbols: Sequence[str]) -> tuple[int, list[int]]:
-    """The usual number of cells in a row, and the columns that mostly hold numbers."""
-    marked = [[is_number(cell, symbols) for cell in row.cells] for row in rows]
-    widths: Counter[int] = Counter()
-    for marks in filter(any, marked):
-        widths[len(marks)] += sum(marks)
-    if not widths:
-        return 0, []
-    width = widths.most_common(1)[0][0]
-    usual = [
-        (row.cells, marks)
-        for row, marks in zip(rows, marked, strict=True)
-        if len(marks) == width and any(marks) and not any(map(is_summary_label, row.cells[:1]))
-    ] or [(row.cells, marks) for row, marks in zip(rows, marked, strict=True) if len(marks) == width]
-    counts = [
-        (
-            sum(marks[index] for _cells, marks in usual),
-            sum(not is_missing(cells[index]) for cells, _marks in usual),
-        )
-        for index in range(width)
-    ]
-    return width, [index for index, (numbers, filled) in enumerate(counts) if 0 < filled <= 2 * numbers]
+    def _may_be_header(self, row: int) -> bool:
+        cells, under = self.rows[row].cells, self.shape.under(self.kinds[row])
+        if FIGURE in under or not {WORD, SIGNS} & {*under}:
+            return False
+        if len(cells) - cells.count("") == 1:  # a title, unless it stands over the only column of figures
+            return len(self.shape.numeric) == 1 and len(cells) == self.shape.width
+        return len(cells) == self.shape.width or not self.spaced or 2 * self.held(cells) > len(cells)
 
+    def _may_be_data(self, row: int, headed: bool) -> bool:
+        """Whether a row above the plain ones may be an observation, with gaps or with a bad cell."""
+        kinds, first = self.kinds[row], self.rows[row].first
+        under, regular = self.shape.under(kinds), len(kinds) == self.shape.width
+        if FIGURE not in under:
+            return regular and WORD not in (under if headed else kinds)
+        prose = kinds.count(FIGURE) == 1 or self.spaced or (not regular and " " in str(first))
+        return headed or not (prose and is_word(first) and len(first) > 2)
 
-def _head(
-    rows: list[GridRow], width: int, numeric: list[int], symbols: Sequence[str], separator: str
-) -> tuple[list[GridRow], int]:
-    """The adjacent rows that may be the header, and the index of the first row of data."""
+    def _loose_head(self, comments: list[GridRow], start: int) -> list[GridRow]:
+        """A header behind a comment sign, as NumPy writes it, or with another separator than the rows'."""
+        # Between spaces, a bare # heads the first column only if that column numbers the rows.
+        counts, width = [str(row.first) for row in self.rows[start : start + 3]], self.shape.width
+        numbered = not self.spaced or (all(map(str.isdigit, counts)) and len(set(counts)) == len(counts))
+        lines, head = {row.number: row.cells for row in comments + self.rows[:start]}, list[GridRow]()
+        for number in (self.rows[start].number - 1, self.rows[start].number - 2):
+            cells = list(map(str, lines.get(number, [""])))
+            if (named := is_comment(cells)) and not re.match(r"% \S+ ", cells[0]):  # "% of GDP" is a name
+                cells[0] = COMMENT.sub("", cells[0], count=1)
+                cells = cells[1:] if (len(cells) > width or not numbered) and not cells[0] else cells
+            if len(cells) - cells.count("") == 1 and self.held(words := re.split(r"[,;\s]+", max(cells))):
+                cells, named = words, True
+            if not (named and len(cells) == width > 1 and all(map(is_word, cells[1:]))):
+                break
+            head.insert(0, GridRow(number, cells))
+        return head
 
-    def figures(row: GridRow) -> list[Any]:
-        return [row.cells[index] for index in numeric if index < len(row.cells)]
-
-    counts = [sum(is_number(cell, symbols) for cell in figures(row)) for row in rows]
-    first = counts.index(max(counts))
-    wordy = [
-        index
-        for index, row in enumerate(rows[: first + 1])
-        if _could_be_header(row.cells, figures(row), width, separator)
-    ]
-    if wordy:
-        full = [index for index in wordy if _filled(rows[index].cells) >= len(numeric)]
-        last = max(full or wordy)
-        if last + 1 in wordy and is_units(rows[last + 1].cells, rows[last].cells):
-            last += 1
-        return [rows[index] for index in (last - 1, last) if index in wordy], last + 1
-    start = next(
-        index
-        for index, row in enumerate(rows)
-        if index == first
-        or (counts[index] and (len(row.cells) == width or not _is_prose(row.cells, separator)))
-    )
-    if " " in separator and start < first and _CAPTION.match(rows[start].cells[0]):
-        start += 1
-    return [], start
-
-
-def _could_be_header(cells: list[Any], figures: list[Any], width: int, separator: str) -> bool:
-    if not any(map(is_word, figures)) or any(map(_is_figure, figures)):
-        return False
-    if _filled(cells) == 1 and width > 1:  # a title, unless it stands over the only column of numbers
-        return len(figures) == 1 and len(cells) == width
-    return len(cells) == width or not (" " in separator and width == 2 and _is_prose(cells, separator))
-
-
-def _is_figure(cell: object) -> bool:
-    """A number that cannot be a name, as `pi` can."""
-    return is_number(cell) and not (isinstance(cell, str) and cell.isalpha())
-
-
-def _filled(cells: list[Any]) -> int:
-    return len(cells) - cells.count("")
-
-
-def _is_prose(cells: list[Any], separator: str) -> bool:
-    first = next(cell for cell in cells if cell != "")
-    return is_word(first) and (" " in first or (" " in separator and max(map(len, cells)) > 3))
-
-
-def _names(cells: list[Any]) -> list[str]:
-    return [str(cell) for cell in cells]
-
-
-def is_units(cells: list[Any], above: list[Any] | None) -> bool:
-    if above is None or len(above) != len(cells) or _filled(above) < _filled(cells):
-        return False
-    return all(isinstance(cell, str) and _UNIT.fullmatch(cell) for cell in cells)
-
-
-def with_units(names: list[Any], units: list[Any]) -> list[str]:
-    return [
-        f"{name} ({unit.strip('()[]')})" if unit else str(name)
-        for name, unit in zip(names, units, strict=True)
-    ]
-
-
-def _loose_header(rows: list[GridRow], body: list[GridRow], width: int, separator: str) -> list[str] | None:
-    """A header behind a comment sign, as NumPy writes it, or with another separator than the rows'."""
-    # Between spaces, a bare # heads the first column only if that column numbers the rows.
-    counts = [str(row.first) for row in body[:3]]
-    numbered = " " not in separator or (all(map(str.isdigit, counts)) and len(set(counts)) == len(counts))
-    lines = {row.number: row for row in rows}
-    above, last = (_loose_names(lines.get(body[0].number - back), width, numbered) for back in (2, 1))
-    # "# m s" may be names below a title of two words, so units count only in brackets or below symbols.
-    if above and last and is_units(last, above) and (last[-1][0] in "([" or max(map(len, above)) <= 3):
-        return with_units(above, last)
-    return last
-
-
-def _loose_names(row: GridRow | None, width: int, numbered: bool) -> list[str] | None:
-    if row is None or not all(isinstance(cell, str) for cell in row.cells):
-        return None
-    cells, commented = row.cells, is_comment(row.cells)
-    if commented and not re.match(r"% \S+ ", cells[0]):  # "% of GDP" is a name
-        cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
-        cells = cells[1:] if (len(cells) > width or not numbered) and not cells[0] else cells
-    if _filled(cells) == 1 and _variables(words := re.split(r"[,;\s]+", max(cells))):
-        cells, commented = words, True
-    return cells if commented and len(cells) == width > 1 and all(map(is_word, cells[1:])) else None
-
-
-def _variables(names: Sequence[Any]) -> set[str]:
-    plain = {(short_names(name) or [name])[-1].lower() for name in map(cleaned, map(str, names))}
-    return plain & {"x", "y"}
-
-
-def _is_sideways(header: list[str] | None, body: list[GridRow], numeric: list[int]) -> bool:
-    if len(body) > SAMPLE or len(numeric) < 2 or numeric[0] == 0:
-        return False
-    labels = [row.cells[numeric[0] - 1] if len(row.cells) >= numeric[0] else "" for row in body]
-    if not all(is_word(label) for label in labels[1:] or labels):
-        return False
-    if header is None:
-        most = max(len(numeric), _VARIABLES) if len(numeric) > 2 else 2
-        return bool(_variables(labels)) or len(body) <= most
-    if _variables(header):
-        return False
-    return len(_variables(labels)) == 2 or (len(body) == 2 and len(numeric) > 3)
-
-
-def _is_header_of_figures(body: list[GridRow], numeric: list[int], symbols: Sequence[str]) -> bool:
-    """Whether the first row names the columns though it holds numbers, as in "country, 2019, 2020"."""
-    cells = [body[0].cells[index] for index in numeric if index < len(body[0].cells)]
-    if any(is_word(cell, symbols) and re.match(r"[^\W\d]", cell) for cell in cells):
-        return len(body[0].cells) > 2
-    return numeric[0] > 0 and all(re.fullmatch(r"(?:19|20)\d\d", str(cell)) for cell in cells)
+    def _is_sideways(self, names: list[str], body: list[GridRow]) -> bool:
+        years, count = periods(names), len(self.shape.numeric)
+        front = min(years, default=self.shape.numeric[0])
+        if self.held(names[front:]) or self.options.asked.positions or not front or count < 2:
+            return False
+        worded = len(names) == self.shape.width and not years and not any(map(is_number, names))
+        rows = [names] * (len(names) == self.shape.width) + [row.cells for row in body]
+        labels = [[cells[column] for cells in rows if column < len(cells)] for column in range(front)]
+        if (years or len(body) <= SAMPLE) and any(map(self.held, labels)):
+            return True
+        # With no names to go by, a few labelled rows are the variables.
+        most = 3 * (count > 3) if worded else max(count, _VARIABLES * (count > 2))
+        return 2 * worded < len(rows) <= most and all(map(is_word, labels[-1][1:] or labels[-1]))
