@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from exactfit.errors import ExactFitError
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.words import FUNCTIONS
 
@@ -33,8 +34,11 @@ def cleaned(header: str) -> str:
 
 
 def _without_math(header: str) -> str:
-    """ "$F$, N" is "F, N". "Cost in $ per $" has no LaTeX."""
-    return _MATH.sub(lambda math: str(plain_text(math[0])).strip("$ ") or math[0], header)
+    """$F$ is F. "Cost in $ per $" has no LaTeX."""
+    try:
+        return _MATH.sub(lambda math: str(plain_text(math[0])).strip("$ ") or math[0], header)
+    except ExactFitError:
+        return header
 
 
 def _mark(header: str) -> str | None:
@@ -47,9 +51,11 @@ def _mark(header: str) -> str | None:
 
 def short_names(header: str) -> list[str]:
     """Other names for a column: without LaTeX, without its unit or the index i, and in Latin letters."""
-    names = list(dict.fromkeys([header, header := _without_math(header)]))
+    names = [header]
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
         names.append(match[1] or match[2])
+    if (plain := _without_math(header)) != header:
+        return [*names[1:], plain, *short_names(plain)]
     if mark := _mark(header) or _mark(names[-1]):
         names.append(mark)
     if _LOOKALIKE.fullmatch(names[-1]):
@@ -114,12 +120,10 @@ class Asked(NamedTuple):
         enough = any(name.casefold() in found for name in self.responses) if self.names else len(found) > 1
         return len(found) if enough else 0
 
-    def name_of_years(self, names: Sequence[str]) -> str:
-        """For the years over a table. The corner, first of `names`, may head the rows' labels instead."""
-        if self.among(names[:1]) or (names[0] and len(names) == 2 and not self.names):
-            return names[0]
+    def name_of_years(self, names: Sequence[str], word: str) -> str:
+        """For the years over rows with these names: the model's own word for time, or else x."""
         spare = [name for name in self.names if _TIME.fullmatch(name) and name not in names]
-        return spare[0] if spare else "year" if "x" in names else "year (x)"
+        return spare[0] if spare else str(word) if "x" in names else f"{word} (x)"
 
     @property
     def positions(self) -> dict[str, int]:

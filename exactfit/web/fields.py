@@ -66,6 +66,7 @@ _NAMED = {
     "start": Field(_("Starting values"), "a=1, b=2"),
     "loss": Field(_("What is summed")),
     "sheet": Field(_("Sheet")),
+    "range": Field(_("Cells"), "B3:D12"),
     "encoding": Field(_("Encoding"), "cp1251"),
     "decimal": Field(_("Decimal mark")),
     "missing": Field(_("Mark of a missing value"), "-9999"),

@@ -19,7 +19,7 @@ from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, typeset
 
 MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
-_OF_THE_FILE = ("data_file", "data_name", "sheet", "encoding")  # spent once the table is written out
+_OF_THE_FILE = ("data_file", "data_name", "sheet", "range", "encoding")  # spent once it is written out
 
 
 def _text(cell: Any) -> str:

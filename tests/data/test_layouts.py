@@ -2,9 +2,13 @@
 
 from fractions import Fraction as F
 
+import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import exactfit
+from exactfit.data.names import Asked
 from exactfit.data.readers import files
 from exactfit.errors import DataError, ExactFitError, OptionError
 
@@ -125,6 +129,12 @@ SHAPES = {
         "u = a + b*t",
         {},
     ),
+    "latex, as written": ("$l$;$F$, Н\n" + rows("{x};{c}"), "linear", {"x": "$l$", "y": "$F$"}),
+    "quarters across": (
+        "land" + across(",201{x}Q1") + "\nA" + across(",{y}") + "\nB,1,2,3,4,6",
+        "linear",
+        {"y": "A"},
+    ),
     "latex": ("$\\Delta l$;$F_1$, Н\n" + rows("{x};{c}"), "F_1 = a + b*Δl", {}),
     "prose around a range": (
         "It's 5\" long; see, e.g., 3\nt u\n" + rows("{x} {y} ok"),
@@ -196,13 +206,16 @@ def test_a_refusal_offers_the_option_that_settles_it(fit, text, model):
     ("text", "model", "message"),
     [
         ("u\nabc\n1\n2\n4", "u = a + b*t", "row 2, column u"),
-        ("t,u\n<1,<2\n" + PAIRS, "linear", "row 2, column t"),
+        ("t,u\n<1,<2\n" + PAIRS, "linear", "row 2, column u"),
+        (BANK + "L,L,H,1,1,1,1,1,1,\n" * 20, "Arlnd = a + b*t", "no row or column is called Arlnd"),
         ("t,u\n1,2\nfoo,bar\n" + PAIRS, "linear", "more than one table"),
         ("t,u\n1,2\nfoo,bar\n" + PAIRS, "u = a + b*t", "row 3, column"),
         ("t,u\n" + PAIRS + "\nRun 2,\n" + PAIRS, "u = a + b*t", "row 8, column t"),
         ("t,u,t,u\n" + rows("{x},{y},{x},{x}"), "u = a + b*t", "write `col[12]` or `col[34]`"),
         ("t (s),t (ms),u\n" + rows("{x},{x}000,{y}"), "u = a + b*t", r"write `t \(s\)` or `t \(ms\)`"),
         (BANK.replace("Borvia", "Arland"), "Arland = a + b*t", "rows 6 and 7 are both called Arland.*range"),
+        ("k,2019,2020,2019,2020\nA,1,2,30,40\nB,2,3,4,5", "A = a + b*t", "row 1: .*several columns"),
+        ("k,2019,,2020,\n,I,II,I,II\nA,1,2,3,5\nB,2,3,4,5", "A = a + b*t", "several columns"),
         ("y,abc,19,8\nx,75,33,21", "linear", "row y, column 2"),
         ("t,u\n" + PAIRS, "col3 = a + b*col1", "no column col3"),
         ("t,u\n" + PAIRS, "col2 = a + b*col1 + c*col3", "no column col3"),
@@ -235,3 +248,47 @@ def test_a_range_is_never_ignored(fit):
         exactfit.fit("linear", {"x": [1, 2, 3], "y": [2, 4, 6]}, range="A1:B2")
     with pytest.raises(DataError, match="empty"):
         fit(PAIRS, range="D1:E5")
+
+
+def test_the_names_choose_the_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, names, points in ((book.active, "pq", [(1, 1), (2, 5)]), (book.create_sheet(), "tu", POINTS)):
+        for row in [("", *names), *(("", int(x), float(y)) for x, y in points)]:
+            sheet.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    assert exactfit.fit("u = a + b*t", path).params["b"].exact == SLOPE
+    assert exactfit.fit("linear", path).params["b"].exact == 4
+    assert exactfit.fit("linear", path, sheet=2, range="B2:C3").params["b"].exact == F("1.8")
+
+
+@pytest.mark.parametrize("x", ["1500,1800,2000,2500", "2000,2000,2010,2020"])
+@pytest.mark.parametrize("model", ["linear", "u = a + b*m"])
+def test_a_variable_may_have_values_like_years(fit, x, model):
+    assert fit(f"m,{x}\nu,1,2,4,5\n", model).n == 4
+
+
+PIECES = [
+    *"ttuu12,,;\t  \n\n\n#*",
+    "2019",
+    "2020",
+    "Total",
+    "NA",
+    "col2",
+    "(s)",
+    "$t$",
+    "2020-01-05",
+    "Source:",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40).map("".join),
+    st.sampled_from([Asked(), Asked(("u",), ("u", "t")), Asked(("2020",), ("2020",))]),
+    st.sampled_from([None, "B2:D9"]),
+)
+def test_any_text_with_any_names_gives_a_table_or_a_message(saved, text, asked, cells):
+    try:
+        table = saved(text, asked=asked, range=cells)
+        assert table.select(table.headers).n > 0
+    except ExactFitError as error:
+        assert "table.csv" in str(error)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from exactfit.data.cells import is_number
+from exactfit.data.cells import is_date, is_number
 from exactfit.data.column_reader import SAMPLE, Cells
 from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.headers import best_header, periods
@@ -43,6 +43,9 @@ def grid_table(
     layout = replace(layout, notes=notes + layout.notes)
     if layout.sideways:
         return _sideways_table(layout, options, origin)
+    asked, header = options.asked, layout.header or []
+    if periods(header) and asked.responses and not (asked.positions or asked.among(header)):
+        raise origin.error(_("no row or column is called {name}", name=asked.responses[0]))
     columns = list(zip(*fitted_rows(layout, origin, separator), strict=True))
     if layout.width == 1 and layout.header and layout.body:
         above = [row for row in rows[:SAMPLE] if row.number < layout.body[0].number]
@@ -69,31 +72,35 @@ def upright_table(
 
 
 def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> CellTable:
-    """Each row becomes a column. Under years or dates, only their columns are observations."""
-    rows, years = layout.body, periods(layout.body[0].cells)
-    if len(rows) > SAMPLE:
-        rows = [
-            rows[0],
-            *(row for row in rows[1:] if options.asked.among(row.cells[: min(years, default=1)])),
-        ]
+    """Each row becomes a column. Under a header of years or dates, only their columns are observations."""
+    asked, rows, corner = options.asked, layout.body, layout.body[0].cells[:1]
+    is_variable = asked.among(corner) or (len(rows) == 2 and any(corner) and not asked.names)
+    years = {} if is_variable else periods(rows[0].cells)
+    if years and len(rows) > SAMPLE:
+        rows = [rows[0], *(row for row in rows[1:] if asked.among(row.cells[: min(years)]))]
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     grid = {index: list(cells) for index, cells in enumerate(columns) if any(cell != "" for cell in cells)}
-    front = min(years, default=next((i for i in grid if FIGURE in kinds_of(grid[i], options)), 0))
-    labels = [index for index in grid if index < front or index == min(grid)]
-    data = [index for index in grid if index not in labels and (index in years or not years)]
+    figures = [index for index in grid if FIGURE in kinds_of(grid[index], options)]
+    labels = [index for index in grid if index < min(years or figures) or index == min(grid)]
+    data = [index for index in years or grid if index not in labels]
+    if years and (
+        len({*years.values()}) < len(years) or any(data[0] < i < data[-1] for i in {*figures} - {*data})
+    ):
+        problem = _("a year or date has several columns; choose one column for each with {@range}")
+        raise replace(origin, numbers=[rows[0].number]).row_error(0, problem)
     for row in rows:
         if not all(any(map(is_closing_label, grid[index])) for index in data if index >= len(row.cells)):
             raise _unequal(row, data[-1] + 1, origin, "")
-    chosen, names = best_header([grid[i] for i in labels], Shape(0, list(range(len(rows)))), options.asked)
+    chosen, names = best_header([grid[i] for i in labels], Shape(0, list(range(len(rows)))), asked)
     for index, year in years.items():
         grid[index][0] = year
     if years:
-        names[0] = options.asked.name_of_years(names)
-    skipped = sorted(grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))})
+        names[0] = asked.name_of_years(names[1:], _("date") if is_date(grid[data[0]][0]) else _("year"))
+    skipped = grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))}
     origin = replace(origin, numbers=list(map(origin.column, data)), sideways=True)
     notes = layout.notes + origin.skipped([*map(origin.column, skipped)])
     origin = replace(origin, columns=[row.number for row in rows])
-    return CellTable(names, list(zip(*map(grid.get, data), strict=True)), options, origin, notes)
+    return CellTable(names, list(zip(*(grid[i] for i in data), strict=True)), options, origin, notes)
 
 
 def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:

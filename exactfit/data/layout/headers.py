@@ -53,11 +53,12 @@ def _is_units(cells: list[Any], above: list[Any]) -> bool:
 
 
 def periods(cells: Sequence[Any]) -> dict[int, Any]:
-    """The years or dates by column, if the row has several behind a first cell for the rows' labels."""
+    """The years or dates by column, if the row has no other numbers, and a first cell for the labels."""
     years = {i: year[1] for i, cell in enumerate(cells) if (year := _YEAR.fullmatch(str(cell)))}
     dates = {i: cell for i, cell in enumerate(cells) if i not in years and is_date(cell)}
     found = max(years, dates, key=len)
-    return found if len(found) > 1 and 0 not in found else {}
+    others = any(is_number(cell) for i, cell in enumerate(cells) if i not in found)
+    return found if len(found) > 1 and 0 not in found and not others else {}
 
 
 def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) -> bool:
@@ -80,10 +81,11 @@ def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) 
     if sum(_stands_apart(column, wide) for column in zip(*rows, strict=True)) + restarts > 1 or (
         restarts and len(cells) > 3
     ):
+        rest = f"1:{body[0].number - 1},{body[1].number}:{body[-1].number}"
         problem = _(
             "these figures may be the numbers of the columns; "
             "leave them out with {@range=rest}, or move them down if they are an observation",
-            rest=f"1:{body[0].number - 1},{body[1].number}:{body[-1].number}",
+            rest=rest,
         )
         raise replace(origin, numbers=[body[0].number]).row_error(0, problem)
     return False

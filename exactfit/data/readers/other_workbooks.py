@@ -48,7 +48,7 @@ def other_workbook_table(content: bytes, kind: str, options: ReadOptions, origin
             raise origin.error(_("the workbook has a password; save it without one")) from None
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = chosen_sheet([sheet.name for sheet in sheets], visible, rows_of, options.sheet, origin)
+        sheet = chosen_sheet([sheet.name for sheet in sheets], visible, rows_of, options, origin)
     return grid_table(sheet.rows, options, sheet.origin, notes=sheet.notes)
 
 

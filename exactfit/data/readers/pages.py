@@ -118,6 +118,6 @@ def page_table(text: str, options: ReadOptions, origin: Origin) -> CellTable:
     tables = {str(number): table for number, table in enumerate(page.tables, 1)}
     if not tables:
         raise origin.error(_("this HTML page has no table; if a script draws it, copy its cells into a file"))
-    sheet = chosen_sheet([*tables], (), lambda title: _grid(tables[title], origin), options.sheet, origin)
+    sheet = chosen_sheet([*tables], (), lambda title: _grid(tables[title], origin), options, origin)
     note = _("Table {number} of the page was read; {@sheet} chooses another.", number=sheet.title)
     return grid_table(sheet.rows, options, sheet.origin, notes=(note,) if sheet.notes else ())

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 
 from exactfit.data.cells import PercentCell, is_date, is_number
 from exactfit.data.layout.margins import GridRow
+from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.errors import ExactFitError, LimitError, OptionError
 from exactfit.i18n import _
 
 MAX_UNPACKED_MIB = 100
 MAX_CELLS = 5_000_000
+_SEARCHED = 1000  # rows of a sheet, for the names
 
 
 class Sheet(NamedTuple):
@@ -56,12 +58,13 @@ def chosen_sheet(
     titles: Sequence[str],
     visible: Sequence[str],
     rows_of: Callable[[str], list[GridRow]],
-    wanted: str | None,
+    options: ReadOptions,
     origin: Origin,
 ) -> Sheet:
-    """The one that is `wanted`, by title or number; or else the first visible one with numbers."""
-    meant = (visible or titles) if wanted is None else [_named(titles, wanted, origin)]
-    read = []
+    """The one that --sheet names; or else the first visible one with the model's names, or with numbers."""
+    meant = (visible or titles) if options.sheet is None else [_named(titles, options.sheet, origin)]
+    asked, read, ranks = options.asked, [], []
+    by_name = not asked.positions and {*asked.responses} - {"y"}  # a table with no header has these names too
     for title in meant:
         rows = [row for row in rows_of(title) if row.cells]
         width = max((len(row.cells) for row in rows), default=0)
@@ -69,10 +72,14 @@ def chosen_sheet(
         read.append(
             (title, [GridRow(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows])
         )
-        if sum(sum(is_number(cell) or is_date(cell) for cell in row.cells) > 1 for row in rows[:200]) > 1:
-            read = read[-1:]
+        numbers = (
+            sum(sum(is_number(cell) or is_date(cell) for cell in row.cells) > 1 for row in rows[:200]) > 1
+        )
+        named = numbers and (not by_name or any(asked.held(row.cells) for row in rows[:_SEARCHED]))
+        ranks.append((named, numbers, 0 if numbers else len(rows)))
+        if named:
             break
-    title, rows = max(read, key=lambda sheet: len(sheet[1]))
+    title, rows = read[ranks.index(max(ranks))]
     note = _("The sheet “{sheet}” was read; {@sheet} chooses another.", sheet=title)
     if len(titles) > 1:
         origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))

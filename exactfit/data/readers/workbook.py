@@ -39,9 +39,7 @@ def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> Cell
         book = _opened(content, data_only=True)
         titles = [sheet.title for sheet in book.worksheets]
         visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheet = chosen_sheet(
-            titles, visible, partial(_saved_rows, content, book, origin), options.sheet, origin
-        )
+        sheet = chosen_sheet(titles, visible, partial(_saved_rows, content, book, origin), options, origin)
         hidden, notes = _hidden(book[sheet.title], sheet.rows), sheet.notes
     if hidden:
         listed = replace(origin, numbers=hidden).rows(range(len(hidden)))
