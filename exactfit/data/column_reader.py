@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import MISSING, excerpt, is_missing, read_cell
+from exactfit.data.cells import MISSING, excerpt, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
 from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
@@ -162,18 +162,32 @@ class ColumnReader:
         marks, notes = self._doubtful_marks(present)
         numbers: list[Form] = [fmpq()] * len(cells)
         units: dict[str, int] = {}
+        offers = any(map(is_number, cells[:SAMPLE]))  # a column of words has no marks
         for row in each_row(list(present)):
             cell = present[row]
-            numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]))
+            numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]), offers)
             if unit not in units and (unit or numbers[row] != 0):
                 units[unit] = row
         return Numbers(column_of(numbers), missing, notes + self._unit_notes(units, cells))
 
-    def _cell(self, row: int, cell: Any, mark: str | None) -> tuple[Form, str]:
+    def _cell(self, row: int, cell: Any, mark: str | None, offers: bool = False) -> tuple[Form, str]:
         try:
             return read_cell(cell, mark, self.options.symbols, self.options.floats == "binary")
         except ExactFitError as error:
-            raise self.origin.cell_error(row, self.header, _with_offer(error, cell)) from None
+            raise self.origin.cell_error(
+                row, self.header, self._with_offer(error, cell) if offers else error
+            ) from None
+
+    def _with_offer(self, error: ExactFitError, cell: Any) -> ExactFitError:
+        """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
+        if not (isinstance(cell, str) and _MARK.fullmatch(mark := cell.strip())):
+            return error
+        if mark == self.header:  # of a second table
+            return DataError(_("{problem}; {@range} chooses the table's cells", problem=error.message))
+        offer = _(
+            "{problem}; if it marks a missing value, give {@missing=mark}", problem=error.message, mark=mark
+        )
+        return DataError(offer)
 
     def _doubtful_marks(self, cells: dict[int, Any]) -> tuple[dict[int, str], tuple[str, ...]]:
         """The decimal mark for each cell like 1,234: by its column, else by the rest of the table."""
@@ -240,15 +254,3 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
 
 def _fit_floats(cells: Sequence[float]) -> bool:
     return all(abs(cell) < 2**53 for cell in cells if type(cell) is int)
-
-
-def _with_offer(error: ExactFitError, cell: Any) -> ExactFitError:
-    """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
-    if not (isinstance(cell, str) and _MARK.fullmatch(cell.strip())):
-        return error
-    problem = _(
-        "{problem}; if it marks a missing value, give {@missing=mark}",
-        problem=error.message,
-        mark=cell.strip(),
-    )
-    return DataError(problem)

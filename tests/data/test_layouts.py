@@ -118,7 +118,7 @@ SHAPES = {
     "eurostat": (EUROSTAT.replace("|", "\t"), "linear", {"y": "PC,AT", "missing": ":"}),
     "rosstat": (ROSSTAT, "linear", {"y": "Тверская область"}),
     "rosstat, год": (ROSSTAT, "`Тверская область` = a + b*год", {}),
-    "first of two": (STACKED, "u = a + b*t", {}),
+    "first of two": ("t,u\n" + PAIRS + "\np,q,r\n" + rows("{x},{x},{x}"), "u = a + b*t", {}),
     "second of two": ("p,q,r\n1,2,3\n2,3,5\n\nt,u\n" + PAIRS, "u = a + b*t", {}),
     "longer of two": ("p,q,r\n1,2,3\n\nt,u\n" + PAIRS, "linear", {}),
     "results below": ("t,u\n" + PAIRS + "\nFit\nSlope,1.99\nIntercept,0.05\n", "linear", {}),
@@ -157,7 +157,7 @@ def notes(found):
 
 def test_what_was_skipped_is_named(fit):
     assert "Skipped as no part of the table: rows 1, 4." in notes(fit(TOA5, "RH = a + b*AirT"))
-    assert "rows 8–15." in notes(fit(STACKED, "u = a + b*t"))
+    assert "rows 1–6, 8." in notes(fit(STACKED, "q = a + b*p"))
     assert "no part of the table: column 7." in notes(fit(ROSSTAT, y="Тверская область"))
     assert "col3 is the column “AirT (Deg C)”." in notes(fit(TOA5, "col4 = a + b*col3"))
     assert "Only the cells A1:B4 were read." in notes(fit(STACKED, range="A1:B4"))
@@ -185,6 +185,7 @@ def test_a_row_far_down_a_large_file_of_years(fit, monkeypatch):
         ("t,u\n" + PAIRS + "t,u\n1,3\n2,4\n", "u = a + b*t"),
         ("t,u\n" + PAIRS + "\nRun 2\nu,t,w\n1,3,1\n2,4,1\n", "u = a + b*t"),
         (STACKED, "linear"),
+        (STACKED, "u = a + b*t"),
         ("t,u\n" + PAIRS + "\np,q\n1,2\n", "linear"),
         (f"Copper\nu{across(',{y}')}\nt{across(',{x}')}\nZinc\nu,1,2,4\nt,1,2,3\n", "u = a + b*t"),
         ("t,u\n" + rows("{x},{x}0") + "t,u\n" + PAIRS, "linear"),
@@ -215,7 +216,7 @@ def test_a_refusal_offers_the_option_that_settles_it(fit, text, model):
         ("t (s),t (ms),u\n" + rows("{x},{x}000,{y}"), "u = a + b*t", r"write `t \(s\)` or `t \(ms\)`"),
         (BANK.replace("Borvia", "Arland"), "Arland = a + b*t", "rows 6 and 7 are both called Arland.*range"),
         ("k,2019,2020,2019,2020\nA,1,2,30,40\nB,2,3,4,5", "A = a + b*t", "row 1: .*several columns"),
-        ("k,2019,,2020,\n,I,II,I,II\nA,1,2,3,5\nB,2,3,4,5", "A = a + b*t", "several columns"),
+        ("k,2019,,2020,\nA,1,2,3,5\nB,2,3,4,5", "A = a + b*t", "several columns"),
         ("y,abc,19,8\nx,75,33,21", "linear", "row y, column 2"),
         ("t,u\n" + PAIRS, "col3 = a + b*col1", "no column col3"),
         ("t,u\n" + PAIRS, "col2 = a + b*col1 + c*col3", "no column col3"),

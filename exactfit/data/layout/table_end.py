@@ -25,7 +25,7 @@ _CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 def own_rows(
     body: list[GridRow], header: list[GridRow], shape: Shape, options: ReadOptions, origin: Origin
 ) -> list[GridRow]:
-    """Without a header that is repeated on each page, the closing text, and other tables after a gap."""
+    """Without a header that is repeated on each page, the closing text, and a table of another shape below."""
     names, last, end, repeats = header[0].cells if header else [], shape.numeric[-1], len(body), set()
     held = options.asked.held(names)
     step = min((body[i].number - body[i - 1].number for i in range(1, len(body))[:5]), default=1)
@@ -45,10 +45,10 @@ def own_rows(
         elif apart and index < end and WORD in kinds and FIGURE not in shape.under(kinds):
             below = body[index : index + SAMPLE]
             text = list(takewhile(lambda line: not shape.fits(kinds_of(line.cells, options)), below))
-            heads = [each for each in text if len({*filter(is_word, shape.under(each.cells))}) > 1]
-            if heads and text != below and not held:
+            if text == below:
+                end = index
+            elif any(len({*filter(is_word, shape.under(line.cells))}) > 1 for line in text):
                 raise two_tables(header + body[:index], body[index:], origin)
-            end = index if heads or text == below else end
     while end > 1 and _is_remark(body[end - 1], body[end - 2], shape, options):
         end -= 1
     return [row for index, row in enumerate(body[:end]) if index not in repeats]
