@@ -51,7 +51,7 @@ def counted(cells, name="t", **options):
         ("2010-11|2010-12|2011M02", [0, 1, 3], "month", "2010-11"),
         ("Dec 2023|январь 2024|февр. 2024", [0, 1, 2], "month", "2023-12"),
         ("Dec-23|Jan-24|фев.24", [0, 1, 2], "month", "2023-12"),
-        ("Январь|Февраль|Апрель", [0, 1, 3], "month", "month 1"),
+        ("Январь|Февраль|Апрель", [0, 1, 3], "month", "January"),
         ("2010Q4|Q1 2011|2011-Q2|III кв. 2011|4 квартал 2011 г.", [0, 1, 2, 3, 4], "quarter", "2010Q4"),
         ("2020-W52|2020-W53|2021-W01", [0, 7, 14], "day", "2020-12-21"),
         ("2009-10|2010-11|2011-12", [0, 1, 2], "year", "2009"),
@@ -314,3 +314,9 @@ def test_our_own_summary_is_verified():
         assert fit.verify(fit.summary().text()).ok
     fit = exactfit.fit("linear", {"x": [1, 2, 3], "y": [6, 9, 10]})
     assert not fit.verify("x  1  2  4\ny  6  9  10\nb = 2.0").ok
+
+
+def test_two_columns_with_no_header_are_x_and_y():
+    assert (
+        exactfit.fit("y = a + b*x", Upload.pasted("2024-01,1\n2024-02,3\n2024-04,7")).params["b"].exact == 2
+    )

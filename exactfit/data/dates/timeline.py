@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from flint import fmpq
@@ -13,7 +13,7 @@ from flint import fmpq
 from exactfit.data.dates.codes import separated
 from exactfit.data.dates.spellings import DAY, SECOND, YEAR, clock, first_of, parts, periods
 from exactfit.errors import DataError
-from exactfit.i18n import _
+from exactfit.i18n import _, localised
 from exactfit.numbers.columns import Array, Scaled
 
 MAX_DATE_RANGE = 100_000
@@ -34,6 +34,10 @@ _UNITS = {
     "quarter": (_("quarter"), _("quarters")),
     "year": (_("year"), _("years")),
 }
+_MONTH_NAMES = (
+    _("January"), _("February"), _("March"), _("April"), _("May"), _("June"),
+    _("July"), _("August"), _("September"), _("October"), _("November"), _("December"),
+)  # fmt: skip
 
 
 def month_of(days: Any) -> Any:
@@ -119,7 +123,7 @@ class Timeline:
         if time:
             return f"{date} {clock}"
         if self.grain == "month name":
-            return _("month {number}", number=int(date[-5:-3]))
+            return cast(str, localised(_MONTH_NAMES[int(date[-5:-3]) - 1]))
         if self.grain == "quarter" and re.search("(?:01|04|07|10)-01$", date):
             return f"{date[:-6]}Q{int(date[-5:-3]) // 3 + 1}"
         return date.removesuffix({"year": "-01-01", "month": "-01"}.get(self.grain, ""))

@@ -9,6 +9,7 @@ from typing import Any
 
 from exactfit.data.cells import is_number
 from exactfit.data.column_reader import SAMPLE, Cells
+from exactfit.data.dates.column import holds_dates
 from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.headers import best_header, periods
 from exactfit.data.layout.labels import is_closing_label, is_summary_label
@@ -58,7 +59,9 @@ def upright_table(
     if layout.header is not None:
         return CellTable(layout.header, columns, options, origin, layout.notes)
     columns = [cells for cells in columns if any(cell != "" for cell in cells)]
-    if len(columns) == 2 and all(holds_numbers(cells, options.symbols) for cells in columns):
+    if len(columns) == 2 and all(
+        holds_numbers(cells, options.symbols) or holds_dates(cells) for cells in columns
+    ):
         names, note = ["x", "y"], _("The table has no header: its two columns are taken as x and y.")
     elif len(columns) == 1:
         names, note = ["y"], _("The table has no header: its column is taken as y.")
