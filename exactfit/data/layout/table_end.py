@@ -25,7 +25,7 @@ _CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 def own_rows(
     body: list[GridRow], header: list[GridRow], shape: Shape, options: ReadOptions, origin: Origin
 ) -> list[GridRow]:
-    """Without a header that is repeated on each page, the closing text, and a table of another shape below."""
+    """Without a header repeated on each page, the closing text, and a table of another shape below."""
     names, last, end, repeats = header[0].cells if header else [], shape.numeric[-1], len(body), set()
     held = options.asked.held(names)
     step = min((body[i].number - body[i - 1].number for i in range(1, len(body))[:5]), default=1)
