@@ -199,7 +199,7 @@ def test_a_refusal_offers_the_option_that_settles_it(fit, text, model):
     with pytest.raises(DataError) as refusal:
         fit(text, model)
     offered = [{option: value} for option, value in refusal.value.settings if value]
-    fits = [fit(text, model, **options) for options in offered]
+    fits = (fit(text, model, **options) for options in offered)
     assert any(found.n == 5 and found.params["b"].exact == SLOPE for found in fits)
 
 
