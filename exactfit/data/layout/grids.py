@@ -62,9 +62,8 @@ def upright_table(
     if layout.header is not None:
         return CellTable(layout.header, columns, options, origin, layout.notes)
     columns = [cells for cells in columns if any(cell != "" for cell in cells)]
-    if len(columns) == 2 and all(
-        holds_numbers(cells, options.symbols) or holds_dates(cells) for cells in columns
-    ):
+    figures = (holds_numbers(cells, options.symbols) or holds_dates(cells) for cells in columns)
+    if len(columns) == 2 and all(figures):
         names, note = ["x", "y"], _("The table has no header: its two columns are taken as x and y.")
     elif len(columns) == 1:
         names, note = ["y"], _("The table has no header: its column is taken as y.")
@@ -86,9 +85,8 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
     figures = [index for index in grid if FIGURE in kinds_of(grid[index], options)]
     labels = [index for index in grid if index < min(years or figures) or index == min(grid)]
     data = [index for index in years or grid if index not in labels]
-    if years and (
-        len({*years.values()}) < len(years) or any(data[0] < i < data[-1] for i in {*figures} - {*data})
-    ):
+    between = years and any(data[0] < index < data[-1] for index in {*figures} - {*data})
+    if between or len({*years.values()}) < len(years):
         problem = _("a year or date has several columns; choose one column for each with {@range}")
         raise replace(origin, numbers=[rows[0].number]).row_error(0, problem)
     for row in rows:

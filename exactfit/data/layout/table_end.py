@@ -6,8 +6,6 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-import numpy as np
-
 from exactfit.data.cells import is_word
 from exactfit.data.column_reader import SAMPLE
 from exactfit.data.layout.labels import is_summary_label
@@ -33,13 +31,10 @@ def own_rows(
         if not index or (last < len(row.cells) and str(row.cells[last]).lstrip("-")[:1].isdigit()):
             continue
         kinds, apart = kinds_of(row.cells, options), row.number > body[index - 1].number + step
-        if row.cells == names or (
-            FIGURE not in kinds and 0 < held <= options.asked.held(shape.under(row.cells))
-        ):
-            around = rough_numbers([each.first for each in body[index - 1 : index + 2 : 2]])
-            if (
-                row.cells != names or np.isnan(around[0]) or (around[0] >= around[1:]).any()
-            ):  # a new page goes on counting
+        again = FIGURE not in kinds and 0 < held <= options.asked.held(shape.under(row.cells))
+        if row.cells == names or again:
+            before, *after = rough_numbers([each.first for each in body[index - 1 : index + 2 : 2]])
+            if row.cells != names or any(not before < cell for cell in after):  # a new page goes on counting
                 raise two_tables(header + body[: min(end, index)], body[index:], origin)
             repeats.add(index)
         elif apart and index < end and WORD in kinds and FIGURE not in shape.under(kinds):
@@ -70,11 +65,8 @@ def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions)
     text, before = (" ".join(map(str, each.cells)).strip() for each in (row, above))
     cites = _CITATION.fullmatch(text) and not _CITATION.fullmatch(before)
     misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
-    if (
-        WORD in kinds
-        and _SOURCE.match(text)
-        and (FIGURE not in kinds or misshapen or cites or ":" in row.first)
-    ):
+    is_source = WORD in kinds and _SOURCE.match(text)
+    if is_source and (FIGURE not in kinds or misshapen or cites or ":" in row.first):
         return True
     if kinds[first] != WORD or is_summary_label(row.first):
         return misshapen and not kinds.strip(GAP)

@@ -72,9 +72,8 @@ def chosen_sheet(
         read.append(
             (title, [GridRow(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows])
         )
-        numbers = (
-            sum(sum(is_number(cell) or is_date(cell) for cell in row.cells) > 1 for row in rows[:200]) > 1
-        )
+        figures = (sum(is_number(cell) or is_date(cell) for cell in row.cells) for row in rows[:200])
+        numbers = sum(count > 1 for count in figures) > 1
         named = numbers and (not by_name or any(asked.held(row.cells) for row in rows[:_SEARCHED]))
         ranks.append((named, numbers, 0 if numbers else len(rows)))
         if named:
