@@ -74,8 +74,10 @@ def _commands() -> dict[str, str]:
         "fit": _("the exact fit, its statistics and the cross-check"),
         "derive": _("the worked solution; with no data, the general formulas"),
         "verify": _("judge printed figures, or a whole answer key"),
+        "mark": _("mark the answers of a class against a key"),
         "compare": _("the standard families on the same data, ranked"),
         "solve": _("an overdetermined system of equations"),
+        "exercise": _("variants of a problem for a class, with answers and solutions"),
         "web": _("all this as a page in the browser"),
     }
 

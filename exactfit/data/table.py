@@ -14,8 +14,8 @@ import numpy as np
 
 from exactfit.data.categories import Labels
 from exactfit.data.cells import excerpt, is_missing, is_number, word_marks
-from exactfit.data.choice import Chooser, complete_rows, numbered_rows, rows_where
-from exactfit.data.codes import marked_rows, refuse_codes
+from exactfit.data.choice import Chooser, complete_rows, notes_on_absent, numbered_rows, rows_where
+from exactfit.data.codes import blanked, marked_rows, refuse_codes
 from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells
 from exactfit.data.dataset import Dataset
 from exactfit.data.dates.column import DateReader, Dates, holds_dates
@@ -28,7 +28,7 @@ from exactfit.data.names import cleaned, naming
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import DataError, NoRowsError, OptionError
-from exactfit.i18n import _, joined
+from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Scaled
 
 _MISSING_LABELS = ("", "NA", "N/A", "#N/A", "NaN", "nan", "н/д", "#Н/Д")
@@ -65,7 +65,7 @@ class CellTable:
         self.names, self._written = tuple(self._meanings), tuple(headers)
         self.headers = tuple(filter(None, self._preferred))
         if marks := word_marks(options):
-            columns = [_blanked(cells, marks) for cells in columns]
+            columns = [blanked(cells, marks) for cells in columns]
         self._columns, self._options, self._origin, self.notes = list(columns), options, origin, notes
         self._length = self._shared_length()
         self._closing: dict[int, str] = {}
@@ -218,7 +218,7 @@ class CellTable:
             raise self._origin.error(
                 _("no row has a value in each of {names}", names=", ".join([*read, *texts])), NoRowsError
             )
-        notes += self._notes_on_absent(choice.gaps)
+        notes += notes_on_absent(self._closing, choice.gaps, self._origin)
         if last:
             notes.append(_("Left out by {@last_row=drop}: {rows}.", rows=self._origin.rows(last)))
         if not (self._options.keeps_codes and self._options.dates == "none"):
@@ -344,26 +344,3 @@ class CellTable:
     def _evidence(self) -> set[str]:
         samples = (cells[:SAMPLE] for cells in self._columns if not isinstance(cells, np.ndarray))
         return set().union(*map(evidence, samples))
-
-    def _notes_on_absent(self, gaps: Mapping[str, Array]) -> list[str]:
-        notes: list[str] = []
-        if self._closing:
-            labels = ", ".join(list(dict.fromkeys(map(excerpt, self._closing.values())))[:10])
-            rows = self._origin.rows(list(self._closing))
-            notes.append(
-                _("Left out as a summary, not an observation: {rows} ({labels}).", rows=rows, labels=labels)
-            )
-        parts = [
-            _("{rows} (no {name})", rows=self._origin.rows(np.flatnonzero(gap).tolist()), name=name)
-            for name, gap in gaps.items()
-            if gap.any()
-        ]
-        if parts:
-            notes.append(_("Left out for a missing value: {rows}.", rows=joined(parts, "; ")))
-        return notes
-
-
-def _blanked(cells: Cells, marks: set[str]) -> Cells:
-    if isinstance(cells, np.ndarray):
-        return cells
-    return ["" if isinstance(cell, str) and cell.strip() in marks else cell for cell in cells]

@@ -50,6 +50,8 @@ thead { border-bottom: 1px solid; }
 tfoot { border-top: 1px solid; }
 pre { font-size: 0.8em; overflow-x: auto; }
 figure { margin: 1em 0; text-align: center; }
+section.page { break-before: page; }
+section.slip { break-inside: avoid; border-bottom: 1px dashed; }
 svg.plot { max-width: 100%; height: auto; }
 """
 # As text, since LibreOffice drops an mspace, and shows an error for an empty cell or a sign that opens one.
@@ -77,8 +79,9 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
     parts = [tag("h1", inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        parts += [tag("h2", number, inline(step.title))] * (step.title != "")
-        parts += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
+        own = [tag("h1" if step.opens == "page" else "h2", number, inline(step.title))] * (step.title != "")
+        own += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
+        parts += [tag("section", *own, attributes=f'class="{step.opens}"')] if step.opens else own
     return "\n".join(parts)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import replace
 from itertools import takewhile
@@ -34,7 +35,8 @@ def own_rows(
         again = FIGURE not in kinds and 0 < held <= options.asked.held(shape.under(row.cells))
         if row.cells == names or again:
             before, *after = rough_numbers([each.first for each in body[index - 1 : index + 2 : 2]])
-            if row.cells != names or any(not before < cell for cell in after):  # a new page goes on counting
+            # A new page goes on counting.
+            if row.cells != names or math.isnan(before) or any(before >= cell for cell in after):
                 raise two_tables(header + body[: min(end, index)], body[index:], origin)
             repeats.add(index)
         elif apart and index < end and WORD in kinds and FIGURE not in shape.under(kinds):
