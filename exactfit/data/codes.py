@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.cells import read_number
-from exactfit.data.column_reader import spread_rows
+from exactfit.data.column_reader import Cells, spread_rows
 from exactfit.data.dates.codes import FIRST_YEAR, look_like_dates
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
@@ -24,6 +24,13 @@ _CODE = re.compile(
 )
 _LONG = 30  # rows; so many show the whole spread of a column
 _NEIGHBOURS = 4000  # rows looked at for a value beside a code
+
+
+def blanked(cells: Cells, marks: set[str]) -> Cells:
+    """Empty in place of the words that --missing names."""
+    if isinstance(cells, np.ndarray):
+        return cells
+    return ["" if isinstance(cell, str) and cell.strip() in marks else cell for cell in cells]
 
 
 def marked_rows(column: Column, options: ReadOptions) -> list[int]:

@@ -14,8 +14,8 @@ import numpy as np
 
 from exactfit.data.categories import Labels
 from exactfit.data.cells import excerpt, is_missing, is_number, word_marks
-from exactfit.data.choice import Chooser, complete_rows, numbered_rows, rows_where
-from exactfit.data.codes import marked_rows, refuse_codes
+from exactfit.data.choice import Chooser, complete_rows, notes_on_absent, numbered_rows, rows_where
+from exactfit.data.codes import blanked, marked_rows, refuse_codes
 from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells
 from exactfit.data.dataset import Dataset
 from exactfit.data.dates.column import DateReader, Dates, holds_dates
@@ -24,11 +24,11 @@ from exactfit.data.decimal_marks import evidence
 from exactfit.data.fast.floats import LONG, binary_columns, short_decimal_columns
 from exactfit.data.layout.last_rows import LastRows
 from exactfit.data.layout.totals import holds_numbers
-from exactfit.data.names import naming
+from exactfit.data.names import cleaned, naming
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.errors import DataError, NoRowsError
-from exactfit.i18n import _, joined
+from exactfit.errors import DataError, NoRowsError, OptionError
+from exactfit.i18n import _
 from exactfit.numbers.columns import Array, Scaled
 
 _MISSING_LABELS = ("", "NA", "N/A", "#N/A", "NaN", "nan", "н/д", "#Н/Д")
@@ -59,11 +59,13 @@ class CellTable:
         origin: Origin,
         notes: tuple[str, ...] = (),
     ) -> None:
+        if options.range:
+            raise OptionError(_("{@range} applies to a sheet, or to a text file with rows of cells."))
         self._meanings, self._preferred = naming(tuple(headers))
         self.names, self._written = tuple(self._meanings), tuple(headers)
         self.headers = tuple(filter(None, self._preferred))
         if marks := word_marks(options):
-            columns = [_blanked(cells, marks) for cells in columns]
+            columns = [blanked(cells, marks) for cells in columns]
         self._columns, self._options, self._origin, self.notes = list(columns), options, origin, notes
         self._length = self._shared_length()
         self._closing: dict[int, str] = {}
@@ -102,6 +104,35 @@ class CellTable:
         """As it was written; "" if `name` is not that of one column."""
         places = self._meanings.get(name, ())
         return self._written[places[0]] if len(places) == 1 else ""
+
+    def with_positions(self, positions: Mapping[str, int]) -> CellTable:
+        """With names such as col3, unless a column has that name already."""
+        wanted = {name: place for name, place in positions.items() if name not in self._meanings}
+        if not wanted:
+            return self
+        table, filled = copy.copy(self), self._filled_columns()
+        for name in (name for name, place in wanted.items() if place > len(filled)):
+            self._index(name)  # refuses it, lest it pass for a parameter
+        found = {name: filled[place - 1] for name, place in wanted.items()}
+        table._meanings = self._meanings | {name: [index] for name, index in found.items()}
+        table._preferred = tuple(
+            next((name for name in found if found[name] == index), own)
+            for index, own in enumerate(self._preferred)
+        )
+        table.names, table.headers = (*self.names, *found), tuple(filter(None, table._preferred))
+        table.notes += tuple(
+            _("{name} is the column “{header}”.", name=name, header=excerpt(self._written[index]))
+            for name, index in found.items()
+            if self._written[index]
+        )
+        return table
+
+    def _filled_columns(self) -> list[int]:
+        return [
+            index
+            for index, cells in enumerate(self._columns)
+            if self._written[index] or any(str(cell) for cell in cells)
+        ]
 
     def counted(self, name: str) -> CellTable:
         """With a first column that counts the rows from 1."""
@@ -187,7 +218,7 @@ class CellTable:
             raise self._origin.error(
                 _("no row has a value in each of {names}", names=", ".join([*read, *texts])), NoRowsError
             )
-        notes += self._notes_on_absent(choice.gaps)
+        notes += notes_on_absent(self._closing, choice.gaps, self._origin)
         if last:
             notes.append(_("Left out by {@last_row=drop}: {rows}.", rows=self._origin.rows(last)))
         if not (self._options.keeps_codes and self._options.dates == "none"):
@@ -251,15 +282,29 @@ class CellTable:
                 _("there is no column {name}; the columns are {known}", name=name, known=known)
             )
         if len(meanings) > 1:
-            raise self._origin.error(
-                _(
-                    "columns {first} and {second} are both called {name}; rename one of them",
-                    first=meanings[0] + 1,
-                    second=meanings[1] + 1,
-                    name=name,
-                )
-            )
+            raise self._origin.error(self._twice(name, *meanings[:2]))
         return meanings[0]
+
+    def _twice(self, name: str, *indices: int) -> str:
+        first, second = map(self._origin.column, indices)
+        if self._origin.sideways:
+            return _(
+                "rows {first} and {second} are both called {name}; choose the rows with {@range}",
+                first=first,
+                second=second,
+                name=name,
+            )
+        names = [cleaned(self._written[index]) for index in indices]
+        if any(len(self._meanings[own]) > 1 for own in names):
+            names = [f"col{self._filled_columns().index(index) + 1}" for index in indices]
+        return _(
+            "columns {first} and {second} are both called {name}; write `{one}` or `{other}`",
+            first=first,
+            second=second,
+            name=name,
+            one=names[0],
+            other=names[1],
+        )
 
     def _read_together(self, indices: set[int]) -> None:
         if self._length < LONG:
@@ -299,26 +344,3 @@ class CellTable:
     def _evidence(self) -> set[str]:
         samples = (cells[:SAMPLE] for cells in self._columns if not isinstance(cells, np.ndarray))
         return set().union(*map(evidence, samples))
-
-    def _notes_on_absent(self, gaps: Mapping[str, Array]) -> list[str]:
-        notes: list[str] = []
-        if self._closing:
-            labels = ", ".join(list(dict.fromkeys(map(excerpt, self._closing.values())))[:10])
-            rows = self._origin.rows(list(self._closing))
-            notes.append(
-                _("Left out as a summary, not an observation: {rows} ({labels}).", rows=rows, labels=labels)
-            )
-        parts = [
-            _("{rows} (no {name})", rows=self._origin.rows(np.flatnonzero(gap).tolist()), name=name)
-            for name, gap in gaps.items()
-            if gap.any()
-        ]
-        if parts:
-            notes.append(_("Left out for a missing value: {rows}.", rows=joined(parts, "; ")))
-        return notes
-
-
-def _blanked(cells: Cells, marks: set[str]) -> Cells:
-    if isinstance(cells, np.ndarray):
-        return cells
-    return ["" if isinstance(cell, str) and cell.strip() in marks else cell for cell in cells]

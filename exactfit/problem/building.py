@@ -35,7 +35,8 @@ def with_table_read(request: Request) -> Request:
     if request.data is None or isinstance(request.data, KeptSums):
         return request
     read = typed_columns if isinstance(request.data, TypedColumns) else load
-    return request.having(data=read(request.data, request.reading))
+    reading = request.reading
+    return request.having(data=read(request.data, reading).with_positions(reading.asked.positions))
 
 
 def pose(request: Request) -> Problem:

@@ -21,7 +21,7 @@ from exactfit.web.markup import Html, markup, node, typeset
 from exactfit.web.posing import request_of
 
 MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
-_OF_THE_FILE = ("data_file", "data_name", "sheet", "encoding")  # spent once the table is written out
+_OF_THE_FILE = ("data_file", "data_name", "sheet", "range", "encoding")  # spent once it is written out
 
 
 def _text(cell: Any) -> str:
