@@ -214,15 +214,11 @@ class _Paper:
         return verdict in self.after
 
     def blunders(self, causes: Mapping[Verdict, Explanation]) -> list[Verdict]:
-        """Figures that passed as close, though a blunder gives them, and they are rare or share it."""
+        """Figures that a blunder gives, if they are wrong or rare, or share it with such a one."""
         own = {each: cause for each, cause in causes.items() if _is_blunder(cause)}
         suspects = [each for each in (*self.doubtful, *self.having("wrong")) if each in own]
         shared = {own[each].how for each in suspects if own[each].kind in _SHARED}
-        return [
-            each
-            for each in self.having("close")
-            if each in suspects or (each in own and own[each].how in shared)
-        ]
+        return [each for each in own if each in suspects or own[each].how in shared]
 
     def count_once(self, causes: Mapping[Verdict, Explanation]) -> None:
         """The causes may show that two mistakes are one, or that there is none."""
@@ -252,7 +248,7 @@ def marked(stats: Statistics, claims: Sequence[Claim], tolerance: Tolerance | No
     if paper.doubtful or paper.having("wrong"):
         found = zip(verdicts, with_causes(compared, verdicts, BLUNDERS), strict=True)
         causes = {each: explained.cause for each, explained in found if explained.cause}
-        if blunders := paper.blunders(causes):
+        if not {*paper.having("close")}.isdisjoint(blunders := paper.blunders(causes)):
             paper = _Paper(compared, verdicts, tolerance, blunders)
         paper.count_once(causes)
     return [
