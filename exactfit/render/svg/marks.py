@@ -21,7 +21,7 @@ _LAYERS = ("points", "bars", "curve", "guide", "band")  # from the top
 
 
 @dataclass(frozen=True)
-class Frame:
+class Panel:
     """The axes and the size of the rectangle between them. Its own corner is at the top left."""
 
     x: Axis
@@ -46,7 +46,7 @@ class Mark:
     series: Series
     look: str
 
-    def drawn(self, frame: Frame) -> str:
+    def drawn(self, frame: Panel) -> str:
         series = self.series
         points = frame.points(series.x, series.y)
         if series.kind == "points":

@@ -12,7 +12,7 @@ from exactfit.render import text
 from exactfit.render.axes import SHAPE, Axis, axes, tick_text
 from exactfit.render.mathml import tag
 from exactfit.render.svg.labels import LEADING, SIZE, Line, letters, width, wrapped, written
-from exactfit.render.svg.marks import KEY, Frame, Mark, layered, path, stroke
+from exactfit.render.svg.marks import KEY, Panel, Mark, layered, path, stroke
 
 WIDTH = 480  # so that the letters can still be read on a phone
 GAP = 8
@@ -68,7 +68,7 @@ def panel(plot: Plot, drawn: Sequence[Mark], scales: tuple[Axis, Axis] | None = 
     y_name = wrapped(y.label(plot.y_label), 0.8 * WIDTH / shape)
     left = LEADING * len(y_name) + max(width(line) for _at, line in ticks(y)) + 2 * GAP
     across = WIDTH - left - _RIGHT
-    frame = Frame(x, y, across, across / shape)
+    frame = Panel(x, y, across, across / shape)
     x_name = wrapped(x.label(plot.x_label), across)
     below = frame.height + LEADING * (1 + len(x_name)) + GAP
     legend, depth = _legend(drawn, left)
@@ -90,7 +90,7 @@ def ticks(axis: Axis) -> list[tuple[float, Line]]:
     return [(at, letters(text)) for at, text in named]
 
 
-def _scales(frame: Frame) -> Iterator[str]:
+def _scales(frame: Panel) -> Iterator[str]:
     xs = [(frame.across(at), line) for at, line in ticks(frame.x)]
     ys = [(frame.down(at), line) for at, line in ticks(frame.y)]
     rules = [f"M{u:.1f} 0V{frame.height:.1f}" for u, _line in xs]
@@ -104,7 +104,7 @@ def _scales(frame: Frame) -> Iterator[str]:
     yield tag("g", *beside, attributes='class="ticks" opacity="0.75" text-anchor="end"')
 
 
-def _tags(plot: Plot, frame: Frame) -> Iterator[str]:
+def _tags(plot: Plot, frame: Panel) -> Iterator[str]:
     for series in plot.series:
         for place, number in series.tags:
             ((u, v),) = frame.points([series.x[place]], [series.y[place]])
