@@ -15,7 +15,7 @@ from random import Random
 from students import miscopied, written
 
 STEPS = ("cell", "product", "sum", "mean", "centred", "elimination", "coefficient", "fitted", "result")
-BLUNDERS = ("sign", "point", "transposed", "digit", "slip", "row", "sum")
+BLUNDERS = ("sign", "point", "transposed", "digit", "slip", "row", "sum", "divisor", "exchanged")
 # The model, its terms, whether ln y is fitted, and a curve to make the data from.
 MODELS = {
     "line": ("y = a + b*x", lambda x, z: [x], False, lambda x, z: 2.3 * x + 7),
@@ -90,6 +90,8 @@ def paper(kind, data, hand, blunder=None, random=None):
         [cell if Fraction(cell * 10).denominator == 1 else hand("cell", cell) for cell in row]
         for row in table
     ]
+    if blunder == "exchanged":  # x and y
+        table = [[1, row[-1], *row[2:-1], row[1]] for row in table]
     n, last, answers = len(table), len(table[0]) - 1, {}
     names, columns = "abc"[:last], range(last + 1)
     figures = [*names, *(["r"] if last == 2 else []), "r2", "forecast"]
@@ -113,6 +115,9 @@ def paper(kind, data, hand, blunder=None, random=None):
     means = [hand("mean", each / n) for each in sums[0]]
 
     def centred(j, k):
+        return about_means(j, k) * (Fraction(n, n - 1) if blunder == "divisor" and j < k == last else 1)
+
+    def about_means(j, k):
         if hand.method == "deviations" and blunder != "sum":
             return hand(
                 "centred", sum(hand("product", (row[j] - means[j]) * (row[k] - means[k])) for row in table)

@@ -51,7 +51,7 @@ class Crowd:
         in_table, of_data = step in _IN_THE_TABLE, step in ("sxy", "cov_n", "sd_n", "corr")
         rounds = self.draw(f"{step} rounded", in_table) < self._rounds
         own = self.draw(f"{step} precision", in_table)
-        habit = np.where(self._varies, own, self._usual)
+        habit = np.where(self._varies, own * 4 / 6, self._usual)
         if step == "cell":  # logarithms come from a table with its own length
             habit = np.where(self.draw("tables", True) < 0.3, own / 2, habit)
         kind = (habit * 6).astype(int)
