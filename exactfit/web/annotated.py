@@ -61,7 +61,13 @@ def marked_answer(text: str, judgement: Judgement) -> Html:
             each.span,
             "unread",
             node("span.sign", "?", role="img", aria_label=_("unread")),
-            [each.error.message],
+            [
+                _(
+                    "{names}: {text}",
+                    names=_("“{text}”", text=sentences.excerpt(each.place)),
+                    text=each.error.message,
+                )
+            ],
         )
         for each in judgement.unread
     ]

@@ -190,7 +190,7 @@ def test_an_answer_is_checked_and_the_families_compared(page):
     page.get_by_label("The printed answer").fill("The slope is 1.7, and a = -4.9. <img>")
     expect(page.locator("mark.wrong").first).to_contain_text("a = -4.9")
     expect(page.locator(".answer li").first).to_contain_text("sign")
-    expect(page.locator(".answer")).to_contain_text("<img>")
+    expect(page.locator(".answer")).to_contain_text("<img")
     choose(page, "Compare")
     expect(page.locator("#result")).to_contain_text("Recommended: power")
 
@@ -235,7 +235,7 @@ def test_an_exercise_is_set_and_marked_and_stays_out_of_a_problems_link(page):
     page.get_by_role("button", name="Mark a class with this key").click()
     answers = f"student\tproblem\ta\tb\n=Z\t1\t2\t{slope}\nQ\t1\t2\t77"
     page.get_by_label("The table of answers", exact=True).fill(answers)
-    expect(page.locator("#result")).to_contain_text("77")
+    expect(page.locator("#result")).to_contain_text("wrong: b")
     rows = list(openpyxl.load_workbook(saved(page, "Excel")).active.values)
     assert [(row[0], row[2]) for row in rows[1:]] == [("=Z", 2), ("Q", 1)]
     choose(page, "Solve")

@@ -12,7 +12,7 @@ from exactfit.render import text
 from exactfit.render.axes import SHAPE, Axis, axes, tick_text
 from exactfit.render.mathml import tag
 from exactfit.render.svg.labels import LEADING, SIZE, Line, letters, width, wrapped, written
-from exactfit.render.svg.marks import KEY, Panel, Mark, layered, path, stroke
+from exactfit.render.svg.marks import KEY, Mark, Panel, layered, path, stroke
 
 WIDTH = 480  # so that the letters can still be read on a phone
 GAP = 8
