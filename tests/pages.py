@@ -1,10 +1,13 @@
 """Asking the page's one function, and reading its HTML."""
 
 import base64
+import io
 import json
 import re
 from html import unescape
 from html.parser import HTMLParser
+
+import openpyxl
 
 from exactfit.web.replies import reply
 
@@ -27,6 +30,14 @@ def words(html):
 
 def dropped(name, content, field="data"):
     return {f"{field}_name": name, f"{field}_file": base64.b64encode(content).decode()}
+
+
+def workbook(table):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for line in table.splitlines():
+        book.active.append([cell if cell.isalpha() else int(cell) for cell in line.split("\t")])
+    book.save(content)
+    return content.getvalue()
 
 
 def elements(html):

@@ -16,7 +16,7 @@ from pathlib import Path
 from exactfit.errors import OutputError
 from exactfit.i18n import _
 from exactfit.progress import tracked
-from exactfit.render.files import PathLike, writing
+from exactfit.render.files import PathLike, write_whole, writing
 from exactfit.web.page import page_files
 
 PYODIDE = "pyodide@314.0.8"
@@ -48,7 +48,7 @@ def export(folder: PathLike) -> None:
             step(Path(scratch))
         for name, content in {**page_files(in_browser=True), **_runtime(Path(scratch))}.items():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (target / name).write_bytes(content)
+            write_whole(target / name, content)
 
 
 def _run(scratch: Path, program: str, *arguments: str) -> None:

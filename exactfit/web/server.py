@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from exactfit.errors import OptionError
 from exactfit.i18n import _
-from exactfit.web.limits import MOST_BYTES, MOST_SECONDS, POLICY
+from exactfit.web.limits import MOST_BYTES, POLICY
 from exactfit.web.page import page_files
 from exactfit.web.workers import Worker
 
@@ -70,7 +70,7 @@ class _Site:
         answer = asyncio.ensure_future(asyncio.to_thread(worker.ask, body))
         gone = asyncio.ensure_future(request.receive())
         try:
-            await asyncio.wait([answer, gone], timeout=MOST_SECONDS + 1, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
         finally:
             gone.cancel()
             text = answer.result() if answer.done() else None

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import faulthandler
 import multiprocessing
+import os
 import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
+
+from exactfit.web.limits import MOST_SECONDS
 
 # Where there is a fork server, it warms up once and each worker starts as a copy of it.
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
@@ -15,9 +19,13 @@ def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     from exactfit.web.warm import reply
 
-    with suppress(EOFError, BrokenPipeError):  # the server has gone
+    with suppress(EOFError, BrokenPipeError), open(os.devnull, "w") as nowhere:  # until the server has gone
         while True:
-            pipe.send(reply(pipe.recv()))
+            request = pipe.recv()
+            # This clock ends the process even in mid-call, and even if the server was killed.
+            faulthandler.dump_traceback_later(MOST_SECONDS + 1, file=nowhere, exit=True)
+            pipe.send(reply(request))
+            faulthandler.cancel_dump_traceback_later()
 
 
 class Worker:

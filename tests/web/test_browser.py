@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
-from pages import LINE, SLOW, ask, dropped
+from pages import LINE, SLOW, ask, dropped, workbook
 from playwright.sync_api import expect, sync_playwright
 
 from exactfit.cli import main
@@ -335,11 +335,18 @@ SPREAD = [
 
 def _proved(reply):
     """Without the pictures and the counts of floating-point digits, which depend on the processor."""
-    text = json.dumps(reply, ensure_ascii=False)
-    return re.sub(r"<svg.*?</svg></figure>|<p>(?:Digits right in floating|Верных цифр).*?</p>", "", text)
+    file = base64.b64decode(reply["file"]["content"]).decode() if "file" in reply else ""
+    text = json.dumps(reply["parts"], ensure_ascii=False) + file
+    floats = r"<svg.*?</svg></figure>|<img [^>]*>|<p>(?:Digits right in floating|Верных цифр).*?</p>"
+    return re.split(r"[<\n]", re.sub(floats, "", text))
 
 
 def test_the_site_gives_the_native_answers(browser, site):
+    requests = [{"form": form} for form in SPREAD]
+    requests += [
+        {"form": {"data": ROWS, "view": "solution"}, "download": each} for each in (".tex", ".md", ".txt")
+    ]
+    requests.append({"form": dropped("a.xlsx", workbook(LINE))})
     page = browser.new_page()
     page.goto(site + "icon.svg")
     replies = page.evaluate(
@@ -350,8 +357,8 @@ def test_the_site_gives_the_native_answers(browser, site):
             for (const request of requests) replies.push(await worker.ask(request));
             return replies;
         }""",
-        [json.dumps({"form": form}) for form in SPREAD],
+        list(map(json.dumps, requests)),
     )
     page.close()
-    for form, reply in zip(SPREAD, replies, strict=True):
-        assert _proved(reply).split("<") == _proved(ask(**form)).split("<"), form
+    for request, reply in zip(requests, replies, strict=True):
+        assert _proved(reply) == _proved(ask(download=request.get("download"), **request["form"])), request

@@ -1,17 +1,15 @@
 import base64
 import builtins
-import io
 import json
 import os
 import re
 from fractions import Fraction
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
-from pages import LINE, ask, dropped, elements, marked, parts, settings, words
+from pages import LINE, ask, dropped, elements, marked, parts, settings, words, workbook
 
 from exactfit.comparison.entrants import FAMILY_LABELS
 from exactfit.i18n import LANGUAGES, in_each_language
@@ -51,12 +49,8 @@ def test_a_table_however_it_is_pasted(data):
 
 
 def test_dropped_files():
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for line in LINE.splitlines():
-        book.active.append([cell if cell.isalpha() else int(cell) for cell in line.split("\t")])
-    book.save(content)
     russian = LINE.replace("x\ty", "Время\tПуть").encode("cp1251")
-    for file in (dropped("a.xlsx", content.getvalue()), dropped("a.csv", russian)):
+    for file in (dropped("a.xlsx", workbook(LINE)), dropped("a.csv", russian)):
         assert exact(data="ignored", **file) == {"a": "49/10", "b": "17/10"}
 
 

@@ -157,8 +157,9 @@ form.addEventListener("click", ({ target }) => {
   actions[asked.action]?.();
 });
 
-form.addEventListener("input", ({ target }) => {
+form.addEventListener("input", ({ target, inputType }) => {
   const { field, row } = target.dataset;
+  if (target.name === "data" && inputType !== "insertFromPaste") changes = []; // they were for the text before
   if (target.id === "examples") openExample(JSON.parse(target.value));
   else if (target.id === "lang") open(values());
   else if (row) changes.push({ row, on: target.checked });

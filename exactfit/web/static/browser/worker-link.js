@@ -11,7 +11,7 @@ let files;
 function downloads(onProgress) {
   let received = 0;
   return Object.keys(sizes).map(async (name) => {
-    const response = await fetch(`runtime/${name}`);
+    const response = await fetch(`runtime/${name}`, { cache: "no-cache" });
     if (!response.ok) throw new Error(`${name}: ${response.status}`);
     const counter = new TransformStream({
       transform(chunk, output) {
