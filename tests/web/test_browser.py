@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
-from pages import LINE, SLOW, ask, dropped
+from pages import LINE, SLOW, ask, dropped, workbook
 from playwright.sync_api import expect, sync_playwright
 
 from exactfit.cli import main
@@ -190,7 +190,7 @@ def test_an_answer_is_checked_and_the_families_compared(page):
     page.get_by_label("The printed answer").fill("The slope is 1.7, and a = -4.9. <img>")
     expect(page.locator("mark.wrong").first).to_contain_text("a = -4.9")
     expect(page.locator(".answer li").first).to_contain_text("sign")
-    expect(page.locator(".answer")).to_contain_text("<img>")
+    expect(page.locator(".answer")).to_contain_text("<img")
     choose(page, "Compare")
     expect(page.locator("#result")).to_contain_text("Recommended: power")
 
@@ -235,7 +235,7 @@ def test_an_exercise_is_set_and_marked_and_stays_out_of_a_problems_link(page):
     page.get_by_role("button", name="Mark a class with this key").click()
     answers = f"student\tproblem\ta\tb\n=Z\t1\t2\t{slope}\nQ\t1\t2\t77"
     page.get_by_label("The table of answers", exact=True).fill(answers)
-    expect(page.locator("#result")).to_contain_text("77")
+    expect(page.locator("#result")).to_contain_text("wrong: b")
     rows = list(openpyxl.load_workbook(saved(page, "Excel")).active.values)
     assert [(row[0], row[2]) for row in rows[1:]] == [("=Z", 2), ("Q", 1)]
     choose(page, "Solve")
@@ -335,11 +335,18 @@ SPREAD = [
 
 def _proved(reply):
     """Without the pictures and the counts of floating-point digits, which depend on the processor."""
-    text = json.dumps(reply, ensure_ascii=False)
-    return re.sub(r"<svg.*?</svg></figure>|<p>(?:Digits right in floating|Верных цифр).*?</p>", "", text)
+    file = base64.b64decode(reply["file"]["content"]).decode() if "file" in reply else ""
+    text = json.dumps(reply["parts"], ensure_ascii=False) + file
+    floats = r"<svg.*?</svg></figure>|<img [^>]*>|<p>(?:Digits right in floating|Верных цифр).*?</p>"
+    return re.split(r"[<\n]", re.sub(floats, "", text))
 
 
 def test_the_site_gives_the_native_answers(browser, site):
+    requests = [{"form": form} for form in SPREAD]
+    requests += [
+        {"form": {"data": ROWS, "view": "solution"}, "download": each} for each in (".tex", ".md", ".txt")
+    ]
+    requests.append({"form": dropped("a.xlsx", workbook(LINE))})
     page = browser.new_page()
     page.goto(site + "icon.svg")
     replies = page.evaluate(
@@ -350,8 +357,8 @@ def test_the_site_gives_the_native_answers(browser, site):
             for (const request of requests) replies.push(await worker.ask(request));
             return replies;
         }""",
-        [json.dumps({"form": form}) for form in SPREAD],
+        list(map(json.dumps, requests)),
     )
     page.close()
-    for form, reply in zip(SPREAD, replies, strict=True):
-        assert _proved(reply).split("<") == _proved(ask(**form)).split("<"), form
+    for request, reply in zip(requests, replies, strict=True):
+        assert _proved(reply) == _proved(ask(download=request.get("download"), **request["form"])), request
