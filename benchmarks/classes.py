@@ -201,10 +201,12 @@ def simulated(students, variants=25, seed=1, neat=False):
 def measure(students, **options):
     """For each group: how many papers there are, how many have a wrong figure, and how many just one."""
     from exactfit.api.marking import mark_texts
+    from exactfit.data.readers.upload import Upload
 
     key, table, truth = simulated(students, **options)
     papers, flagged, once = Counter(), Counter(), Counter()
-    for student, (hand, blunder, size) in zip(mark_texts(key, table).students, truth, strict=True):
+    marks = mark_texts(key, Upload.pasted(table))
+    for student, (hand, blunder, size) in zip(marks.students, truth, strict=True):
         wrong = [figure.mark for figure in student.figures].count("wrong")
         group = "only rounded" if not blunder else "blunder over 5%" if size > 0.05 else "smaller blunder"
         for counter, counts in ((papers, True), (flagged, wrong > 0), (once, wrong == 1)):

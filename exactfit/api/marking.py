@@ -10,8 +10,8 @@ from typing import Any
 
 from exactfit.api.verdicts import Cause
 from exactfit.data.options import ReadOptions
-from exactfit.data.origin import Origin
-from exactfit.data.readers.files import _content
+from exactfit.data.readers.files import file_upload
+from exactfit.data.readers.upload import Upload
 from exactfit.explain.verdicts import marks as say
 from exactfit.explain.verdicts.sentences import cause_text
 from exactfit.i18n import _, current_language
@@ -135,9 +135,9 @@ class Marks:
         return self.document().markdown()
 
 
-def _marked(key: Key, table: str | bytes, origin: Origin, tolerance: object, **reading: Any) -> MarkedClass:
+def _marked(key: Key, table: Upload, tolerance: object, **reading: Any) -> MarkedClass:
     allowed = None if tolerance is None else read_tolerance(str(tolerance))
-    return mark_class(key, read_answers(table, ReadOptions(**reading), origin), allowed)
+    return mark_class(key, read_answers(table, ReadOptions(**reading)), allowed)
 
 
 @checked
@@ -152,8 +152,8 @@ def mark(
     lang: str | None = None,
 ) -> Marks:
     """Mark a file of students' answers against a key in TOML. See docs/marking.md."""
-    problems, origin = read_key(key), Origin(_("standard input") if table == "-" else os.fsdecode(table))
-    marks = _marked(problems, _content(table, origin), origin, tolerance, sheet=sheet, encoding=encoding)
+    problems = read_key(key)
+    marks = _marked(problems, file_upload(table), tolerance, sheet=sheet, encoding=encoding)
     return Marks(
         marks, notes, [key, *input_files(table), *(each.file for each in problems.entries if each.file)]
     )
@@ -162,7 +162,7 @@ def mark(
 @checked
 def mark_texts(
     key: str,
-    table: str | bytes,
+    table: Upload,
     *,
     tolerance: str | float | int | None = None,
     notes: bool = False,
@@ -170,6 +170,6 @@ def mark_texts(
     encoding: str | None = None,
     lang: str | None = None,
 ) -> Marks:
-    """The same for the key's text and the table's text or bytes. No file is opened."""
-    problems, origin = key_from_text(key, _("The key")), Origin(_("The table of answers"))
-    return Marks(_marked(problems, table, origin, tolerance, sheet=sheet, encoding=encoding), notes)
+    """The same for the key's text and an uploaded or pasted table. No file is opened."""
+    problems = key_from_text(key, _("The key"))
+    return Marks(_marked(problems, table, tolerance, sheet=sheet, encoding=encoding), notes)

@@ -17,7 +17,7 @@ from exactfit.render.files import format_of
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("key", metavar="KEY.toml", help=_("the problems"))
-    add("table", metavar="FILE", help=_("the students' answers: CSV or xlsx, or - for standard input"))
+    add("table", metavar="FILE", help=_("the students' answers: CSV or a workbook, or - for standard input"))
     add(
         "--tolerance", metavar="N", help=_("an error that is forgiven too: a share such as 1%%, or an amount")
     )

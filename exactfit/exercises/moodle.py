@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from html import escape
+from statistics import median_low
 from xml.etree import ElementTree
 
 from flint import fmpq
@@ -13,6 +14,7 @@ from exactfit.exercises.plan import significant
 from exactfit.exercises.sheets import Sheets
 from exactfit.explain import steps as s
 from exactfit.i18n import _, ngettext
+from exactfit.marking.outcomes import usual_error
 from exactfit.numbers.digits import terminating, unit_of
 from exactfit.numbers.enclosed import rounded
 from exactfit.render import text
@@ -23,8 +25,10 @@ from exactfit.render.mathml import tag
 from exactfit.render.printer import harmless
 from exactfit.render.prose import Runs, TableCells, numbered, runs
 from exactfit.render.punctuation import punctuated
+from exactfit.stats.catalogue import Reference
 
-_SHARE = fmpq(1, 100)
+_PERCENTS = 1, 2, 5, 10  # so few, that floating point chooses alike on every machine
+_SAMPLED = 3  # variants
 _NEAR_ONE = re.compile(r"(adj_)?r2?(_original)?")  # 1% of such a figure would let any guess pass
 _ONLY_PLOTS = ("scatter", "residual_plot")
 
@@ -80,13 +84,28 @@ def _html(steps: Sequence[s.Step]) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _gap(sheets: Sheets, place: int, name: str) -> str:
-    """It takes an answer within 1%, or within two units of the last place."""
+def _size(figure: Reference, value: fmpq) -> fmpq:
+    return 1 - abs(value) if _NEAR_ONE.fullmatch(figure.key) else abs(value)
+
+
+def _percents(sheets: Sheets) -> dict[str, int]:
+    """For each figure, the least that covers honest rounding in most of the first variants."""
+    needs: dict[str, list[int]] = {name: [] for name in sheets.figures}
+    for variant, values in zip(sheets.variants[:_SAMPLED], sheets.values, strict=False):
+        for name, figure in sheets.figures.items():
+            size = float(_size(figure, rounded(values[name], sheets.places + 3)))
+            error = usual_error(variant.fit.statistics, figure)
+            needs[name].append(
+                next((each for each in _PERCENTS if 100 * error <= each * size), _PERCENTS[-1])
+            )
+    return {name: median_low(found) for name, found in needs.items()}
+
+
+def _gap(sheets: Sheets, place: int, name: str, percent: int) -> str:
+    """It also takes an answer within two units of the last place."""
     value = rounded(sheets.values[place][name], sheets.places + 3)
-    size = 1 - abs(value) if _NEAR_ONE.fullmatch(sheets.figures[name].key) else abs(value)
-    tolerance = max(
-        significant(size * _SHARE, 2), 2 * unit_of(sheets.places) if sheets.places else fmpq(1, 2)
-    )
+    least = 2 * unit_of(sheets.places) if sheets.places else fmpq(1, 2)
+    tolerance = max(significant(_size(sheets.figures[name], value) * percent / 100, 2), least)
     return f"{{1:NUMERICAL:={terminating(value)}:{terminating(tolerance)}}}"
 
 
@@ -108,9 +127,11 @@ def quiz(sheets: Sheets, solutions: Sequence[Sequence[s.Step]]) -> str:
     )
     mark = _("Type decimals with a point, as in 2.5, and no fractions.")
     closing = s.paragraph([*sheets.further(), sheets.rounding, care, mark])
+    percents = _percents(sheets)
     for place, (variant, solution) in enumerate(zip(sheets.variants, solutions, strict=True)):
         gaps = (
-            tag("p", f"{_inline(sign)} = {_gap(sheets, place, name)}") for name, sign in sheets.signs.items()
+            tag("p", f"{_inline(sign)} = {_gap(sheets, place, name, percents[name])}")
+            for name, sign in sheets.signs.items()
         )
         label = s.Paragraph(sheets.name(variant))  # by it `mark` finds the variant in Moodle's responses
         statement = _html([s.Step("problem", "", [label, *sheets.statement(variant), *closing])])

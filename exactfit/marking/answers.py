@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from exactfit.data.cells import PercentCell
@@ -13,10 +12,9 @@ from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.readers.delimited import lines_of, split_rows
-from exactfit.data.readers.files import _decoded, _encoding
-from exactfit.data.readers.formats import format_of
+from exactfit.data.readers.files import upload_grids
 from exactfit.data.readers.markup import markup_rows
-from exactfit.data.readers.sheets import check_unpacked, chosen_sheet, unless_damaged
+from exactfit.data.readers.upload import Upload
 from exactfit.errors import DataError, LimitError
 from exactfit.i18n import _
 
@@ -81,28 +79,12 @@ def _split(lines: list[str], separator: str, origin: Origin) -> list[GridRow]:
         return split_rows(unpaired, separator, origin)
 
 
-def _grids(content: str | bytes, options: ReadOptions, origin: Origin) -> list[tuple[list[GridRow], str]]:
+def _grids(source: Upload, options: ReadOptions, origin: Origin) -> list[tuple[list[GridRow], str]]:
     """Each sheet, or each way to cut the text, with its separator."""
-    kind = format_of(content) if isinstance(content, bytes) else None
-    if isinstance(content, bytes) and kind == "xlsx":
-        from exactfit.data.readers.workbook import _opened, _saved_rows
-
-        with unless_damaged(origin, kind):
-            check_unpacked(content, origin)
-            book = _opened(content, data_only=True)
-            titles, rows_of = (
-                [sheet.title for sheet in book.worksheets],
-                partial(_saved_rows, content, book, origin),
-            )
-            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            meant = visible if options.sheet is None else [options.sheet]
-            sheets = (chosen_sheet(titles, (), rows_of, ReadOptions(sheet=title), origin) for title in meant)
-            return [(sheet.rows, "") for sheet in sheets]
-    if kind:
-        raise origin.error(_("answers are not read from {kind}; save the table as CSV or xlsx", kind=kind))
-    if isinstance(content, bytes):
-        content = _decoded(content, options.encoding or _encoding(content, origin), origin)
-    lines = lines_of(content.removeprefix("\ufeff"))
+    content = upload_grids(source, options)
+    if not isinstance(content, str):
+        return [(rows, "") for rows in content]
+    lines = lines_of(content)
     if content.lstrip().startswith("|") and (rows := markup_rows(lines, origin)):
         return [(rows, "|")]
     return [(_split(lines, mark, origin), mark) for mark in ";\t,|" if mark in content]
@@ -129,8 +111,9 @@ def _moment(stamp: str) -> list[int] | None:
     return None
 
 
-def read_answers(content: str | bytes, options: ReadOptions, origin: Origin) -> AnswerSheet:
-    ways = [(_from_header(grid), separator) for grid, separator in _grids(content, options, origin)]
+def read_answers(source: Upload, options: ReadOptions) -> AnswerSheet:
+    origin = Origin(source.name or _("The table of answers"))
+    ways = [(_from_header(grid), separator) for grid, separator in _grids(source, options, origin)]
     rows, separator = max(ways, key=lambda way: _merit(way[0]), default=([], ""))
     if len(rows) < 2:
         raise origin.error(

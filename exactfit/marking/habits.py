@@ -26,9 +26,13 @@ class Crowd:
         self._rounds = self.pick("rounds", [1, 1, 0.7, 0.5, 0.3, 0.15], True)
         self._has_calculator = self.draw("calculator", True) < 0.15
         self._half = np.where(self.draw("ties", True) < 0.85, 0.5 + 1e-9, 0.5 - 1e-9)
-        # They round to places or keep 4 digits, so neat figures stay as they are.
-        self.careful = ~self._varies & (self._usual < 4 / 6)
-        self._school = np.where(self._varies, 6, (self._usual * 6).astype(int)) * 2 + self._has_calculator
+        self._kind = np.where(self._varies, 6, (self._usual * 6).astype(int))
+        self.keeps_four_places = self._kind == 2
+        self._school = self._kind * 2 + self._has_calculator
+
+    def printing(self, digits: int) -> Array:
+        """1 for those who may print so many digits. One who keeps 2 or 3 prints at most one more."""
+        return np.array([1.0, 1, 1, 1, digits <= 4, digits <= 3, 1]).take(self._kind)
 
     def shared(self, shares: Array) -> Array:
         """The crowd cannot hold every way, so each column stands in part for those of like habits."""
@@ -51,7 +55,7 @@ class Crowd:
         in_table, of_data = step in _IN_THE_TABLE, step in ("sxy", "cov_n", "sd_n", "corr")
         rounds = self.draw(f"{step} rounded", in_table) < self._rounds
         own = self.draw(f"{step} precision", in_table)
-        habit = np.where(self._varies, own * 4 / 6, self._usual)
+        habit = np.where(self._varies, own * 4 / 6, self._usual)  # never down to 2 or 3 digits
         if step == "cell":  # logarithms come from a table with its own length
             habit = np.where(self.draw("tables", True) < 0.3, own / 2, habit)
         kind = (habit * 6).astype(int)

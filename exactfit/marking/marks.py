@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from exactfit.marking.habits import CROWD, SHAPE
-from exactfit.marking.outcomes import Outcomes, half_unit
+from exactfit.marking.habits import CROWD
+from exactfit.marking.outcomes import Outcomes, half_unit, unaided
 from exactfit.numbers.columns import Array
+from exactfit.numbers.digits import magnitude
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import Reference
 from exactfit.verify.causes.following import identity
 from exactfit.verify.causes.guess import approximately, figure_of
 from exactfit.verify.causes.search import BLUNDERS, with_causes
@@ -27,16 +26,15 @@ from exactfit.verify.verdicts import Explanation, Verdict
 Mark = Literal["right", "close", "follows", "wrong", "missing"]
 CREDITED = ("right", "close", "follows")
 
-_NEAR = 0.02  # of the true value: up to here a figure that no one gets may still be due to rounding
+_NEAR, _NEAR_IF_NEAT = 0.01, 0.001  # of the true value: up to here a figure is close even if no one gets it
 _FAR = 0.1  # from here on it is spoilt, whatever the cause
 _NOISE = 1e-11  # of floating-point arithmetic
-_SLACK = 0.01  # of its error: what a calculation that gives a figure may leave unexplained
-# A figure that a smaller share of the crowd gets, near or far, is searched for a blunder.
-_RARE_NEAR, _RARE_FAR = 1e-4, 0.005
-# The least share that must get a figure, over the chance of hitting it blindly, and more for a gross error.
-_LUCK, _LUCK_IF_GROSS = 0.001, 0.2
-_FEWEST = 5e-5  # and the least share in any case, for a figure that is spoilt
-_LUCK_IF_NEAT = 0.02  # a neat answer calls for little rounding, so only the common ways to miss it count
+_SLACK = 0.05  # of its error: what a calculation that gives a figure may leave unexplained
+_LUCK = 0.001  # the least share that must get a figure, over the chance of hitting it blindly
+_RARE_NEAR, _RARE_FAR = (
+    1e-4,
+    0.005,
+)  # if a smaller share gets its very digits, and a blunder does, it is wrong
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -92,25 +90,27 @@ def _as_meant(claim: Claim) -> Claim:
     return Claim.any_of(*map(way, claim.ways))
 
 
-@lru_cache(50)
-def _unaided(stats: Statistics, quantity: Reference) -> Array:
-    return Outcomes(stats, quantity).values
-
-
-def _shares(values: Array, verdict: Verdict) -> Array:
+def _shares(values: Array, verdict: Verdict, exactly: bool = False) -> Array:
     """Of each column of the crowd, who would have written this figure."""
     printed = approximately(figure_of(verdict).value)
-    return CROWD.shared((np.abs(values - printed) <= _reach(verdict)).mean((0, 1)))
+    return CROWD.shared((np.abs(values - printed) <= _reach(verdict, exactly)).mean((0, 1)))
 
 
-def _reach(verdict: Verdict) -> float:
+def _reach(verdict: Verdict, exactly: bool = False) -> float:
     """The ways to a coefficient are few enough to be met exactly."""
-    slack = 0 if verdict.claim.names_parameter else _SLACK * _error(verdict)
+    slack = 0 if exactly or verdict.claim.names_parameter else _SLACK * _error(verdict)
     return half_unit(verdict) + slack + abs(approximately(verdict.value)) * _NOISE
 
 
-def _is_round(value: Value, places: int) -> bool:
-    return value.known is not None and 10**places % value.known.q == 0
+def _is_neat(value: Value) -> bool:
+    return value.known is not None and 100 % value.known.q == 0
+
+
+def _digits(verdict: Verdict) -> int:
+    """How many are printed; none, for a fraction."""
+    reading = figure_of(verdict)
+    units = abs(reading.value).known / reading.unit if reading.unit and reading.value.known else 0
+    return magnitude(units) + 1 if units else 0
 
 
 def _error(verdict: Verdict) -> float:
@@ -135,9 +135,10 @@ class _Paper:
         usable = (each for each in off if each.comparable and math.isfinite(_error(each)))
         self.order = sorted(usable, key=self._stage)
         self.marks |= {each: "wrong" for each in off if each not in self.order}
-        self.weights = np.ones(SHAPE[1])  # how much each column of the crowd is like this student
+        digits = max((_digits(each) for each in verdicts if each.comparable), default=0)
+        self.weights = CROWD.printing(digits)  # how much each column of the crowd is like this student
         for verdict in (each for each in verdicts if self.order and each.ok and each.comparable):
-            self._learn(_shares(_unaided(stats, verdict.claim.quantity), verdict))
+            self._learn(_shares(unaided(stats, verdict.claim.quantity), verdict))
         for verdict in self.order:
             if tolerance and tolerance.allows(verdict):
                 self.marks[verdict] = "close"
@@ -180,21 +181,16 @@ class _Paper:
         if is_cut or error <= abs(true) * _NOISE:
             return "close"
         quantity, page = verdict.claim.quantity, self._page(verdict)
-        values = Outcomes(self.stats, quantity, page).values if page else _unaided(self.stats, quantity)
+        values = Outcomes(self.stats, quantity, page).values if page else unaided(self.stats, quantity)
         share = self._share(shares := _shares(values, verdict))
         if self._follows(verdict, 2 * share):
             return "follows"
-        careful = np.abs(values[..., CROWD.careful] - true)
-        largest = np.nanmax(careful, initial=_NEAR * abs(true) / 2) + half_unit(verdict)
-        is_near = error <= min(_NEAR * abs(true), largest)
-        least = _LUCK + _LUCK_IF_GROSS * (error / max(abs(true), error)) ** 2 * verdict.claim.names_parameter
-        reach = _reach(verdict)
-        if _is_round(verdict.value, 2):
-            is_near, least = error < abs(true) * (_NEAR if share > _RARE_NEAR else _NEAR / 20), _LUCK_IF_NEAT
-            reach = max(reach, 0.05 * _is_round(figure_of(verdict).value, 1))  # 2.70 is no rarer than 2.7
-        if not is_near and share < max(least * min(reach / error, 1), _FEWEST * (error > _FAR * abs(true))):
+        off = error / max(abs(true), error)
+        is_near = off <= (_NEAR_IF_NEAT if _is_neat(verdict.value) else _NEAR)
+        if not is_near and share < (_LUCK + off**2) * min(_reach(verdict) / error, 1):
             return "wrong"
-        self.doubtful += [verdict] if share < (_RARE_NEAR if error < _NEAR * abs(true) else _RARE_FAR) else []
+        if self._share(_shares(values, verdict, exactly=True)) < (_RARE_NEAR if is_near else _RARE_FAR):
+            self.doubtful.append(verdict)
         self._learn(shares)
         return "close"
 

@@ -212,3 +212,15 @@ class Outcomes:
             yield kept("square", np.diff(gaps, axis=0) ** 2).sum(0)
         else:
             yield kept("square", gaps**2 * working.cells(stats.source.weight)).sum(0)
+
+
+@lru_cache(50)
+def unaided(stats: Statistics, quantity: Reference) -> Array:
+    """With no figure taken off a page."""
+    return Outcomes(stats, quantity).values
+
+
+def usual_error(stats: Statistics, quantity: Reference) -> float:
+    """19 in 20 of those who keep four places stay within it."""
+    errors = np.abs(unaided(stats, quantity)[..., CROWD.keeps_four_places] - _true(stats, quantity))
+    return float(np.quantile(np.nan_to_num(errors), 0.95))

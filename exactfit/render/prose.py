@@ -16,7 +16,17 @@ from exactfit.explain.steps import Block, Chain, Chains, Content, Plot, Step, Sy
 from exactfit.i18n import Message, filled, later
 from exactfit.numbers.value import Value
 from exactfit.render.arithmetic import Style
-from exactfit.render.boxes import ELLIPSIS, MINUS, VERTICAL_ELLIPSIS, Box, Number, items_of, nucleus
+from exactfit.render.boxes import (
+    ELLIPSIS,
+    MINUS,
+    VERTICAL_ELLIPSIS,
+    Box,
+    Number,
+    Operator,
+    Word,
+    items_of,
+    nucleus,
+)
 from exactfit.render.breaking import evenly
 from exactfit.render.printer import harmless, layout
 
@@ -114,7 +124,10 @@ def _is_text(column: list[Runs]) -> bool:
 def _is_number(run: str | Box) -> bool:
     if isinstance(run, str):
         return run.lstrip("-−+≈<> ")[:1].isdigit()
-    return any(item == MINUS or isinstance(nucleus(item), Number) for item in items_of(run)[:1])
+    items = items_of(run)
+    if Operator("=") in items and any(isinstance(nucleus(item), Word) for item in items):  # an equation
+        return False
+    return any(item == MINUS or isinstance(nucleus(item), Number) for item in items[:1])
 
 
 def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:

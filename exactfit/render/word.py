@@ -27,7 +27,8 @@ def _rule(side: str, weight: int) -> str:
 
 
 def _heading(level: int, size: int) -> tuple[str, str]:
-    layout = f'<w:keepNext/>{_spacing(240, 120)}<w:outlineLvl w:val="{level - 1}"/>'
+    page = "<w:pageBreakBefore/>" if level == 1 else ""  # only a title, or a step that opens a page, has that
+    layout = f'<w:keepNext/>{page}{_spacing(240, 120)}<w:outlineLvl w:val="{level - 1}"/>'
     return layout, f'<w:b/><w:sz w:val="{size}"/>'
 
 

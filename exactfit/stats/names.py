@@ -269,8 +269,18 @@ def _arguments(stats: Statistics, takes: str, inside: str | None) -> tuple[Any, 
         found = tuple(read(stats, part) for part in parts)
         return None if None in found else found
     if takes == "variable":
-        return (sympy.Symbol(spelt(stats, parts[0])),)
+        return (_variable(stats, spelt(stats, parts[0])),)
     return tuple(read_data_formula(stats, part) for part in parts)
+
+
+def _variable(stats: Statistics, name: str) -> sympy.Symbol:
+    """A parameter stands for the variable of its term, if no other term has that."""
+    if name in stats.places and name not in stats.model.variables:
+        terms = list(stats.scale.gradient)
+        own = terms.pop(stats.places[name]).free_symbols & {*map(sympy.Symbol, stats.model.regressors)}
+        if len(own) == 1 and not any(term.has(*own) for term in terms):
+            return own.pop()
+    return sympy.Symbol(name)
 
 
 def _point(stats: Statistics, text: str, variables: Sequence[str] | None = None) -> Point:

@@ -222,7 +222,7 @@ def _elasticity(stats: Statistics, x: sympy.Symbol, point: Values) -> Value:
 def _elasticity_formula(stats: Statistics, x: sympy.Symbol) -> sympy.Expr:
     """Of y itself, also when the left side is ln y."""
     fitted = on_own_scale(stats)[1]
-    if x not in fitted.free_symbols:
+    if x not in fitted.free_symbols - {*stats.scale.coefficients}:
         raise OptionError(_("{name} is not a variable of the model's right side.", name=x.name))
     return sympy.expand_mul(x * fitted.diff(x) / fitted, deep=False)
 

@@ -63,6 +63,6 @@ def marks_view(view: View) -> Document | None:
         view.parts["result"] = node("p.note", hint, markup(" ", example))
         return None
     options = form.options(("tolerance", "notes", "sheet", "encoding"))
-    marks = mark_texts(upload_text(key), table.content if table.name else form["table"], **options)
+    marks = mark_texts(upload_text(key), table, **options)
     view.files = {"marks.csv": marks.csv, "marks.xlsx": marks.xlsx}
     return view.shown(marks.document())

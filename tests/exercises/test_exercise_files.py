@@ -1,12 +1,16 @@
 """The sheets, the key, Moodle's questions, and the folder that takes them."""
 
 import html
+import io
 import math
 import os
 import re
+import shutil
+import statistics
 import subprocess
 import sys
 import tomllib
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -89,6 +93,30 @@ def test_moodle_takes_honest_rounding_and_no_blunder():
         assert "до 3 знаков" in question
         assert r"\[" in feedback
         assert "$" not in question + feedback
+
+
+def test_moodle_allows_more_for_a_figure_that_rounding_moves_more():
+    made = exactfit.exercise("power", variants=3, ask="F")
+    for variant, (question, _feedback) in zip(made.variants, questions(made), strict=True):
+        x, y = ([math.log(each) for each in column] for column in variant.data.values())
+        r2 = round(round(statistics.correlation(x, y), 4) ** 2, 4)
+        _a, (b, for_b), (f, for_f) = (map(float, gap) for gap in GAP.findall(question))
+        assert abs(4 * r2 / (1 - r2) - f) <= for_f
+        assert for_b / b < 0.011 < for_f / f < 0.11
+
+
+def test_equations_line_up_alike():
+    tex = exactfit.exercise("Ax=b", variants=8, layout="table").problems.latex()
+    assert re.search(r"\{(@\{\})?rllll", tex)
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+def test_each_solution_opens_a_page_in_word():
+    content = exactfit.exercise("Ax=b", variants=2).solutions.content("docx")
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        styles, text = (archive.read(f"word/{part}.xml").decode() for part in ("styles", "document"))
+    assert "pageBreakBefore" in re.search('styleId="Heading1".*?</w:style>', styles, re.DOTALL)[0]
+    assert text.count('"Heading1"') == 2
 
 
 def test_users_text_stays_text_in_moodle():

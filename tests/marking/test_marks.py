@@ -8,6 +8,7 @@ import pytest
 
 import exactfit
 from exactfit.api.marking import mark_texts
+from exactfit.data.readers.upload import Upload
 
 # b = 1.694118, a = 0.244118, r = 0.995167; the means are 14/3 and 8.15.
 LINE = """[[problem]]
@@ -20,7 +21,7 @@ NEAT = '[[problem]]\nmodel = "linear"\ndata = { x = [1, 2, 3, 4, 5, 9], y = [2.7
 
 def student(figures, key=LINE, **options):
     table = f"student;{';'.join(figures)}\nS;{';'.join(figures.values())}"
-    return mark_texts(key, table, **options).students[0]
+    return mark_texts(key, Upload.pasted(table), **options).students[0]
 
 
 def marks(figures, key=LINE, **options):
@@ -40,6 +41,8 @@ def marks(figures, key=LINE, **options):
         ({"a": "-0.244", "b": "-1.694"}, "wrong wrong"),
         ({"r": "0.959", "r2": "0.920"}, "wrong follows"),
         ({"a": "-0.0167", "b": "1.7833", "r": "0.9938"}, "follows wrong follows"),  # without the last row
+        # Sxy over n − 1, and Sxx over n.
+        ({"a": "-1.3371", "b": "2.0329", "r2": "1.4261"}, "follows wrong follows"),
         ({"b": "2", "r": ""}, "wrong missing"),  # too short to be told from a guess
     ],
 )
@@ -60,6 +63,12 @@ def test_a_neat_answer_that_is_missed_costs_one_mark(figures):
 )
 def test_tolerance(tolerance, mark):
     assert marks({"a": "2.0", "b": "1.4"}, NEAT, tolerance=tolerance) == f"{mark} right"
+
+
+def test_one_who_prints_many_digits_did_not_keep_two():
+    # With means of two digits, b = (51 − 4.7·8.2)/(29 − 4.7²) = 1.80.
+    assert marks({"b": "1.80"}) == "close"
+    assert marks({"b": "1.80", "r": "0.99517"}) == "wrong right"
 
 
 def test_a_bad_tolerance_is_refused():

@@ -6,15 +6,23 @@ import json
 
 import openpyxl
 import pytest
+import xlwt
 
 import exactfit
 from exactfit.api.marking import mark_texts
 from exactfit.cli import main
+from exactfit.data.readers.upload import Upload
 
 # The lines are y = 4.9 + 1.7x and y = 0.5 + 2.5x.
 FIRST = '[[problem]]\nmodel = "y = a + b*x"\ndata = { x = "1..5", y = [6, 9, 10, 12, 13] }\n'
 SECOND = '[[problem]]\nmodel = "y = a + b*x"\ndata = { x = "1..3", y = [3.5, 4.5, 8.5] }\n'
 KEY = FIRST + SECOND
+
+
+def marked(key, table, **options):
+    return mark_texts(
+        key, Upload.pasted(table) if isinstance(table, str) else Upload("class", table), **options
+    )
 
 
 def lines(marks):
@@ -35,7 +43,20 @@ def workbook(*rows, number_format="General"):
     return content.getvalue()
 
 
+def old_workbook(*rows):
+    book, content = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Class")
+    for number, row in enumerate(rows):
+        for place, cell in enumerate(row):
+            sheet.write(number, place, cell)
+    book.save(content)
+    return content.getvalue()
+
+
 SAVED = {
+    "xls": old_workbook(["student", "problem", "a", "b"], ["Ann Lee", 2, 0.5, 2.5]),
+    "HTML": "<table><tr><td>1<td>2<tr><td>3<td>4</table><table><tr><th>student<th>problem<th>a<th>b"
+    "<tr><td>Ann <b>Lee</b><td>2<td>0,5<td>2,5</table>",
     "plain": "student,problem,a,b\nAnn Lee,2,0.5,2.5",
     "Russian Excel": "Группа 12\r\n\r\n№;ФИО;Вариант;а;b\r\n1;Ann Lee;№2;0,5;b = 2,5\r\n".encode("cp1251"),
     "Google": '"Timestamp","Email Address","Total score","Your name","Variant","Intercept (a)",'
@@ -65,14 +86,14 @@ SAVED = {
 
 @pytest.mark.parametrize("table", SAVED.values(), ids=SAVED)
 def test_as_saved(table):
-    marks = mark_texts(KEY, table)
+    marks = marked(KEY, table)
     assert (lines(marks), marks.unread) == ([("Ann Lee", "2", "right", "right")], [])
 
 
 def test_a_faulty_row_stops_no_other():
     table = "student,problem,a,b\nA,9,1,1\nB,1,4,9,1,7\nC,1,dunno,1.7\n"
     table += 'D,,1,1\n"E,1,4.9,-\nF,3,1,1\nG,1,4.9,1.7 or 2\n'
-    marks = mark_texts(KEY + '[[problem]]\nmodel = "y = ("', table)
+    marks = marked(KEY + '[[problem]]\nmodel = "y = ("', table)
     assert [line[2:] for line in lines(marks)] == [
         (), (), ("missing", "right"), (), ("right", "missing"), (), ("right", "missing"),
     ]  # fmt: skip
@@ -87,17 +108,17 @@ def test_what_the_key_asks_and_is_not_given_is_missing(asked):
         ("student,Прогноз,r\nA,15.1,", ("missing", "right")),
         ("student,answer\nA,Sxy = 17 and so ŷ(6) = 15.1", ("missing", "right")),
     ):
-        marks = mark_texts(FIRST + asked, table)
+        marks = marked(FIRST + asked, table)
         assert lines(marks) == [("A", "1", *expected)]
         assert ("height" in "".join(marks.remarks)) == ("height" in table)
 
 
 def test_brackets_are_not_taken_for_a_plus():
-    assert "may stand for a minus" in mark_texts(FIRST, "student,b\nA,(1.7)").unread[0]
+    assert "may stand for a minus" in marked(FIRST, "student,b\nA,(1.7)").unread[0]
 
 
 def test_namesakes_are_told_apart_by_their_addresses():
-    marks = mark_texts(FIRST, "name,e-mail,b\nLee,a@b.c,1.7\nLee,d@b.c,7.1")
+    marks = marked(FIRST, "name,e-mail,b\nLee,a@b.c,1.7\nLee,d@b.c,7.1")
     assert [each.score for each in marks.students] == [1, 0]
 
 
@@ -115,18 +136,18 @@ def test_namesakes_are_told_apart_by_their_addresses():
 )
 def test_refusals(key, table, message):
     with pytest.raises(exactfit.ExactFitError, match=message):
-        mark_texts(key, table)
+        marked(key, table)
 
 
 def test_a_key_given_as_text_opens_no_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "t.csv").write_text("x,y\n1,1\n2,2")
-    marks = mark_texts('[[problem]]\nmodel = "linear"\ndata = "t.csv"', "student,b\nA,1")
+    marks = marked('[[problem]]\nmodel = "linear"\ndata = "t.csv"', "student,b\nA,1")
     assert marks.students[0].score is None
 
 
 def test_names_stay_text_in_spreadsheets():
-    marks = mark_texts(FIRST, "student;b\n=1+1;1.7\n@SUM(A1);7.1\nA\x1b[2J;", notes=True)
+    marks = marked(FIRST, "student;b\n=1+1;1.7\n@SUM(A1);7.1\nA\x1b[2J;", notes=True)
     sheet = openpyxl.load_workbook(io.BytesIO(marks.xlsx())).active
     assert [cell.value for cell in sheet[2]] == ["=1+1", "1", 1, 1, "right", None]
     assert {cell.data_type for cell in sheet["A"]} == {"s"}
@@ -154,3 +175,11 @@ def test_the_command_on_an_exercise(tmp_path, monkeypatch, capsys):
     assert "B;1;2;3;верно;неверно;следствие" in (tmp_path / "marks.csv").read_text("utf-8")
     assert main(["mark", "set/key.toml", "class.csv", "-o", "class.csv"]) == 2
     assert table.read_text().startswith("student,a")
+
+
+@pytest.mark.parametrize("names", ["Rrs", "Fnt"])
+@pytest.mark.parametrize("table", ["student,{},{},{}\nA,1,2,3", "student,answer\nA,{} = 1; {} = 2; {} = 3"])
+def test_a_parameter_named_like_a_statistic_is_the_parameter(names, table):
+    key = '[[problem]]\nmodel = "y = {} + {}*x + {}*x^2"\n'.format(*names)
+    key += 'data = { x = "0..3", y = [0, 9, 14, 35] }'  # the residuals are -1, 3, -3, 1
+    assert lines(marked(key, table.format(*names))) == [("A", "1", "right", "right", "right")]

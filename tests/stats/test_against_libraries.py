@@ -135,3 +135,12 @@ def test_a_fit_over_an_interval():
     fit = exactfit.fit("exp(x) = a + b*x", over={"x": (-1, 1)})
     assert_stats(fit, {"rss": rss, "tss": tss, "r2": 1 - rss / tss})
     assert "interval" in fit.stat("se(b)").reason
+
+
+def test_a_parameter_in_an_elasticity_stands_for_its_variable():
+    data = table()
+    slope = np.polyfit(np.log(data["x"]), np.log(data["y"]), 1)[0]
+    assert float(exactfit.fit("y = a*x^b", data).stat("elasticity(b)")) == pytest.approx(slope)
+    for model, name in (("y = a*x^b", "a"), ("y = a*x^b", "A"), ("y = a + b*x + c*x^2", "c")):
+        with pytest.raises(exactfit.OptionError, match="is not a variable"):
+            exactfit.fit(model, data).stat(f"elasticity({name})")

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from exactfit.data.layout.grids import grid_table
+from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.readers.delimited import (
@@ -23,6 +24,7 @@ from exactfit.data.readers.delimited import (
 )
 from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
+from exactfit.data.readers.sheets import Book, chosen_sheet, every_sheet, unless_damaged
 from exactfit.data.readers.typed import listed_table
 from exactfit.data.readers.upload import Upload
 from exactfit.data.table import CellTable
@@ -46,7 +48,7 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
     if kind in WORKBOOKS:
         return _workbook_table(content, kind, written, origin)
     if kind:
-        raise origin.error(_("this format is not read: {kind}. Save the table as CSV or xlsx", kind=kind))
+        raise _not_read(kind, origin)
     if options.sheet is not None and not _is_page(content):
         raise OptionError(
             _("{@sheet} applies to workbooks and pages, and {file} is neither", file=source.name)
@@ -70,14 +72,45 @@ def _workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Ori
         from exactfit.data.readers.workbook import workbook_table
 
         return workbook_table(content, options, origin)
+    with unless_damaged(origin, kind):
+        sheet = chosen_sheet(*_book(content, kind, origin), options, origin)
+    return grid_table(sheet.rows, options, sheet.origin, notes=sheet.notes)
+
+
+def _book(content: bytes, kind: str, origin: Origin) -> Book:
+    if kind == "xlsx":
+        from exactfit.data.readers.workbook import xlsx_book
+
+        return xlsx_book(content, origin)[0]
     if not find_spec("python_calamine"):  # it has no build for a browser
         problem = _(
             "reading {kind} needs python-calamine, which is not here; save it as xlsx or CSV", kind=kind
         )
         raise origin.error(problem)
-    from exactfit.data.readers.other_workbooks import other_workbook_table
+    from exactfit.data.readers.other_workbooks import other_book
 
-    return other_workbook_table(content, kind, options, origin)
+    return other_book(content, kind, origin)
+
+
+def upload_grids(source: Upload, options: ReadOptions) -> list[list[GridRow]] | str:
+    """The cells of each sheet, or of each table of a page, with no search for data; or else the text."""
+    origin, content = Origin(source.name), source.content
+    if (kind := format_of(content)) in WORKBOOKS:
+        with unless_damaged(origin, kind):
+            return every_sheet(_book(content, kind, origin), options, origin)
+    if kind:
+        raise _not_read(kind, origin)
+    encoding = (options.encoding or _encoding(content, origin)) if source.name else "utf-8"
+    text = _decoded(content, encoding, origin)
+    if not _is_page(content):
+        return text
+    from exactfit.data.readers.pages import page_book
+
+    return every_sheet(page_book(text, origin), options, origin)
+
+
+def _not_read(kind: str, origin: Origin) -> Exception:
+    return origin.error(_("this format is not read: {kind}. Save the table as CSV or xlsx", kind=kind))
 
 
 def _is_page(content: bytes) -> bool:

@@ -9,19 +9,15 @@ from typing import Any
 
 from python_calamine import CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
-from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.readers.sheets import (
+    Book,
     check_cells,
     check_unpacked,
-    chosen_sheet,
     shown_value,
     trimmed,
-    unless_damaged,
 )
-from exactfit.data.table import CellTable
 from exactfit.i18n import _
 
 _ODS_CELL = re.compile(
@@ -31,7 +27,7 @@ _PERCENT = "\ue000"
 _DURATION = re.compile(r"PT(\d+)H(\d\d)M([\d.]+)S")  # calamine leaves a day or more as ods stores it
 
 
-def other_workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Origin) -> CellTable:
+def other_book(content: bytes, kind: str, origin: Origin) -> Book:
     def rows_of(title: str) -> list[GridRow]:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
@@ -39,17 +35,15 @@ def other_workbook_table(content: bytes, kind: str, options: ReadOptions, origin
         stored: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         return [trimmed(number, list(map(_value, cells))) for number, cells in enumerate(stored, 1)]
 
-    with unless_damaged(origin, kind):
-        if kind != "xls":
-            check_unpacked(content, origin)
-        try:
-            book = load_workbook(io.BytesIO(_spelt_out(content) if kind == "ods" else content))
-        except PasswordError:
-            raise origin.error(_("the workbook has a password; save it without one")) from None
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = chosen_sheet([sheet.name for sheet in sheets], visible, rows_of, options, origin)
-    return grid_table(sheet.rows, options, sheet.origin, notes=sheet.notes)
+    if kind != "xls":
+        check_unpacked(content, origin)
+    try:
+        book = load_workbook(io.BytesIO(_spelt_out(content) if kind == "ods" else content))
+    except PasswordError:
+        raise origin.error(_("the workbook has a password; save it without one")) from None
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    return Book([sheet.name for sheet in sheets], visible, rows_of)
 
 
 def _value(cell: Any) -> Any:

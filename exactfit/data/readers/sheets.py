@@ -21,6 +21,12 @@ MAX_CELLS = 5_000_000
 _SEARCHED = 1000  # rows of a sheet, for the names
 
 
+class Book(NamedTuple):
+    titles: Sequence[str]
+    visible: Sequence[str]
+    rows_of: Callable[[str], list[GridRow]]
+
+
 class Sheet(NamedTuple):
     title: str
     rows: list[GridRow]
@@ -83,6 +89,12 @@ def chosen_sheet(
     if len(titles) > 1:
         origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))
     return Sheet(title, rows, origin, (note,) if len(meant) > 1 else ())
+
+
+def every_sheet(book: Book, options: ReadOptions, origin: Origin) -> list[list[GridRow]]:
+    """The rows of those that are visible, or of the one that --sheet names."""
+    meant = (book.visible or book.titles) if options.sheet is None else [options.sheet]
+    return [chosen_sheet(*book, ReadOptions(sheet=title), origin).rows for title in meant]
 
 
 def _named(titles: Sequence[str], wanted: str, origin: Origin) -> str:

@@ -17,6 +17,7 @@ from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.data.readers.sheets import (
+    Book,
     check_cells,
     check_unpacked,
     chosen_sheet,
@@ -35,16 +36,22 @@ _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^<>]*hidden="(?:1|true)")[^<>]*?\b
 
 def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable:
     with unless_damaged(origin, "xlsx"):
-        check_unpacked(content, origin)
-        book = _opened(content, data_only=True)
-        titles = [sheet.title for sheet in book.worksheets]
-        visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheet = chosen_sheet(titles, visible, partial(_saved_rows, content, book, origin), options, origin)
-        hidden, notes = _hidden(book[sheet.title], sheet.rows), sheet.notes
+        book, stored = xlsx_book(content, origin)
+        sheet = chosen_sheet(*book, options, origin)
+        hidden, notes = _hidden(stored[sheet.title], sheet.rows), sheet.notes
     if hidden:
         listed = replace(origin, numbers=hidden).rows(range(len(hidden)))
         notes += (_("Hidden in the sheet, but read like the rest: {rows}.", rows=listed),)
     return grid_table(sheet.rows, options, sheet.origin, notes=notes)
+
+
+def xlsx_book(content: bytes, origin: Origin) -> tuple[Book, Any]:
+    """With openpyxl's own workbook."""
+    check_unpacked(content, origin)
+    stored = _opened(content, data_only=True)
+    titles = [sheet.title for sheet in stored.worksheets]
+    visible = [sheet.title for sheet in stored.worksheets if sheet.sheet_state == "visible"]
+    return Book(titles, visible, partial(_saved_rows, content, stored, origin)), stored
 
 
 def _source(sheet: Any) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -101,15 +101,16 @@ class _OtherFigures:
         self.figures = {identity(self.stats, each.claim.quantity): each for each in ordered}
         del self.figures[self.own]
         self._found: dict[tuple[Reference, int], list[_Route]] = {}
+        self.printed, self.is_unprinted = cache(self._printed), cache(self._is_unprinted)
 
-    def printed(self, quantity: Reference) -> Verdict | None:
+    def _printed(self, quantity: Reference) -> Verdict | None:
         return self.figures.get(identity(self.stats, quantity))
 
     def is_off(self, quantity: Reference) -> bool:
         """It is on the page, and not exact."""
         return (verdict := self.printed(quantity)) is not None and verdict.verdict != "exact"
 
-    def is_unprinted(self, quantity: Reference) -> bool:
+    def _is_unprinted(self, quantity: Reference) -> bool:
         return not (self.printed(quantity) or quantity.has(Trait.COUNT) or quantity == _T_CRIT)
 
     def _is_later(self, verdict: Verdict) -> bool:
