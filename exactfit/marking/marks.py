@@ -34,7 +34,7 @@ _LUCK = 0.001  # the least share that must get a figure, over the chance of hitt
 _RARE_NEAR, _RARE_FAR = (
     1e-4,
     0.005,
-)  # if a smaller share gets its very digits, and a blunder does, it is wrong
+)  # a figure that a smaller share gets is wrong if a known blunder gives it
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -189,7 +189,8 @@ class _Paper:
         is_near = off <= (_NEAR_IF_NEAT if _is_neat(verdict.value) else _NEAR)
         if not is_near and share < (_LUCK + off**2) * min(_reach(verdict) / error, 1):
             return "wrong"
-        if self._share(_shares(values, verdict, exactly=True)) < (_RARE_NEAR if is_near else _RARE_FAR):
+        getting = share if is_near else self._share(_shares(values, verdict, exactly=True))
+        if getting < (_RARE_NEAR if is_near else _RARE_FAR):
             self.doubtful.append(verdict)
         self._learn(shares)
         return "close"

@@ -103,7 +103,9 @@ class Outcomes:
             self.used += [verdict] if verdict in self._mistaken else []
             printed = approximately(figure_of(verdict).value)
             hidden = (2 * CROWD.draw(f"{step} hidden") - 1) * half_unit(verdict)
-            held = _true(self._stats, quantity) if verdict.ok else printed + hidden
+            # Behind a figure that is rounded right may stand one that was a little off.
+            strays = CROWD.draw("strays") < {"exact": 0, "rounded": 0.25}.get(verdict.verdict, 1)
+            held = np.where(strays, printed + hidden, _true(self._stats, quantity))
             copies = (CROWD.draw("copies") < 0.6) ^ (CROWD.draw(f"{step} copied") < 0.1)
             number = np.where(copies, printed, self._kept(quantity, held))
         elif quantity.key in _FROM_ROWS and self._solving:

@@ -41,13 +41,9 @@ def _named(claim: Claim, name: str) -> Claim:
 
 
 def _own_name(claim: Claim) -> str:
-    return (
-        str(claim.arguments[0])
-        if claim.key == "param"
-        else claim.name
-        if claim.key == "coef"
-        else claim.quantity.name
-    )
+    if claim.key == "param":
+        return str(claim.arguments[0])
+    return claim.name if claim.key == "coef" else claim.quantity.name
 
 
 class Question:
@@ -92,11 +88,10 @@ class Question:
     def _of_column(self, heading: str) -> Claim | None:
         bare = _AROUND_NAME.sub("", heading)
         word = lookalike(bare.lower()) if len(bare) == 1 else bare.lower()
-        for keys in (
-            [word],
-            OTHER_NAMES.get(word.replace("ŷ", "forecast"), [])[:1],
-        ):  # "forecast", where each variant has its own point
-            if len(same := [claim for claim in self._asked.values() if claim.key in keys]) == 1:
+        # "forecast" will do, where each variant has its own point.
+        for keys in ([word], OTHER_NAMES.get(word.replace("ŷ", "forecast"), [])[:1]):
+            same = [claim for claim in self._asked.values() if claim.key in keys]
+            if len(same) == 1 and bare not in self.stats.places:  # a parameter R is not r
                 return same[0]
         memo = heading, self.stats.model.text
         if memo not in self._known:
@@ -122,7 +117,8 @@ class Question:
         if not _FREE_TEXT.fullmatch(bare.rstrip("0123456789 ")):
             with suppress(ExactFitError):
                 claims, unread = read_claims(self.stats, f"{bare} = 1.2345")
-                yield from [_own_name(claims[0])] if len(claims) == 1 and not unread else ()
+                if len(claims) == 1 and not unread:
+                    yield _own_name(claims[0])
         yield from (last for last in map(lookalike, bare.split()[-1:]) if last in params)  # "Enter b"
 
     def is_text(self, at: int, cell: str = "") -> bool:

@@ -125,7 +125,9 @@ def _is_number(run: str | Box) -> bool:
     if isinstance(run, str):
         return run.lstrip("-−+≈<> ")[:1].isdigit()
     items = items_of(run)
-    if Operator("=") in items and any(isinstance(nucleus(item), Word) for item in items):  # an equation
+    if Operator("=", "relation") in items and any(
+        isinstance(nucleus(item), Word) for item in items
+    ):  # an equation
         return False
     return any(item == MINUS or isinstance(nucleus(item), Number) for item in items[:1])
 

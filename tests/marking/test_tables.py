@@ -183,3 +183,8 @@ def test_a_parameter_named_like_a_statistic_is_the_parameter(names, table):
     key = '[[problem]]\nmodel = "y = {} + {}*x + {}*x^2"\n'.format(*names)
     key += 'data = { x = "0..3", y = [0, 9, 14, 35] }'  # the residuals are -1, 3, -3, 1
     assert lines(marked(key, table.format(*names))) == [("A", "1", "right", "right", "right")]
+
+
+def test_a_parameter_keeps_its_column_beside_a_statistic_of_the_same_letter():
+    key = FIRST.replace("a + b", "R + b") + 'ask = ["param(R)", "r"]'
+    assert lines(marked(key, "student,R,r\nA,4.9,0.981")) == [("A", "1", "right", "right")]
