@@ -223,25 +223,19 @@ def _correlated(stats: Statistics) -> list[DataFormula]:
 
 
 def _partial(formulas: Sequence[DataFormula], first: DataFormula, second: DataFormula) -> Reference:
-    return refer(
-        "partial_corr", first, second, *(other for other in formulas if other not in (first, second))
-    )
+    held = (other for other in formulas if other is not first and other is not second)
+    return refer("partial_corr", first, second, *held)
 
 
 def correlations(stats: Statistics, digits: int = DIGITS) -> list[Block]:
     formulas = _correlated(stats)
 
     def matrix(entry: Callable[[DataFormula, DataFormula], Reference]) -> Table:
-        rows = [
-            [
-                row.typed,
-                *(
-                    1 if row == column else decimal_cell(stats[entry(row, column)], digits)
-                    for column in formulas
-                ),
-            ]
-            for row in formulas
-        ]
+        cells: dict[tuple[int, int], Content] = {}
+        for (j, first), (k, second) in combinations(enumerate(formulas), 2):
+            cells[j, k] = cells[k, j] = decimal_cell(stats[entry(first, second)], digits)
+        places = range(len(formulas))
+        rows = [[formulas[j].typed, *(cells.get((j, k), 1) for k in places)] for j in places]
         return Table(["", *(formula.typed for formula in formulas)], rows)
 
     blocks: list[Block] = [matrix(partial(refer, "corr"))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -44,6 +45,10 @@ class DataFormula:
     expr: sympy.Expr
     typed: sympy.Expr
     parsed: tuple[ParsedFormula, ...] = field(default=(), compare=False)
+
+    @cached_property
+    def sort_key(self) -> str:
+        return plain(self.typed)
 
     def __mul__(self, other: DataFormula) -> DataFormula:
         typed = sympy.Mul(self.typed, other.typed, evaluate=False)

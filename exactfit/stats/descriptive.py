@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 from exactfit.numbers.matrix import ValueMatrix
+from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.problem.domain import check_domain
 from exactfit.problem.sources.source import Source
 from exactfit.stats.catalogue import DataFormula, NoValue, Sign, Statistic, also_called, define, required
-from exactfit.stats.statistics import Statistics
+from exactfit.stats.statistics import Statistics, once_per_fit
+
+_MOST_BY_MINORS = 4  # which give shorter closed forms than an inverse does
 
 
 def source_for(stats: Statistics, formulas: Sequence[DataFormula]) -> Source:
@@ -20,7 +24,7 @@ def source_for(stats: Statistics, formulas: Sequence[DataFormula]) -> Source:
     problem, source = stats.problem, stats.source
     parsed = [each for formula in formulas for each in formula.parsed]
     operations = [operation for each in parsed for operation in each.operations]
-    wider = replace(problem, extra=(*problem.extra, *parsed))
+    wider = replace(problem, extra=(*problem.extra, *parsed)) if parsed else problem
     compares = any(each.comparisons for each in parsed)
     if source.listed is None:
         return wider.source(stats.scale) if operations or compares else source
@@ -41,19 +45,36 @@ def column_sum(stats: Statistics, formula: DataFormula) -> Value:
     return source_for(stats, [formula]).total(formula.expr)
 
 
+@once_per_fit
+def _cofactors(stats: Statistics, formulas: tuple[DataFormula, ...]) -> Callable[[int, int], Value]:
+    """Of the sums of products about the means, up to a positive factor that they share."""
+    size = range(len(formulas))
+    sums = ValueMatrix.of(
+        [[required(stats["sxy", formulas[min(j, k)], formulas[max(j, k)]]) for k in size] for j in size]
+    )
+    if len(size) > _MOST_BY_MINORS and not sums.from_symbols and sums.determinant().ball(2 * FIRST_BITS) > 0:
+        inverse = sums.inverse()
+        return lambda row, column: inverse[row, column]
+
+    @cache
+    def cofactor(row: int, column: int) -> Value:
+        minor = sums.part([j for j in size if j != row], [k for k in size if k != column]).determinant()
+        return -minor if (row + column) % 2 else minor
+
+    return cofactor
+
+
 def partial_correlation(stats: Statistics, *formulas: DataFormula) -> Value:
     if len(formulas) < 2:
         raise OptionError(_("partial_corr takes two formulas, and then those that are held fixed."))
-    entries = [[required(stats["sxy", first, second]) for second in formulas] for first in formulas]
-    sums, held = ValueMatrix.of(entries), range(2, len(formulas))
-
-    def minor(row: int, column: int) -> Value:
-        return sums.part([row, *held], [column, *held]).determinant()
-
-    spreads = (minor(0, 0) * minor(1, 1)).unless_zero(
+    # In one order, so that all the pairs of a table share their matrix.
+    order = sorted(range(len(formulas)), key=lambda place: formulas[place].sort_key)
+    cofactor = _cofactors(stats, tuple(formulas[place] for place in order))
+    first, second = order.index(0), order.index(1)
+    spreads = (cofactor(first, first) * cofactor(second, second)).unless_zero(
         _("a variable is a linear function of those held fixed")
     )
-    return minor(0, 1) / spreads.sqrt()
+    return -cofactor(first, second) / spreads.sqrt()
 
 
 # fmt: off

@@ -30,12 +30,13 @@ from exactfit.stats.catalogue import (
 )
 from exactfit.stats.intervals import mapped_limit
 from exactfit.stats.overall import count, require_inference
-from exactfit.stats.statistics import Statistics
+from exactfit.stats.statistics import Statistics, once_per_fit
 from exactfit.syntax.nodes import Condition, Indicator
 
 Values = Mapping[sympy.Expr, Value]
 
 
+@once_per_fit
 def curve(stats: Statistics) -> sympy.Expr:
     """The model's left side, in the data and the coefficients."""
     return stats.scale.back.xreplace({FITTED: stats.scale.predictor})

@@ -64,7 +64,7 @@ class Statistics:
         self.places = {parameter.name: place for place, parameter in enumerate(self.model.parameters)}
         for place, coefficient in enumerate(self.scale.coefficients):
             self.places.setdefault(coefficient.name, place)
-        self._definitions: dict[Named, Definition] = {}
+        self._definitions: dict[Reference, Definition] = {}
         self.shared: dict[tuple[Any, ...], Any] = {}  # see `once_per_fit`
         self.signs: Mapping[str, Sign] = {}  # a course's own, by key
         self.letters: Mapping[sympy.Expr, sympy.Expr] = {}  # of a derivation's substitutions, by formula
@@ -98,14 +98,10 @@ class Statistics:
         return self.scale.definitions[self.coefficient_symbol(name)]
 
     def definition(self, named: Named) -> Definition:
-        if named not in self._definitions:
-            is_reference = isinstance(named, Reference)
-            self._definitions[named] = (
-                self._settled(self._defined(as_reference(named)))
-                if is_reference
-                else self.definition(as_reference(named))
-            )
-        return self._definitions[named]
+        reference = as_reference(named)
+        if (found := self._definitions.get(reference)) is None:
+            found = self._definitions[reference] = self._settled(self._defined(reference))
+        return found
 
     @cached_property
     def general(self) -> Statistics | None:
@@ -143,15 +139,15 @@ class Statistics:
             return Definition(reference, self._value_of(result), result.typed, dict(result.ingredients))
         formula, divisors, parts = template(result)
         ingredients = {
-            symbol: refer(key, *(item for each in picks for item in _picked(each, reference.arguments)))
+            symbol: refer(key, *[item for each in picks for item in _picked(each, reference.arguments)])
             for symbol, (key, picks) in parts.items()
         }
         values = {}
         for symbol, part in ingredients.items():
             reason = part.statistic.if_zero if symbol in divisors else None
-            values[symbol] = self[part].unless_zero(reason) if reason else self[part]
-            if not values[symbol].defined:
-                return Definition(reference, values[symbol], formula.typed, ingredients)
+            value = values[symbol] = self[part].unless_zero(reason) if reason else self[part]
+            if not value.defined:
+                return Definition(reference, value, formula.typed, ingredients)
         return Definition(reference, value_of(formula.expr, values), formula.typed, ingredients)
 
     def _value_of(self, formula: Expression) -> Value:
