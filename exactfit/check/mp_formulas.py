@@ -45,21 +45,37 @@ def compiled(mp: Any, expr: sympy.Expr | fmpq) -> Callable[[MpValues], Any]:
     if not expr.args:
         constant = {sympy.pi: mp.pi, sympy.E: mp.e, sympy.oo: mp.inf, -sympy.oo: -mp.inf}[expr]
         return lambda values: +constant
-    parts = [compiled(mp, part) for part in expr.args]
-    if expr.is_Add or expr.is_Mul or expr.is_Pow:
-        operation = operator.add if expr.is_Add else operator.mul if expr.is_Mul else operator.pow
-        return lambda values: mp.re(reduce(operation, [part(values) for part in parts]))
-    if len(parts) > 1:
+    parts, outer = [compiled(mp, part) for part in expr.args], outermost(mp, expr)
+    return lambda values: outer(*[part(values) for part in parts])
+
+
+def outermost(mp: Any, expr: sympy.Expr) -> Callable[..., Any]:
+    """The last operation of `expr`, as a function of its arguments' values."""
+    if expr.is_Add or expr.is_Mul:
+        operation = operator.add if expr.is_Add else operator.mul
+        return lambda *operands: reduce(operation, operands)
+    if expr.is_Pow:
+        return lambda base, exponent: (base**exponent).real
+    if len(expr.args) > 1:
         choice = _OF_SEVERAL[expr.func.__name__]
-        return lambda values: mp.mpf(choice(*(part(values) for part in parts)))
+        return lambda *operands: mp.mpf(choice(*operands))
     special = {"Abs": abs, "log2": lambda number: mp.log(number, 2)}
     function = special.get(expr.func.__name__) or getattr(mp, expr.func.__name__)
-    return lambda values: mp.re(function(parts[0](values)))
+    return lambda argument: function(argument).real
+
+
+def bits_for(mp: Any) -> int:
+    """A power of two, at which the solver may have its balls already."""
+    return 1 << math.ceil(math.log2(mp.prec + 1))
+
+
+def from_ball(mp: Any, ball: arb) -> Any:
+    mantissa, exponent = ball.mid().man_exp()
+    return mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
 
 
 def from_value(mp: Any, value: Value) -> Any:
-    mantissa, exponent = value.ball(1 << math.ceil(math.log2(mp.prec + 1))).mid().man_exp()
-    return mp.ldexp(int(mantissa), int(exponent))
+    return from_ball(mp, value.ball(bits_for(mp)))
 
 
 def to_value(number: Any) -> Value:

@@ -7,15 +7,18 @@ from typing import Any
 
 import sympy
 
-from exactfit.check.mp_formulas import compiled, context, from_value
+from exactfit.check.mp_formulas import compiled, context, from_value, outermost
 from exactfit.check.report import Check, Finding
 from exactfit.estimators.nonlinear.fit import DirectFit
-from exactfit.estimators.nonlinear.proof import Minimum
+from exactfit.estimators.nonlinear.proof import Minimum, inverse
 from exactfit.i18n import _
+from exactfit.numbers.precision import working
 from exactfit.numbers.value import Value
 from exactfit.progress import tracked
 
 _AGREEING_DIGITS = 30
+_USUAL_DIGITS = 66  # differences then keep 44, of which the conditioning may take 6
+_MOST_INFLATION = 10**6
 _MOST_OPERATIONS = 1_500_000
 _NAME = "high_precision"
 
@@ -34,41 +37,62 @@ def _by_differences(fit: DirectFit, minimum: Minimum) -> Finding:
     operations = sum(1 for node in sympy.preorder_traversal(fit.objective.curve) if node.args) + 2
     if fit.source.n * operations * (size + 1) * (size + 2) // 2 > _MOST_OPERATIONS:
         return Finding(_NAME, None, _("The table is too long to repeat this in mpmath."))
-    if fault := _Differences(fit, minimum).fault():
+    for digits in [_USUAL_DIGITS] * _is_well_conditioned(minimum) + [minimum.bits // 2]:
+        if (fault := _Differences(fit, minimum, digits).fault()) is None:
+            break
+    else:
         return Finding(_NAME, False, fault)
     text = _("Finite differences in mpmath confirm the minimum to {digits} digits.", digits=_AGREEING_DIGITS)
     return Finding(_NAME, True, text, _AGREEING_DIGITS)
 
 
+def _is_well_conditioned(minimum: Minimum) -> bool:
+    with working(minimum.bits):
+        hessian = minimum.over_box.hessian
+        inverted = inverse(hessian)
+        return all(hessian[j, j] * inverted[j, j] < _MOST_INFLATION for j in range(hessian.nrows()))
+
+
 class _Differences:
     """Residuals are in the objective's `unit`, and each unknown in the change that moves them by one."""
 
-    def __init__(self, fit: DirectFit, minimum: Minimum) -> None:
-        mp = self.mp = context(minimum.bits // 2)
+    def __init__(self, fit: DirectFit, minimum: Minimum, digits: int) -> None:
+        mp = self.mp = context(digits)
         self.fit, self.unknowns, self.step = fit, fit.objective.unknowns, mp.mpf(10) ** (-mp.dps // 3)
         self.unit, self.tolerance = mp.mpf(fit.objective.unit), mp.mpf(10) ** -_AGREEING_DIGITS
         self.point = [from_value(mp, fit.values[unknown]) for unknown in self.unknowns]
         bends = (Value(lambda bits, j=j: minimum.over_box.hessian[j, j]) for j in range(fit.estimated))  # type: ignore[misc]
         self.scales = [self.unit / mp.sqrt(from_value(mp, bend)) for bend in bends]
-        columns = fit.source.rows.columns
-        cells = zip(
-            *([compiled(mp, cell)({}) for cell in each.cells()] for each in columns.values()), strict=True
+        self.columns = {
+            symbol: [compiled(mp, cell)({}) for cell in column.cells()]
+            for symbol, column in fit.source.rows.columns.items()
+        }
+        self._calls: dict[tuple[Any, ...], list[Any]] = {}
+        self.observed, weights = (self.column(expr) for expr in (fit.scale.response, fit.source.weight))
+        roots = {weight: mp.sqrt(weight) / self.unit for weight in set(weights)}
+        self.roots = [roots[weight] for weight in weights]
+
+    def column(self, expr: sympy.Expr, places: tuple[int, ...] = ()) -> list[Any]:
+        """Each row's value, after one small step along each of these unknowns."""
+        if expr in self.columns:
+            return self.columns[expr]
+        if not expr.free_symbols & self.columns.keys():
+            moved = {
+                unknown: self.point[j] + places.count(j) * self.step * self.scales[j]
+                for j, unknown in enumerate(self.unknowns)
+            }
+            return [compiled(self.mp, expr)(moved)] * self.fit.source.n
+        key = (expr, *(j for j in places if expr.has(self.unknowns[j])))
+        cells = self._calls.get(key) or list(
+            map(outermost(self.mp, expr), *(self.column(part, places) for part in expr.args))
         )
-        self.rows = [dict(zip(columns, row, strict=True)) for row in cells]
-        weight, response = compiled(mp, fit.source.weight), compiled(mp, fit.scale.response)
-        self.observed = [(mp.sqrt(weight(row)) / self.unit, response(row)) for row in self.rows]
-        self.curve = compiled(mp, fit.objective.curve)
+        if len(key) <= 2 and not (expr.is_Add or expr.is_Mul):  # dear, and other steps will leave it as it is
+            self._calls[key] = cells
+        return cells
 
     def residuals(self, *places: int) -> list[Any]:
-        """After one small step along each of these unknowns."""
-        moved = {
-            unknown: self.point[j] + places.count(j) * self.step * self.scales[j]
-            for j, unknown in enumerate(self.unknowns)
-        }
-        return [
-            root * (self.curve({**row, **moved}) - y)
-            for row, (root, y) in zip(self.rows, self.observed, strict=True)
-        ]
+        fitted = self.column(self.fit.objective.curve, places)
+        return [root * (each - y) for root, each, y in zip(self.roots, fitted, self.observed, strict=True)]
 
     def fault(self) -> str | None:
         mp, size, step = self.mp, len(self.point), self.step
@@ -93,17 +117,20 @@ class _Differences:
             squares + self.tolerance
         ):
             return _("In mpmath the sum of squares is different.")
-        slopes = [[(new - old) / step for new, old in zip(each, here, strict=True)] for each in once]
-        return None if self._has_same_variances(slopes) else _("In mpmath the standard errors are different.")
+        changes = [[new - old for new, old in zip(each, here, strict=True)] for each in once]
+        return (
+            None if self._has_same_variances(changes) else _("In mpmath the standard errors are different.")
+        )
 
-    def _has_same_variances(self, slopes: list[list[Any]]) -> bool:
+    def _has_same_variances(self, changes: list[list[Any]]) -> bool:
         mp, covariance = self.mp, self.fit.unit_covariance
         places = [self.fit.scale.coefficients.index(unknown) for unknown in self.unknowns]
         if not covariance[places[0], places[0]].ball(mp.prec).is_finite():
             return True  # JᵀWJ is singular, and none are printed
-        inverse = mp.matrix([[mp.fdot(left, right) for right in slopes] for left in slopes]) ** -1
+        gram = mp.matrix([[mp.fdot(left, right) for right in changes] for left in changes]) / self.step**2
+        inverted = gram**-1
         ratios = (
-            inverse[j, j] * (self.scales[j] / self.unit) ** 2 / from_value(mp, covariance[place, place])
+            inverted[j, j] * (self.scales[j] / self.unit) ** 2 / from_value(mp, covariance[place, place])
             for j, place in enumerate(places)
         )
         return all(abs(ratio - 1) < mp.sqrt(self.tolerance) for ratio in ratios)

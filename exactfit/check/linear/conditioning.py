@@ -34,9 +34,7 @@ class Conditioning:
         self._exact = fit.particular
         gram, size = fit.solution.reduced_gram, fit.estimated
         for bits in ladder(0, gram.most_bits):
-            with working(bits):
-                balls = gram.balls(bits)
-                inverse = balls.inv(nonstop=True)
+            balls, inverse = gram.balls(bits), fit.solution.reduced_inverse.balls(bits)
             if all(inverse[j, j].rel_accuracy_bits() > 30 for j in range(size)):
                 break
         with working(FIRST_BITS):

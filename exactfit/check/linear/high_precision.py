@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from exactfit.check.linear.conditioning import Conditioning
-from exactfit.check.mp_formulas import Inconclusive, compiled, context, from_value, to_value
+from exactfit.check.mp_formulas import (
+    Inconclusive,
+    bits_for,
+    compiled,
+    context,
+    from_ball,
+    from_value,
+    to_value,
+)
 from exactfit.check.report import Finding
 from exactfit.estimators.linear.regression import Regression
 from exactfit.i18n import _
@@ -88,7 +97,7 @@ def _agreement(
 
 
 def _rows(mp: Any, matrix: ValueMatrix) -> MpRows:
-    return [[from_value(mp, entry) for entry in row] for row in matrix.rows()]
+    return [[from_ball(mp, ball) for ball in row] for row in matrix.balls(bits_for(mp)).tolist()]
 
 
 def _restricted(mp: Any, fit: Regression, rows: MpRows) -> MpRows:
@@ -124,8 +133,7 @@ def _by_qr(mp: Any, fit: Regression) -> list[Any]:
 
 
 def _from_sums(mp: Any, fit: Regression) -> list[Any]:
-    exprs = [*fit.scale.terms, fit.scale.target]
-    return _by_cholesky(mp, fit, _rows(mp, fit.sums.block(exprs, exprs)))
+    return _by_cholesky(mp, fit, _rows(mp, fit.numbers))
 
 
 def _by_quadrature(mp: Any, fit: Regression) -> list[Any]:
@@ -135,22 +143,34 @@ def _by_quadrature(mp: Any, fit: Regression) -> list[Any]:
 
     sums = product_integrals(mp, cast(Interval, fit.source), exprs)
     # The coefficients do not depend on the last sum, but the RSS does.
-    if abs(sums[-1][-1] - from_value(mp, fit.system.squares)) > sums[-1][-1] / 10**_WANTED_OF_QUADRATURE:
+    off = abs(sums[-1][-1] - from_value(mp, fit.system.squares)) > sums[-1][-1] / 10**_WANTED_OF_QUADRATURE
+    if off or not all(mp.isfinite(entry) for row in sums for entry in row):
         return [mp.nan] * fit.estimated
     return _by_cholesky(mp, fit, sums)
 
 
 def _by_cholesky(mp: Any, fit: Regression, sums: MpRows) -> list[Any]:
-    """On lists, since mpmath's matrices are much slower. The target's row comes out already substituted."""
+    """In mpmath's fixed point, which is plain integers, and twenty times as fast as its floats.
+
+    With the diagonal scaled to about 1 that is no less accurate. The target's row comes out substituted.
+    """
     sums = _restricted(mp, fit, [list(column) for column in zip(*_restricted(mp, fit, sums), strict=True)])
-    lower: MpRows = []
-    for row in sums:
-        new: list[Any] = []
-        for entry, earlier in zip(row, lower, strict=False):
-            new.append((entry - mp.fdot(new, earlier[:-1])) / earlier[-1])
-        lower.append([*new, mp.sqrt(abs(row[len(new)] - mp.fdot(new, new)))])
+    point, shifts = mp.prec, [mp.mag(row[j]) // 2 if row[j] else 0 for j, row in enumerate(sums)]
+
+    def rest(entry: int, left: Iterable[int], right: Iterable[int]) -> int:
+        """entry − left·right, with twice the places."""
+        products: int = sum(map(operator.mul, left, right))
+        return (entry << point) - products
+
+    lower: list[list[int]] = []
+    for j, row in enumerate(sums):
+        *entries, diagonal = (int(row[k].to_fixed(point - shifts[j] - shifts[k])) for k in range(j + 1))
+        new: list[int] = []
+        for entry, earlier in zip(entries, lower, strict=True):
+            new.append(rest(entry, new, earlier) // earlier[-1])
+        lower.append([*new, math.isqrt(abs(rest(diagonal, new, new)))])
     *triangle, right = lower
-    solved: list[Any] = []
+    solved: list[int] = []
     for j in reversed(range(len(triangle))):
-        solved.insert(0, (right[j] - mp.fdot([row[j] for row in triangle[j + 1 :]], solved)) / triangle[j][j])
-    return solved
+        solved.insert(0, rest(right[j], (row[j] for row in triangle[j + 1 :]), solved) // triangle[j][j])
+    return [mp.ldexp(whole, shifts[-1] - shift - point) for whole, shift in zip(solved, shifts, strict=False)]

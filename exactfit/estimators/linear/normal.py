@@ -62,9 +62,13 @@ class Solution:
     reduced_gram: ValueMatrix  # the Gram matrix along those directions, positive definite
 
     @cached_property
+    def reduced_inverse(self) -> ValueMatrix:
+        return self.reduced_gram.inverse()
+
+    @cached_property
     def unit_covariance(self) -> ValueMatrix:
         """(XᵀWX)⁻¹, or what takes its place under constraints and deficient rank."""
-        inverse, along = self.reduced_gram.inverse(), self.fitted_directions
+        inverse, along = self.reduced_inverse, self.fitted_directions
         return inverse if along is None else along @ inverse @ along.T
 
     @cached_property
