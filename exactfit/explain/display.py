@@ -98,7 +98,7 @@ def shown(number: Any, digits: int = DIGITS) -> Formula:
     whole = _terminating(value, max(digits, _SHORT))
     if whole is not None and isinstance(digits, Places):
         return decimals(value, digits)
-    if whole is not None and len(str(whole)) <= _BRIEF:
+    if whole is not None and len(whole.name if whole.is_Symbol else str(whole.p)) <= _BRIEF:
         return whole
     exact = [form for form in (whole, exact_form(value)) if form is not None]
     return min(exact, key=lambda form: len(str(form))) if exact else decimals(value, digits)
@@ -185,6 +185,9 @@ def _before_point(value: Value) -> int:
 
 def _rounding(value: Value, digits: int) -> str | None:
     with suppress(UndecidedError):
+        if "e+" not in (text := value.decimal(digits)):
+            return text
+    with suppress(UndecidedError):
         before_point = _before_point(value)
         if DIGITS <= digits < before_point <= _WHOLE:
             digits = before_point  # 1234568 reads better than 1.23457·10⁶
@@ -196,6 +199,11 @@ def _rounding(value: Value, digits: int) -> str | None:
 
 def _terminating(value: Value, digits: int) -> Formula | None:
     """The value as a decimal of at most so many digits, if it is one. Whole numbers may be longer."""
+    if value.known is not None:
+        if (whole := terminating(value.known)) is None:
+            return None
+        if len(whole) <= digits and not whole.lstrip("-").startswith("0.00000"):  # it takes no power of ten
+            return Numeral(whole) if "." in whole else exact_numeral(value.known)
     room = min(digits + _BRIEF, MOST_DIGITS)
     try:
         text = value.decimal(room)

@@ -18,7 +18,7 @@ from exactfit.numbers.value import Value, value_of
 from exactfit.stats import Statistics
 
 _SLACK_DIGITS = 1  # at 6 digits, the fitted values keep 5 digits of the response's spread
-_BITS = 2 * FIRST_BITS
+_SIZE_BITS = 40
 
 
 def slope_product(stats: Statistics, left: sympy.Expr, right: sympy.Expr) -> Value:
@@ -38,7 +38,10 @@ def equation_digits(stats: Statistics, digits: int = DIGITS) -> int:
     spread = next((each for each in spreads if each.is_zero() is False), None)
     if spread is None or not all(value.defined and not value.from_symbols for value in values.values()):
         return digits
-    with working(_BITS):
+    # Sizes need few digits, and more would cost another pass over the rows.
+    known = [spread, *values.values()]
+    sharp = all(each.ball(FIRST_BITS).rel_accuracy_bits() > _SIZE_BITS for each in known)
+    with working(bits := FIRST_BITS if sharp else 2 * FIRST_BITS):
         reach = arb(0)  # how far the fitted values move when every parameter changes by its own size
         for coefficient, slope in zip(scale.coefficients, scale.gradient, strict=True):
             squares = slope_product(stats, slope, slope)
@@ -47,8 +50,8 @@ def equation_digits(stats: Statistics, digits: int = DIGITS) -> int:
                 change = (
                     values[name] if definition == name else value_of(name * definition.diff(name), values)
                 )
-                reach += abs(change.ball(_BITS)) * squares.ball(_BITS).abs_upper().sqrt()
-        lost = float(((reach.abs_upper() / spread.ball(_BITS).sqrt()).log() / arb.const_log10()).mid())
+                reach += abs(change.ball(bits)) * squares.ball(bits).abs_upper().sqrt()
+        lost = float(((reach.abs_upper() / spread.ball(bits).sqrt()).log() / arb.const_log10()).mid())
     extra = math.ceil(lost + math.log10(5) - _SLACK_DIGITS) if math.isfinite(lost) else 0
     return finer(digits, max(0, extra - 1))
 

@@ -22,7 +22,7 @@ _FAR_PAST_FLOATS = 1200  # binary exponents beyond this overflow or underflow
 
 
 def checked_digits(count: object) -> int:
-    if not isinstance(count, Integral) or isinstance(count, bool) or int(count) < 1:
+    if not isinstance(count, (int, Integral)) or isinstance(count, bool) or int(count) < 1:
         raise OptionError(_("The number of digits must be a whole number from 1, not {count}.", count=count))
     if int(count) > MOST_DIGITS:
         raise LimitError(_("At most {limit} digits can be asked for.", limit=MOST_DIGITS))
@@ -38,19 +38,21 @@ def magnitude(number: fmpq) -> int:
     """floor(log10 |number|), for a number that is not zero."""
     size = abs(number)
     exponent: int = math.floor((size.p.bit_length() - size.q.bit_length() - 1) * math.log10(2)) - 1
-    while size >= fmpq(10) ** (exponent + 1):
+    while size >= unit_of(-exponent - 1):
         exponent += 1
     return exponent
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def unit_of(places: int) -> fmpq:
     return fmpq(10) ** -places
 
 
 def _units(number: fmpq, places: int, cut: bool = False) -> fmpz:
     """The size of `number` in whole units of its last place."""
-    return (abs(number) / unit_of(places) + (0 if cut else HALF)).floor()
+    scale = unit_of(-places)  # on whole numbers, since each step on fractions would reduce them
+    top, bottom = abs(number.p) * scale.p, number.q * scale.q
+    return top // bottom if cut else (top + top + bottom) // (bottom + bottom)
 
 
 def to_places(number: fmpq, places: int, cut: bool = False) -> fmpq:

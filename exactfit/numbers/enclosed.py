@@ -149,6 +149,8 @@ class Enclosed:
     def decimal(self, n: int = 15) -> str:
         """Text with `n` significant digits, proved to be the correct rounding (ties away from zero)."""
         n = digits.checked_digits(n)
+        if self.known is not None:
+            return digits.round_rational(self.known, n)
         self._require_number()
         rounders = partial(digits.round_ball, digits=n), partial(digits.round_rational, digits=n)
         text = self._settled(*rounders, needed=int(3.33 * n) + 20)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
@@ -16,6 +16,8 @@ from flint import arb, arb_mat, fmpq
 from exactfit.numbers.closed_forms import forms
 from exactfit.numbers.columns import Form, nearest_float, to_form
 from exactfit.numbers.functions import BASED_LOGS, Abs, Extremum, Positive, Switch
+
+_ABSENT = object()
 
 
 @dataclass(frozen=True)
@@ -30,36 +32,40 @@ class Arithmetic:
 
 
 def evaluate(expr: sympy.Expr, arithmetic: Arithmetic, values: Mapping[sympy.Expr, Any] = {}) -> Any:
+    return _walk(arithmetic, dict(values), expr)
+
+
+def evaluate_all(
+    exprs: Iterable[sympy.Expr], arithmetic: Arithmetic, values: Mapping[sympy.Expr, Any]
+) -> list[Any]:
+    """A part that several of the formulas hold is computed once."""
     known = dict(values)
+    return [_walk(arithmetic, known, expr) for expr in exprs]
 
-    def walk(node: sympy.Expr) -> Any:
-        if node.is_Rational:
-            return arithmetic.number(to_form(node))
-        if node not in known:
-            known[node] = compute(node)
-        return known[node]
 
-    def compute(node: sympy.Expr) -> Any:
-        if not node.args:
-            return arithmetic.leaf(node)
-        if node.is_Add or node.is_Mul:
-            return (arithmetic.add if node.is_Add else arithmetic.multiply)(*map(walk, node.args))
-        if node.is_Pow:
-            return arithmetic.power(
-                walk(node.base), to_form(node.exp) if node.exp.is_Rational else walk(node.exp)
-            )
-        if isinstance(node, sympy.Determinant):
-            return arithmetic.determinant([[walk(entry) for entry in row] for row in node.arg.tolist()])
-        if isinstance(node, Extremum):
-            return reduce(partial(_extremum, arithmetic, node.side), map(walk, node.args))
-        if isinstance(node, Switch):
-            return _switch(arithmetic, node.relation, *map(walk, node.args))
-        return arithmetic.call(node.func, walk(node.args[0]))
+def _walk(arithmetic: Arithmetic, known: dict[sympy.Expr, Any], node: sympy.Expr) -> Any:
+    if node.is_Rational:
+        return arithmetic.number(to_form(node))
+    if (value := known.get(node, _ABSENT)) is _ABSENT:
+        value = known[node] = _computed(arithmetic, partial(_walk, arithmetic, known), node)
+    return value
 
-    try:
-        return walk(expr)
-    finally:
-        known.clear()  # the two functions form a cycle, which would keep long columns until a collection
+
+def _computed(arithmetic: Arithmetic, walk: Callable[[sympy.Expr], Any], node: sympy.Expr) -> Any:
+    if node.is_Add or node.is_Mul:
+        return (arithmetic.add if node.is_Add else arithmetic.multiply)(*map(walk, node.args))
+    if not node.args:
+        return arithmetic.leaf(node)
+    if node.is_Pow:
+        base, exponent = node.args
+        return arithmetic.power(walk(base), to_form(exponent) if exponent.is_Rational else walk(exponent))
+    if isinstance(node, sympy.Determinant):
+        return arithmetic.determinant([[walk(entry) for entry in row] for row in node.arg.tolist()])
+    if isinstance(node, Extremum):
+        return reduce(partial(_extremum, arithmetic, node.side), map(walk, node.args))
+    if isinstance(node, Switch):
+        return _switch(arithmetic, node.relation, *map(walk, node.args))
+    return arithmetic.call(node.func, walk(node.args[0]))
 
 
 def _less(arithmetic: Arithmetic, first: Any, second: Any) -> Any:
@@ -114,6 +120,18 @@ def ball_power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
+def _ball_powers(base: Any, exponent: Any) -> Any:
+    """`ball_power`, also of columns. The usual ones need no look at each row, and run in NumPy's own loop."""
+    if isinstance(base, np.ndarray):
+        if not isinstance(exponent, fmpq):
+            return base**exponent
+        if exponent == 2:
+            return base * base
+        if exponent < 0:
+            return arb(1) / base if exponent == -1 else base ** arb(exponent)
+    return _by_row(ball_power)(base, exponent)
+
+
 def _ball_positive(ball: arb) -> arb:
     """With no value across zero, so that nothing is proved on a box in which a switch changes."""
     return arb(1) if ball > 0 else arb(0) if ball <= 0 else arb.nan()
@@ -124,8 +142,8 @@ def _ball_call(function: Any, argument: Any) -> Any:
         return _by_row(_ball_positive)(argument)
     if function in BASED_LOGS:
         return _ball_call(sympy.log, argument) / arb(function.radix).log()
-    name = function.__name__
-    return _by_row(abs if name == "Abs" else operator.methodcaller(name.lower()))(argument)
+    name, kind = function.__name__, arb if isinstance(argument, np.ndarray) else type(argument)
+    return abs(argument) if name == "Abs" else _by_row(getattr(kind, name.lower()))(argument)
 
 
 _FLOAT_RECIPROCALS = {
@@ -160,7 +178,7 @@ BALLS = Arithmetic(
     leaf=_ball_leaf,
     add=_folded(operator.add),
     multiply=_folded(operator.mul),
-    power=_by_row(ball_power),
+    power=_ball_powers,
     call=_ball_call,
     determinant=lambda rows: arb_mat(rows).det(),
 )

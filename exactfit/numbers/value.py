@@ -20,7 +20,7 @@ from exactfit.numbers.closed_forms import forms
 from exactfit.numbers.columns import Form, to_form, verbatim
 from exactfit.numbers.enclosed import Effort, Enclosed
 from exactfit.numbers.evaluate import BALLS, FORMS, ball_power, enclose, evaluate
-from exactfit.numbers.functions import BASED_LOGS
+from exactfit.numbers.functions import BASED_LOGS, Abs
 
 Operand: TypeAlias = "Value | float | Fraction | Form"
 
@@ -41,13 +41,15 @@ class Value(Enclosed):
     def of(number: Operand) -> Value:
         if isinstance(number, Value):
             return number
-        form: Any = to_form(number) if isinstance(number, sympy.Expr) else number
-        if isinstance(form, float | Decimal):
-            form = Fraction(str(form))  # the decimal that Python prints
-        if isinstance(form, sympy.Expr):
-            return Value(lambda bits: enclose(form), lambda: form, from_symbols=bool(form.free_symbols))
+        form: Any = number
+        if not isinstance(form, fmpq):
+            if isinstance(form, sympy.Expr) and not form.is_Rational:
+                return Value(lambda bits: enclose(form), lambda: form, from_symbols=bool(form.free_symbols))
+            if isinstance(form, float | Decimal):
+                form = Fraction(str(form))  # the decimal that Python prints
+            form = fmpq(int(form.numerator), int(form.denominator))
         value = Value.__new__(Value)
-        value.known = form if isinstance(form, fmpq) else fmpq(int(form.numerator), int(form.denominator))
+        value.known = form
         return value
 
     @staticmethod
@@ -87,7 +89,7 @@ class Value(Enclosed):
 
     def unless_zero(self, reason: str) -> Value:
         """This value, or an undefined one if it is zero: for what is about to be a divisor."""
-        zero = self.is_zero() if self.defined else False
+        zero = self.defined and not self.known and self.is_zero()
         if zero is None:
             return Value.undefined(_("{reason}, or too nearly so to tell", reason=reason), undecided=True)
         return Value.undefined(reason) if zero else self
@@ -129,9 +131,11 @@ class Value(Enclosed):
 
     def __mul__(self, other: Operand) -> Value:
         other = Value.of(other)
+        if self.known is not None and other.known is not None:
+            return Value.of(self.known * other.known)
         if self.defined and other.defined and (self.known == 0 or other.known == 0):
             return Value.of(0)
-        return self._joined(other, operator.mul, lambda *factors: forms.multiply(factors))
+        return Value.derived([self, other], operator.mul, lambda *factors: forms.multiply(factors))
 
     def __truediv__(self, other: Operand) -> Value:
         divisor = Value.of(other)
@@ -151,7 +155,7 @@ class Value(Enclosed):
         return self * -1
 
     def __abs__(self) -> Value:
-        return self.apply(sympy.Abs) if self.known is None else Value.of(abs(self.known))
+        return self.apply(sympy.Abs)
 
     def __pow__(self, other: Operand) -> Value:
         exponent = Value.of(other)
@@ -184,6 +188,8 @@ class Value(Enclosed):
         """One of the grammar's functions of this value, such as `sympy.log`."""
         if (function is sympy.log or function in BASED_LOGS) and self.sign() in (0, -1):
             return Value.undefined(_("only a positive number has a logarithm"))
+        if self.known is not None and function in (sympy.Abs, Abs):
+            return Value.of(abs(self.known))
         return Value.derived([self], partial(BALLS.call, function), partial(forms.call, function))
 
     def detached(self, closed_form: bool = True) -> Value:

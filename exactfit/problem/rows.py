@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from exactfit.errors import DataError, ModelError
 from exactfit.i18n import _
 from exactfit.numbers.closed_forms.forms import LONGEST_POWER_BITS
 from exactfit.numbers.columns import Array, Column, Listed, Scaled, to_form
-from exactfit.numbers.evaluate import BALLS, FLOATS, FORMS, Arithmetic, enclose, evaluate
+from exactfit.numbers.evaluate import BALLS, FLOATS, FORMS, Arithmetic, enclose, evaluate, evaluate_all
 from exactfit.numbers.functions import corner
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.products import BLOCK_ROWS
@@ -62,13 +62,19 @@ def _objects(items: Any, length: int) -> Array:
 def _column_balls(column: Column) -> Array:
     if isinstance(column, Listed):
         return _objects([enclose(cell) for cell in column.cells()], len(column))
-    balls = _objects(list(map(arb, column.numerators.tolist())), len(column))
-    return balls if column.denominator == 1 else balls / arb(column.denominator)
+    balls: Array = column.numerators.astype(object) / arb(column.denominator)
+    return balls
 
 
 def _column_floats(column: Column) -> Array:
     with working(FIRST_BITS):
         return column.floats() if isinstance(column, Scaled) else _column_balls(column).astype(float)
+
+
+@lru_cache(maxsize=64)
+def _symbols_in(expr: sympy.Expr) -> set[sympy.Expr]:
+    """SymPy would walk the formula again for each row."""
+    return set(expr.free_symbols)
 
 
 class Rows:
@@ -126,7 +132,7 @@ class Rows:
     ) -> list[Any]:
         used = set().union(*(expr.free_symbols for expr in exprs)) & self.columns.keys() - values.keys()
         known = {**{symbol: convert(self.columns[symbol]) for symbol in used}, **values}
-        return [evaluate(expr, arithmetic, known) for expr in exprs]
+        return evaluate_all(exprs, arithmetic, known)
 
     def scaled(self, expr: sympy.Expr) -> Scaled | None:
         """The column of `expr`, if it is a polynomial in decimal columns."""
@@ -196,7 +202,7 @@ class Rows:
 
     def values(self, row: int, used_by: sympy.Expr | None = None) -> dict[sympy.Expr, Value]:
         """The cells of one row."""
-        symbols = self.columns if used_by is None else used_by.free_symbols & self.columns.keys()
+        symbols = self.columns if used_by is None else _symbols_in(used_by) & self.columns.keys()
         return {symbol: Value.of(self.columns[symbol][row]) for symbol in symbols}
 
     def value(self, expr: sympy.Expr, row: int) -> Value:

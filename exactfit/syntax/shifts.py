@@ -24,6 +24,7 @@ _WORD = re.compile(
     rf"""(?P<text>{QUOTED_TEXT}|'[^']*'|\\[A-Za-z]+(?:_\d)?)|(?P<call>(?<![^\W\d])(?:lag|diff)\s*\()"""
     rf"|(?P<name>{_NAME})(?P<suffix>_?[(\[{{]{_SHIFT}[)\]}}])?"
 )
+_VARIABLE = re.compile(r"[xyzXYZ]\d*")
 _SUBSCRIPT = re.compile(r"ₜ(?:[₊₋][₀-₉]+)?|ᵢ[₊₋][₀-₉]+")
 _NUMBERED = re.compile(
     r"`[^`]*`|(?P<stem>[^\W\d_])_(?P<brace>\{)?(?P<number>\d+)"
@@ -126,7 +127,7 @@ def spare_index(columns: Collection[str]) -> str:
 
 class _Rewriter:
     def __init__(self, source: str, columns: Collection[str], index: str) -> None:
-        self.source, self.columns, self.index = source, columns, index
+        self.source, self.columns, self.index = source, dict.fromkeys(columns), index
         self.left = re.split(r"[=≈~]", source)[0] if re.search(r"[=≈~]", source) else ""
         self.made: list[Shifted] = []
         self.indices: set[str] = set()
@@ -159,7 +160,8 @@ class _Rewriter:
         if name in self.columns:
             return Shifted(name, self.index)
         others = [f"{name}_t", f"{name}t"] if len(name) == 1 or name.isupper() else [f"{name}_t"]
-        if re.fullmatch(r"[xyzXYZ]\d*", name) or re.search(rf"(?<!\w){re.escape(name)}(?![^\W_])", self.left):
+        on_left = name in self.left and re.search(rf"(?<!\w){re.escape(name)}(?![^\W_])", self.left)
+        if on_left or _VARIABLE.fullmatch(name):
             others += [column for column in self.columns if column.casefold() == name.casefold()]
         column = next((other for other in others if other in self.columns), None)
         return Shifted(column, self.index) if column else Shifted.named(name, self.columns, self.index)
