@@ -37,10 +37,8 @@ def _by_differences(fit: DirectFit, minimum: Minimum) -> Finding:
     operations = sum(1 for node in sympy.preorder_traversal(fit.objective.curve) if node.args) + 2
     if fit.source.n * operations * (size + 1) * (size + 2) // 2 > _MOST_OPERATIONS:
         return Finding(_NAME, None, _("The table is too long to repeat this in mpmath."))
-    for digits in [_USUAL_DIGITS] * _is_well_conditioned(minimum) + [minimum.bits // 2]:
-        if (fault := _Differences(fit, minimum, digits).fault()) is None:
-            break
-    else:
+    confirmed = _is_well_conditioned(minimum) and not _Differences(fit, minimum, _USUAL_DIGITS).fault()
+    if not confirmed and (fault := _Differences(fit, minimum, minimum.bits // 2).fault()):
         return Finding(_NAME, False, fault)
     text = _("Finite differences in mpmath confirm the minimum to {digits} digits.", digits=_AGREEING_DIGITS)
     return Finding(_NAME, True, text, _AGREEING_DIGITS)

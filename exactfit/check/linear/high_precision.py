@@ -155,7 +155,8 @@ def _by_cholesky(mp: Any, fit: Regression, sums: MpRows) -> list[Any]:
     With the diagonal scaled to about 1 that is no less accurate. The target's row comes out substituted.
     """
     sums = _restricted(mp, fit, [list(column) for column in zip(*_restricted(mp, fit, sums), strict=True)])
-    point, shifts = mp.prec, [mp.mag(row[j]) // 2 if row[j] else 0 for j, row in enumerate(sums)]
+    point: int = mp.prec
+    shifts = [mp.mag(row[j]) // 2 if row[j] else 0 for j, row in enumerate(sums)]
 
     def rest(entry: int, left: Iterable[int], right: Iterable[int]) -> int:
         """entry − left·right, with twice the places."""
