@@ -68,6 +68,8 @@ def evidence(cells: Iterable[object]) -> set[str]:
     """The decimal marks that these cells prove, and "grouped" if points group their thousands."""
     found = set()
     for cell in cells:
+        if "." in found and isinstance(cell, str) and _WITH_POINT.fullmatch(cell):
+            continue  # it could only prove the point again
         if (
             isinstance(cell, str)
             and not cell.isdigit()
@@ -77,3 +79,4 @@ def evidence(cells: Iterable[object]) -> set[str]:
             if mark == "," and "." in text:
                 found.add("grouped")
     return found
+_WITH_POINT = re.compile(r"-?[0-9]+\.[0-9]+")

@@ -69,9 +69,14 @@ class Value(Enclosed):
         operands: Iterable[Operand], on_balls: Callable[..., arb], on_forms: Callable[..., Form] | None = None
     ) -> Value:
         """A function of other values, given for balls and, if it has one, for closed forms."""
-        parts = [Value.of(operand) for operand in operands]
-        if missing := next((part for part in parts if not part.defined), None):
-            return missing
+        parts = list(map(Value.of, operands))
+        effort, from_symbols, most_bits = Effort.QUICK, False, Value.most_bits
+        for part in parts:
+            if part.reason is not None:
+                return part
+            if part.known is None:
+                effort, most_bits = max(effort, part.effort), min(most_bits, part.most_bits)
+                from_symbols |= part.from_symbols
 
         def closed_form() -> Form | None:
             if on_forms is None:
@@ -79,13 +84,10 @@ class Value(Enclosed):
             known = [part.form for part in parts]
             return None if any(form is None for form in known) else on_forms(*known)
 
-        return Value(
-            lambda bits: on_balls(*(part.ball(bits) for part in parts)),
-            closed_form,
-            max((part.effort for part in parts), default=Effort.QUICK),
-            any(part.from_symbols for part in parts),
-            min(part.most_bits for part in parts),
-        )
+        def enclosure(bits: int) -> arb:
+            return on_balls(*[part.ball(bits) for part in parts])
+
+        return Value(enclosure, closed_form, effort, from_symbols, most_bits)
 
     def unless_zero(self, reason: str) -> Value:
         """This value, or an undefined one if it is zero: for what is about to be a divisor."""

@@ -49,7 +49,7 @@ class Reading:
     def unit(self) -> fmpq:
         return fmpq(0) if self.places is None else unit_of(self.places)
 
-    @property
+    @cached_property
     def ends(self) -> tuple[Value, Value]:
         below = above = self.unit * HALF
         if self.zeros and abs(self.value).known == self.unit * 10 ** (_FEWEST_KEPT - 1):
@@ -256,3 +256,4 @@ def with_relative_uncertainty(text: str) -> Figure | None:
     readings = (replace(each, uncertainty=_as_shares(share)) for each in number_readings(parts["value"]))
     figure = Figure(shown, tuple(readings))
     return figure if figure.readings and share.readings else None
+from functools import cached_property

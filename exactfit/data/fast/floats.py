@@ -23,8 +23,8 @@ _SAMPLE = 3
 
 def decimal_column(values: Array) -> Column:
     """The decimals that Python prints for these floats."""
-    if values.dtype != np.float64:
-        values = widened(values)
+    # A column of a matrix is gathered once, rather than in every pass.
+    values = np.ascontiguousarray(values) if values.dtype == np.float64 else widened(values)
     if len(values) >= LONG and (column := short_decimal_columns([values])[0]) is not None:
         return column
     places = _guessed_places(values)
