@@ -17,7 +17,7 @@ import answer_key
 import numpy as np
 import pandas
 import polars
-from measuring import COMMAND, decimals, header, machine, process, random, row, seconds, shown
+from measuring import COMMAND, decimals, header, machine, power_law, process, random, row, seconds, shown
 
 import exactfit
 from exactfit.cli import main
@@ -27,11 +27,8 @@ LINE, PARABOLA = "y = a + b*x", "y = a + b*x + c*x^2"
 
 
 def table(rows):
-    x = decimals(rows, low=1, high=20)
-    y = np.round((3 + 2 * x**0.7) * random.uniform(0.9, 1.1, rows), 4)
     return {
-        "x": x,
-        "y": y,
+        **power_law(rows),
         "z": decimals(rows, low=1, high=20),
         "sd": np.round(random.uniform(0.1, 2, rows), 2),
     }

@@ -26,6 +26,12 @@ def decimals(*shape, low=-100, high=100):
     return np.round(random.uniform(low, high, shape), 4)
 
 
+def power_law(rows):
+    """A noisy curve of positive numbers, which every family can be fitted to."""
+    x = decimals(rows, low=1, high=20)
+    return {"x": x, "y": np.round((3 + 2 * x**0.7) * random.uniform(0.9, 1.1, rows), 4)}
+
+
 def linear_model(terms):
     """A constant and terms − 1 variables."""
     return "y = b0 + " + " + ".join(f"b{j}*x{j}" for j in range(1, terms))

@@ -15,6 +15,11 @@ warnings.simplefilter("ignore")
 table = pandas.read_csv(sys.argv[1])
 print(sm.OLS(table.pop("y"), sm.add_constant(table)).fit().summary())
 """
+SCIPY_SCRIPT = """
+import sys, pandas, scipy.optimize
+table = pandas.read_csv(sys.argv[1])
+print(scipy.optimize.curve_fit(lambda x, a, b: a * x**b, table["x"], table["y"]))
+"""
 
 
 def _integers(array):
@@ -33,6 +38,25 @@ def statsmodels_fit(make):
     import statsmodels.api as sm
 
     return seconds(lambda data: sm.OLS(data[1], data[0]).fit().bse, make)
+
+
+def residual_table(make):
+    import pandas
+    import statsmodels.api as sm
+
+    def work(data):
+        design, y = data
+        fit = sm.OLS(y, design).fit()
+        found = {"fitted": fit.fittedvalues, "residual": fit.resid, "error": 100 * abs(fit.resid / y)}
+        return pandas.DataFrame({"x": design[:, 1], "y": y, **found}).to_string()
+
+    return seconds(work, make, 1)
+
+
+def scipy_power(make):
+    from scipy.optimize import curve_fit
+
+    return seconds(lambda data: curve_fit(lambda x, a, b: a * x**b, data["x"], data["y"]), make)
 
 
 def _last_number(program, script, *options):
