@@ -61,11 +61,12 @@ def excerpt(cell: object) -> str:
 def is_missing(cell: object) -> bool:
     if isinstance(cell, str):
         return cell.strip() in MISSING or type(cell) is Marked
-    if isinstance(cell, float | np.floating):
+    if isinstance(cell, (float, np.floating)):  # a union would be built anew for each cell
         return bool(cell != cell)
     if isinstance(cell, Decimal):
         return cell.is_nan()
-    return cell is None or cell is np.ma.masked or cell is sympy.nan or type(cell).__name__ == "NAType"
+    # By name, so that neither pandas nor numpy.ma is imported.
+    return cell is None or cell is sympy.nan or type(cell).__name__ in ("NAType", "MaskedConstant")
 
 
 def is_number(cell: object, symbols: Collection[str] = ()) -> bool:

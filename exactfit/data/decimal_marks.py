@@ -79,4 +79,6 @@ def evidence(cells: Iterable[object]) -> set[str]:
             if mark == "," and "." in text:
                 found.add("grouped")
     return found
+
+
 _WITH_POINT = re.compile(r"-?[0-9]+\.[0-9]+")

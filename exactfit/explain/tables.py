@@ -65,13 +65,13 @@ def data_names(model: Model, data: Dataset) -> list[str]:
     return [name for name in names if name in data.columns or name in data.labels]
 
 
+def _entry(data: Dataset, name: str, row: int) -> Content:
+    return datum(data, name, row) if name in data.columns else data.labels[name][row]
+
+
 def data_line(data: Dataset, name: str, rows: Sequence[int | None]) -> list[Content]:
     """One column on its side. None stands for the rows that are left out."""
-
-    def entry(row: int) -> Content:
-        return datum(data, name, row) if name in data.columns else data.labels[name][row]
-
-    return [sympy.Symbol(name), *(f.DOTS if row is None else entry(row) for row in rows)]
+    return [sympy.Symbol(name), *(f.DOTS if row is None else _entry(data, name, row) for row in rows)]
 
 
 def headed_lines(stats: Statistics, name: str, rows: Sequence[int | None]) -> list[list[Content]]:
@@ -207,11 +207,11 @@ def residuals(stats: Statistics, digits: int = DIGITS, most: int | None = None) 
         heads = {"residual": _("residual")}
 
     def row(index: int) -> list[Content]:
-        number = data.ordinal(index)
+        number, of_row = data.ordinal(index), stats.scratch()
         return [
             number,
-            *(data_line(data, name, [index])[1] for name in regressors),
-            *((shown if key == "observed" else decimal_cell)(stats[key, number], digits) for key in heads),
+            *(_entry(data, name, index) for name in regressors),
+            *((shown if key == "observed" else decimal_cell)(of_row[key, number], digits) for key in heads),
         ]
 
     header = [f.INDEX, *map(sympy.Symbol, regressors), *heads.values()]

@@ -74,7 +74,7 @@ class Scaled:
         return len(self.factors[0].values)
 
     def __getitem__(self, row: int) -> fmpq:
-        return fmpq(math.prod(int(factor.values[row]) for factor in self.factors), self.denominator)
+        return fmpq(math.prod([int(factor.values.item(row)) for factor in self.factors]), self.denominator)
 
     @property
     def bits(self) -> int:

@@ -125,6 +125,8 @@ class ValueMatrix:
 
     def part(self, rows: Sequence[int], columns: Sequence[int]) -> ValueMatrix:
         if self.known is not None:
+            if (list(rows), list(columns)) == tuple(list(range(length)) for length in self.shape):
+                return self
             return ValueMatrix.rational(
                 fmpq_mat(len(rows), len(columns), [self.known[i, j] for i in rows for j in columns])
             )

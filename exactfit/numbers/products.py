@@ -21,6 +21,7 @@ BLOCK_ROWS = 8192
 _BLOCKS_IN_INT64 = 512
 _FEWEST_BLAS_ROWS = 48
 _MOST_PIECES = 3000  # past this FLINT's multiplication of long integers wins
+_UNCUT_BITS = 32  # such a factor times a piece, and the carry, stay within 2^53
 _MASK = (1 << PIECE_BITS) - 1
 
 
@@ -48,15 +49,14 @@ def _cut(column: Scaled, rows: slice, out: Array) -> None:
     if len(column.factors) == 1:
         _cut_whole(column.factors[0], rows, out)
         return
-    length, bits = out.shape[1], 0
-    product = np.ones((1, length))
-    for factor in column.factors:
-        pieces = np.empty((_piece_count(factor.bits), length))
+    first, *others = column.factors
+    product, bits = np.empty((_piece_count(first.bits), out.shape[1])), first.bits
+    _cut_whole(first, rows, product)
+    for factor in others:
+        pieces = np.empty((1 if factor.bits <= _UNCUT_BITS else _piece_count(factor.bits), out.shape[1]))
         _cut_whole(factor, rows, pieces)
-        product = (
-            _long_product(product, pieces, _piece_count(bits + factor.bits)) if bits else pieces * product[0]
-        )
         bits += factor.bits
+        product = _long_product(product, pieces, _piece_count(bits))
     out[:] = product
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import sympy
@@ -19,8 +20,13 @@ from exactfit.syntax.printing import ordered, plain
 
 def operations_in(exprs: Iterable[sympy.Expr]) -> Iterator[sympy.Expr]:
     """The powers and calls in these formulas, inner ones first."""
+    return iter(_operations_in(tuple(exprs)))
+
+
+@lru_cache(maxsize=64)
+def _operations_in(exprs: tuple[sympy.Expr, ...]) -> tuple[sympy.Expr, ...]:
     nodes = (node for expr in exprs if expr.args for node in sympy.postorder_traversal(expr))
-    yield from dict.fromkeys(node for node in nodes if node.is_Pow or node.is_Function)
+    return tuple(dict.fromkeys(node for node in nodes if node.is_Pow or node.is_Function))
 
 
 def cell_text(cell: Form) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -130,7 +130,7 @@ class Rows:
         convert: Callable[[Column], Any],
         values: Mapping[sympy.Symbol, Any],
     ) -> list[Any]:
-        used = set().union(*(expr.free_symbols for expr in exprs)) & self.columns.keys() - values.keys()
+        used = set().union(*map(_symbols_in, exprs)) & self.columns.keys() - values.keys()
         known = {**{symbol: convert(self.columns[symbol]) for symbol in used}, **values}
         return evaluate_all(exprs, arithmetic, known)
 
@@ -139,13 +139,8 @@ class Rows:
         if isinstance(column := self.columns.get(expr), Scaled):
             return column
         if expr not in self._scaled:
-            arithmetic = replace(
-                BALLS,
-                number=lambda number: Scaled.constant(number, self.n),
-                leaf=_refuse,
-                power=_scaled_power,
-                call=_scaled_call,
-            )
+            constant = partial(Scaled.constant, length=self.n)
+            arithmetic = Arithmetic(constant, _refuse, BALLS.add, BALLS.multiply, _scaled_power, _scaled_call)
             try:
                 (self._scaled[expr],) = self._evaluated(
                     [expr], arithmetic, lambda part: part if isinstance(part, Scaled) else _refuse(), {}

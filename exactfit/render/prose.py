@@ -29,6 +29,8 @@ _CAPTIONS = {Table: later("Table {number}. {caption}"), Plot: later("Figure {num
 
 def runs(content: Content, style: Style) -> Runs:
     """Text, with its control characters spelt out, and formulas, in the language in force."""
+    if isinstance(content, sympy.Basic):  # as most cells of a table are
+        return [layout(content, style)]
     merged: Runs = []
     for run in _runs(content, style):
         if isinstance(run, str) and merged and isinstance(merged[-1], str):
@@ -114,7 +116,7 @@ def _is_text(column: list[Runs]) -> bool:
 def _is_number(run: str | Box) -> bool:
     if isinstance(run, str):
         return run.lstrip("-−+≈<> ")[:1].isdigit()
-    return any(item == MINUS or isinstance(nucleus(item), Number) for item in items_of(run)[:1])
+    return any(isinstance(nucleus(item), Number) or item == MINUS for item in items_of(run)[:1])
 
 
 def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:

@@ -286,7 +286,9 @@ class Reference(NamedTuple):
         """Any of them."""
         if self.statistic.traits & traits:
             return True
-        if all(isinstance(each, (str, int, DataFormula)) for each in self.arguments):  # they hold no statistic
+        if all(
+            isinstance(each, (str, int, DataFormula)) for each in self.arguments
+        ):  # they hold no statistic
             return False
         curved = (isinstance(each, Estimand) and not each.linear for each in self.arguments)
         if Trait.APPROXIMATE in traits and self.key not in ("formula", "tested") and any(curved):

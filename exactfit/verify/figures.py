@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import sympy
 from flint import fmpq
@@ -256,4 +257,3 @@ def with_relative_uncertainty(text: str) -> Figure | None:
     readings = (replace(each, uncertainty=_as_shares(share)) for each in number_readings(parts["value"]))
     figure = Figure(shown, tuple(readings))
     return figure if figure.readings and share.readings else None
-from functools import cached_property

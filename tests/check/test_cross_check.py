@@ -106,3 +106,15 @@ def test_the_condition_number_is_numpys():
 
 def test_the_report_says_when_it_worked_from_the_sums():
     assert "from the sums" in exactfit.fit("quadratic", LONG).check().high_precision.text
+
+
+@pytest.mark.parametrize("power", [-200, 0, 200])
+def test_the_solution_from_the_sums_sees_the_28th_digit_in_any_units(power):
+    columns = np.random.default_rng(5).integers(-999, 999, (21, 40)).tolist()
+    data = {f"x{k}": [f"{cell}e{power * (k % 3 - 1)}" for cell in each] for k, each in enumerate(columns)}
+    solved = exactfit.fit("x0 = " + " + ".join(f"b{k}*x{k}" for k in range(1, 21)), data).statistics.estimate
+    finding = cross_check(solved).high_precision
+    assert finding.ok and "from the sums" in finding.text
+    *others, last = solved.particular
+    solved._settle([*others, last * (1 + Fraction(1, 10**28))])
+    assert cross_check(solved).high_precision.ok is False

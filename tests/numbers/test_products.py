@@ -15,7 +15,7 @@ from exactfit.numbers.products import BLOCK_ROWS, product_sums
 
 edges = st.builds(
     lambda bits, nudge, sign: sign * (2**bits + nudge),
-    st.sampled_from([0, 19, 20, 21, 39, 40, 41, 52, 53, 59, 60, 61, 62, 63, 64, 80, 200]),
+    st.sampled_from([0, 19, 20, 21, 31, 32, 33, 39, 40, 41, 52, 53, 59, 60, 61, 62, 63, 64, 80, 200]),
     st.integers(-1, 1),
     st.sampled_from([1, -1]),
 )

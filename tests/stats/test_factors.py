@@ -117,3 +117,32 @@ def test_every_worked_line_is_true_and_has_russian(model, weights):
     assert Reader(fit, steps).read_all() > Reader(fit, plain).read_all() + 20
     said = fit.derive(detail="full", stats=[*ASKED, "press"], lang="ru").text()
     assert not re.search(r"\d\.\d|\b(the|is|of|and|row|without|lim)\b", said)
+
+
+def partial_by_residuals(data, first, second):
+    held = np.column_stack([data[name] for name in data if name not in (first, second)])
+    left, right = (sm.OLS(data[name], sm.add_constant(held)).fit().resid for name in (first, second))
+    return np.corrcoef(left, right)[0, 1]
+
+
+@pytest.mark.parametrize("count", [3, 4, 5, 18])
+def test_each_partial_correlation_is_that_of_the_residuals(count):
+    names = ["y", *(f"x{k}" for k in range(1, count))]
+    data = dict(zip(names, np.random.default_rng(count).integers(-99, 99, (count, 30)) / 10, strict=True))
+    fit = exactfit.fit("y ~ " + " + ".join(names[1:]), data)
+    lines = fit.table("correlations", 9).text().partition("held fixed:")[2].splitlines()
+    shown = {name: [] for name in names}
+    for name, *cells in (line.split() for line in lines if re.match(r"  \w", line)):
+        shown[name] += map(float, cells)  # a wide table is printed in parts
+    for first, row in shown.items():
+        expected = [1 if first == second else partial_by_residuals(data, first, second) for second in names]
+        assert row == pytest.approx(expected, abs=1e-8)
+
+
+def test_partial_correlations_of_variables_that_depend_on_each_other():
+    data = dict(zip("yxzuv", np.random.default_rng(2).integers(1, 99, (5, 12)), strict=True))
+    fit = exactfit.fit("y ~ x + z + u + v + w", {**data, "w": data["u"] - 2 * data["v"]})
+    assert fit.stat("partial_corr(u, v, x, y, z, w)") == 1
+    assert fit.stat("partial_corr(w, v, u, x, y, z)") == -1
+    assert fit.stat("partial_corr(x, x, y, z, u, v)") == 1
+    assert not fit.stat("partial_corr(y, u, x, z, v, w)").defined

@@ -83,13 +83,23 @@ def _scaled(arrays: list[Array], places: list[int]) -> tuple[Array, Array]:
 
 
 def _guessed_places(values: Array, sample: int = _SAMPLE) -> int:
-    return max([0] + [printed_digits(value)[1] for value in values[:sample].tolist() if math.isfinite(value)])
+    places = 0
+    for value in values[:sample].tolist():
+        if math.isfinite(value) and not _fits_places(value, places):
+            places = max(places, printed_digits(value)[1])
+    return places
+
+
+def _fits_places(value: float, places: int) -> bool:
+    """Much quicker than printing it."""
+    scale = 10.0 ** min(places, _EXACT_PLACES)
+    return abs(value) * scale < _UNIQUE and round(value * scale) / scale == value
 
 
 def digit_column(digits: Array, places: Array) -> Scaled:
     """Row i is digits[i] / 10**places[i]."""
     used = digits != 0
-    most = int(places.max(initial=0, where=used))
+    most = int((places * used).max(initial=0))
     shifts = (most - places) * used
     widest = int(shifts.max(initial=0))
     factors = [Whole.of(digits)]
@@ -99,8 +109,8 @@ def digit_column(digits: Array, places: Array) -> Scaled:
         return Scaled((*factors, Whole(powers[index], powers[-1].bit_length())), 10**most)
     for done in range(0, widest, _WORD_PLACES):
         step = min(_WORD_PLACES, widest - done)
-        powers = 10 ** np.arange(step + 1, dtype=np.int64)
-        factors.append(Whole(powers.take(shifts - done, mode="clip"), (10**step).bit_length()))
+        powers = 10 ** np.clip(np.arange(widest + 1, dtype=np.int64) - done, 0, step)
+        factors.append(Whole(powers[shifts], (10**step).bit_length()))
     return Scaled(tuple(factors), 10**most)
 
 

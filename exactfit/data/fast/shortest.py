@@ -35,7 +35,7 @@ def shortest_digits(values: Array) -> tuple[Array, Array]:
     def work(parts: Sequence[slice]) -> None:
         with np.errstate(all="ignore"):  # rows out of reach come out as unsure
             for part in parts:
-                digits[part], places[part], unsure[part] = _block(np.ascontiguousarray(values[part]))
+                digits[part], places[part], unsure[part] = _block(values[part])
 
     if len(values) > _FEW:
         in_two_threads(work, blocks(len(values), _BLOCK))
