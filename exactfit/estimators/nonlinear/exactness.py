@@ -47,8 +47,11 @@ def _as_linearised(minimum: Minimum, linearised: Regression) -> Exact | None:
     """The linearised fit is stationary here too if it only renames the parameters, or leaves no residual."""
     objective, transformed = minimum.objective, linearised.scale.transformed
     point = {unknown: linearised.params[unknown.name] for unknown in objective.unknowns}
-    pairs = zip(point.values(), minimum.box, strict=True)
-    if not all(value.defined and ball.contains(value.ball(minimum.bits)) for value, ball in pairs):
+    pairs = list(zip(point.values(), minimum.box, strict=True))
+    # The first test spares nearly every fit a pass over the rows at the higher precision.
+    if not all(value.defined and ball.overlaps(value.ball(FIRST_BITS)) for value, ball in pairs):
+        return None
+    if not all(ball.contains(value.ball(minimum.bits)) for value, ball in pairs):
         return None
     if transformed and (linearised.rss.effort is not Effort.QUICK or not linearised.rss.is_zero()):
         return None

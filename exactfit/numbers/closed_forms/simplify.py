@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy
@@ -38,9 +38,15 @@ def simplest(form: sympy.Expr, ball: arb | None) -> Form:
     guess = None if ball is None else short_rational_in(ball)
     if guess is not None and proves_zero(forms.subtract(form, guess)):
         return guess
+    return _tidied(form, ball is None)
+
+
+@lru_cache(maxsize=64)
+def _tidied(form: sympy.Expr, symbolic: bool) -> Form:
+    """Kept, because a page is built again from the same data at each change of its options."""
     with suppress(TooLong):
-        if ball is None or independent_atoms(form) <= _MOST_TIDIED_ATOMS:
-            return _normal(form, Budget(_PROOF_BUDGET if ball is None else _TIDY_BUDGET))
+        if symbolic or independent_atoms(form) <= _MOST_TIDIED_ATOMS:
+            return _normal(form, Budget(_PROOF_BUDGET if symbolic else _TIDY_BUDGET))
     return form
 
 
