@@ -162,9 +162,14 @@ def large_files():
         beside_peers("The same without pyarrow", process([sys.executable, "-c", WITHOUT_PYARROW, *arguments]))
         lines = path.read_text().splitlines(keepends=True)
         above, below = lines[: MILLION // 2], lines[MILLION // 2 :]
-        for flaw, line in (("a comment in its middle", "# second run\n"), ("one short row", "1.5,2.5\n")):
+        flaws = (
+            ("a comment in its middle", "# second run\n", 0),
+            ("one short row, until refused", "1.5,2.5\n", 2),
+        )
+        for flaw, line, status in flaws:
             path.write_text("".join([*above, line, *below]))
-            compare(f"The CSV with {flaw}", process([*COMMAND, *arguments])[0], "clean", clean[0], 1 / 1.5)
+            ours = process([*COMMAND, *arguments], statuses=[status])[0]
+            compare(f"The CSV with {flaw}", ours, "the clean file", clean[0], 1 / 1.5)
 
 
 def cold_starts():

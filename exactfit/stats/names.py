@@ -162,7 +162,8 @@ def read_formula(stats: Statistics, text: str) -> Expression:
 
 
 def _read_name(stats: Statistics, name: str, head: str, inside: str | None) -> Reference:
-    inside = inside and stats.problem.spelt(inside)
+    if inside and inside not in stats.places:
+        inside = stats.problem.spelt(inside)
     key = _key(stats, head, inside)
     if key in _OF_INVERSE and (inner := as_call(inside or "")) and _key(stats, *inner) == "inverse":
         return _read_name(stats, inside or "", *inner).sibling(_OF_INVERSE[key])
