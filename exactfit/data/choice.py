@@ -8,9 +8,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from exactfit.data.cells import excerpt
 from exactfit.data.dataset import Dataset
+from exactfit.data.origin import Origin
 from exactfit.errors import OptionError
-from exactfit.i18n import _
+from exactfit.i18n import _, joined
 from exactfit.numbers.columns import Array
 
 
@@ -53,3 +55,23 @@ def numbered_rows(runs: Sequence[range], observations: Array) -> Array:
             raise OptionError(message)
         chosen[run.start - 1 : run.stop - 1] = True
     return rows[chosen]
+
+
+def notes_on_absent(closing: Mapping[int, str], gaps: Mapping[str, Array], origin: Origin) -> list[str]:
+    notes: list[str] = []
+    if closing:
+        labels, rows = (
+            ", ".join(list(dict.fromkeys(map(excerpt, closing.values())))[:10]),
+            origin.rows([*closing]),
+        )
+        notes.append(
+            _("Left out as a summary, not an observation: {rows} ({labels}).", rows=rows, labels=labels)
+        )
+    parts = [
+        _("{rows} (no {name})", rows=origin.rows(np.flatnonzero(gap).tolist()), name=name)
+        for name, gap in gaps.items()
+        if gap.any()
+    ]
+    if parts:
+        notes.append(_("Left out for a missing value: {rows}.", rows=joined(parts, "; ")))
+    return notes

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import MISSING, excerpt, is_missing, read_cell
+from exactfit.data.cells import MISSING, excerpt, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
 from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
@@ -27,6 +27,7 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
+_MARK = re.compile(r"(?!=)\D{1,20}|#.{1,20}")
 _UNDER_A_THOUSAND = re.compile(r"-?[1-9]\d\d")
 _POINTED = re.compile(r"-?[1-9]\d?\.\d{3}")
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d[.,](?:[1-9]|1[0-2])")
@@ -161,18 +162,32 @@ class ColumnReader:
         marks, notes = self._doubtful_marks(present)
         numbers: list[Form] = [fmpq()] * len(cells)
         units: dict[str, int] = {}
+        offers = any(map(is_number, cells[:SAMPLE]))  # a column of words has no marks
         for row in each_row(list(present)):
             cell = present[row]
-            numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]))
+            numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]), offers)
             if unit not in units and (unit or numbers[row] != 0):
                 units[unit] = row
         return Numbers(column_of(numbers), missing, notes + self._unit_notes(units, cells))
 
-    def _cell(self, row: int, cell: Any, mark: str | None) -> tuple[Form, str]:
+    def _cell(self, row: int, cell: Any, mark: str | None, offers: bool = False) -> tuple[Form, str]:
         try:
             return read_cell(cell, mark, self.options.symbols, self.options.floats == "binary")
         except ExactFitError as error:
-            raise self.origin.cell_error(row, self.header, error) from None
+            raise self.origin.cell_error(
+                row, self.header, self._with_offer(error, cell) if offers else error
+            ) from None
+
+    def _with_offer(self, error: ExactFitError, cell: Any) -> ExactFitError:
+        """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
+        if not (isinstance(cell, str) and _MARK.fullmatch(mark := cell.strip())):
+            return error
+        if mark == self.header:  # of a second table
+            return DataError(_("{problem}; {@range} chooses the table's cells", problem=error.message))
+        offer = _(
+            "{problem}; if it marks a missing value, give {@missing=mark}", problem=error.message, mark=mark
+        )
+        return DataError(offer)
 
     def _doubtful_marks(self, cells: dict[int, Any]) -> tuple[dict[int, str], tuple[str, ...]]:
         """The decimal mark for each cell like 1,234: by its column, else by the rest of the table."""

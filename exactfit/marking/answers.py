@@ -96,7 +96,8 @@ def _grids(content: str | bytes, options: ReadOptions, origin: Origin) -> list[t
             )
             visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
             meant = visible if options.sheet is None else [options.sheet]
-            return [(chosen_sheet(titles, (), rows_of, title, origin).rows, "") for title in meant]
+            sheets = (chosen_sheet(titles, (), rows_of, ReadOptions(sheet=title), origin) for title in meant)
+            return [(sheet.rows, "") for sheet in sheets]
     if kind:
         raise origin.error(_("answers are not read from {kind}; save the table as CSV or xlsx", kind=kind))
     if isinstance(content, bytes):

@@ -51,7 +51,7 @@ def counted(cells, name="t", **options):
         ("2010-11|2010-12|2011M02", [0, 1, 3], "month", "2010-11"),
         ("Dec 2023|январь 2024|февр. 2024", [0, 1, 2], "month", "2023-12"),
         ("Dec-23|Jan-24|фев.24", [0, 1, 2], "month", "2023-12"),
-        ("Январь|Февраль|Апрель", [0, 1, 3], "month", "month 1"),
+        ("Январь|Февраль|Апрель", [0, 1, 3], "month", "January"),
         ("2010Q4|Q1 2011|2011-Q2|III кв. 2011|4 квартал 2011 г.", [0, 1, 2, 3, 4], "quarter", "2010Q4"),
         ("2020-W52|2020-W53|2021-W01", [0, 7, 14], "day", "2020-12-21"),
         ("2009-10|2010-11|2011-12", [0, 1, 2], "year", "2009"),
@@ -229,7 +229,7 @@ def test_dates_in_claims_documents_and_json(capsys):
     assert main(["fit", "linear", "t=2010Q1..2010Q3", "y=1,2,3", "--json", "--stat", "t(y=5)"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert record["dates"] == {"t": {"unit": "quarter", "origin": "2010Q1"}}
-    assert "2011-01-01" in record["notes"][-1]
+    assert "2011-01-01" in record["notes"][1]
 
 
 @pytest.mark.parametrize(
@@ -306,3 +306,17 @@ def test_plots_show_dates(cells, ticks):
     assert re.findall(r"footnotesize (.*?)\}", labels) == ticks
     assert f">{ticks[0]}<" in document.html()
     assert [label.get_text() for label in fit.plot().axes[0].get_xticklabels()] == ticks
+
+
+def test_our_own_summary_is_verified():
+    for data in (MONTHLY | {"y": [1, 3, 4, 8]}, DAILY):
+        fit = exactfit.fit("linear", data)
+        assert fit.verify(fit.summary().text()).ok
+    fit = exactfit.fit("linear", {"x": [1, 2, 3], "y": [6, 9, 10]})
+    assert not fit.verify("x  1  2  4\ny  6  9  10\nb = 2.0").ok
+
+
+def test_two_columns_with_no_header_are_x_and_y():
+    assert (
+        exactfit.fit("y = a + b*x", Upload.pasted("2024-01,1\n2024-02,3\n2024-04,7")).params["b"].exact == 2
+    )

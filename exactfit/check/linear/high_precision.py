@@ -150,7 +150,7 @@ def _by_quadrature(mp: Any, fit: Regression) -> list[Any]:
 
 
 def _by_cholesky(mp: Any, fit: Regression, sums: MpRows) -> list[Any]:
-    """In mpmath's fixed point, which is plain integers, and twenty times as fast as its floats.
+    """In mpmath's fixed point, which is plain integers, and many times as fast as its floats.
 
     With the diagonal scaled to about 1 that is no less accurate. The target's row comes out substituted.
     """

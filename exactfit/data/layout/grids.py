@@ -7,14 +7,17 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from exactfit.data.cells import is_missing, is_number, is_word
+from exactfit.data.cells import is_date, is_number
 from exactfit.data.column_reader import SAMPLE, Cells
-from exactfit.data.layout.finding import Layout, find_layout, is_units, with_units
+from exactfit.data.dates.column import holds_dates
+from exactfit.data.layout.finding import Layout, find_layout
+from exactfit.data.layout.headers import best_header, periods
 from exactfit.data.layout.labels import is_closing_label, is_summary_label
-from exactfit.data.layout.margins import GridRow
+from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import holds_numbers
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
+from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
@@ -27,10 +30,23 @@ def grid_table(
     separator: str = "",
     notes: tuple[str, ...] = (),
 ) -> CellTable:
+    if options.range:
+        areas = Areas.read(options.range)
+        numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
+        rows = [
+            GridRow(line, [row[n - 1] for n in numbers if n <= len(row)])
+            for line, row in rows
+            if areas.has_row(line)
+        ]
+        notes += (_("Only the cells {range} were read.", range=options.range),)
+        options, origin = replace(options, range=None), replace(origin, columns=numbers)
     layout = find_layout(rows, options, origin, separator)
     layout = replace(layout, notes=notes + layout.notes)
     if layout.sideways:
         return _sideways_table(layout, options, origin)
+    asked, header = options.asked, layout.header or []
+    if periods(header) and asked.responses and not (asked.positions or asked.among(header)):
+        raise origin.error(_("no row or column is called {name}", name=asked.responses[0]))
     columns = list(zip(*fitted_rows(layout, origin, separator), strict=True))
     if layout.width == 1 and layout.header and layout.body:
         above = [row for row in rows[:SAMPLE] if row.number < layout.body[0].number]
@@ -46,7 +62,8 @@ def upright_table(
     if layout.header is not None:
         return CellTable(layout.header, columns, options, origin, layout.notes)
     columns = [cells for cells in columns if any(cell != "" for cell in cells)]
-    if len(columns) == 2 and all(holds_numbers(cells, options.symbols) for cells in columns):
+    figures = (holds_numbers(cells, options.symbols) or holds_dates(cells) for cells in columns)
+    if len(columns) == 2 and all(figures):
         names, note = ["x", "y"], _("The table has no header: its two columns are taken as x and y.")
     elif len(columns) == 1:
         names, note = ["y"], _("The table has no header: its column is taken as y.")
@@ -57,24 +74,34 @@ def upright_table(
 
 
 def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> CellTable:
-    rows = layout.body
+    """Each row becomes a column. Under a header of years or dates, only their columns are observations."""
+    asked, rows, corner = options.asked, layout.body, layout.body[0].cells[:1]
+    is_variable = asked.among(corner) or (len(rows) == 2 and any(corner) and not asked.names)
+    years = {} if is_variable else periods(rows[0].cells)
+    if years and len(rows) > SAMPLE:
+        rows = [rows[0], *(row for row in rows[1:] if asked.among(row.cells[: min(years)]))]
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
-    grid = {
-        number: list(cells) for number, cells in enumerate(columns, 1) if any(cell != "" for cell in cells)
-    }
+    grid = {index: list(cells) for index, cells in enumerate(columns) if any(cell != "" for cell in cells)}
+    figures = [index for index in grid if FIGURE in kinds_of(grid[index], options)]
+    labels = [index for index in grid if index < min(years or figures) or index == min(grid)]
+    data = [index for index in years or grid if index not in labels]
+    between = years and any(data[0] < index < data[-1] for index in {*figures} - {*data})
+    if between or len({*years.values()}) < len(years):
+        problem = _("a year or date has several columns; choose one column for each with {@range}")
+        raise replace(origin, numbers=[rows[0].number]).row_error(0, problem)
     for row in rows:
-        lacking = [cells for number, cells in grid.items() if number > len(row.cells)]
-        if not all(any(map(is_closing_label, cells)) for cells in lacking):
-            raise _unequal(row, max(grid), origin, "")
-    names = grid.pop(min(grid))
-    beside = grid[min(grid)]
-    if all(is_word(cell) or is_missing(cell) for cell in beside) and any(map(is_word, beside)):
-        del grid[min(grid)]  # units after the names, or symbols after their descriptions
-        names = with_units(names, beside) if is_units(beside, names) else beside
-    origin = replace(origin, numbers=list(grid), sideways=True)
-    return CellTable(
-        list(map(str, names)), list(zip(*grid.values(), strict=True)), options, origin, layout.notes
-    )
+        if not all(any(map(is_closing_label, grid[index])) for index in data if index >= len(row.cells)):
+            raise _unequal(row, data[-1] + 1, origin, "")
+    chosen, names = best_header([grid[i] for i in labels], Shape(0, list(range(len(rows)))), asked)
+    for index, year in years.items():
+        grid[index][0] = year
+    if years:
+        names[0] = asked.name_of_years(names[1:], _("date") if is_date(grid[data[0]][0]) else _("year"))
+    skipped = grid.keys() - {*data, *(labels if years else (labels[index] for index in chosen))}
+    origin = replace(origin, numbers=list(map(origin.column, data)), sideways=True)
+    notes = layout.notes + origin.skipped([*map(origin.column, skipped)])
+    origin = replace(origin, columns=[row.number for row in rows])
+    return CellTable(names, list(zip(*(grid[i] for i in data), strict=True)), options, origin, notes)
 
 
 def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:
@@ -105,5 +132,7 @@ def _unequal(row: GridRow, width: int, origin: Origin, separator: str) -> DataEr
         problem = _(
             "{problem}; if some commas are decimal marks, put semicolons between the cells", problem=problem
         )
-    place = _("row {row}, column {column}", row=row.number, column=min(count, width) + 1)
+    else:
+        problem = _("{problem}; {@range} chooses the table's cells", problem=problem)
+    place = _("row {row}, column {column}", row=row.number, column=origin.column(min(count, width)))
     return DataError(at(origin.within(place), problem))

@@ -14,7 +14,13 @@ from typing import Any
 from exactfit.data.layout.grids import grid_table
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.data.readers.delimited import find_separator, lines_of, split_rows, without_preamble
+from exactfit.data.readers.delimited import (
+    find_separator,
+    lines_of,
+    split_rows,
+    within_range,
+    without_preamble,
+)
 from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
 from exactfit.data.readers.typed import listed_table
@@ -33,9 +39,7 @@ _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a commen
 
 
 def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) -> CellTable:
-    if not isinstance(source, Upload):
-        name = _("standard input") if source == "-" else os.fsdecode(source)
-        source = Upload(name, _content(source, Origin(name)))
+    source = source if isinstance(source, Upload) else file_upload(source)
     origin, content = Origin(source.name, may_end_in_sums=True), source.content
     kind = format_of(content)
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
@@ -83,11 +87,21 @@ def _is_page(content: bytes) -> bool:
 
 def file_text(source: str) -> str:
     """A file of prose, or standard input for -."""
-    origin = Origin(_("standard input") if source == "-" else source)
-    content = _content(source, origin)
+    return upload_text(file_upload(source))
+
+
+def upload_text(source: Upload) -> str:
+    origin, content = Origin(source.name), source.content
+    if not source.name:
+        return content.decode()
     if format_of(content):
         raise origin.error(_("this is not plain text; copy the answer into a text file"))
     return _decoded(content, _encoding(content, origin), origin)
+
+
+def file_upload(path: str | os.PathLike[str]) -> Upload:
+    name = _("standard input") if path == "-" else os.fsdecode(path)
+    return Upload(name, _content(path, Origin(name)))
 
 
 def _content(source: Any, origin: Origin) -> bytes:
@@ -111,6 +125,7 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
         return page_table(_decoded(content, encoding, origin), options, origin)
     if (
         len(content) >= LARGE_BYTES
+        and not options.range
         and find_spec("pyarrow")
         and not JSON_START.match(content[:_HEAD].decode("latin-1"))
     ):
@@ -129,9 +144,9 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
 
         if (rows := markup_rows(lines, origin)) is not None:
             return grid_table(rows, options, origin)
-    if table := listed_table(lines, options, origin):
+    if not options.range and (table := listed_table(lines, options, origin)):
         return table
-    lines = without_preamble(lines)
+    lines = within_range(lines, options.range) if options.range else without_preamble(lines)
     separator = find_separator(lines)
     origin = replace(origin, semicolons=separator == ";")
     return grid_table(split_rows(lines, separator, origin), options, origin, separator)
