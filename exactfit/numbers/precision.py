@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import flint
 
@@ -13,15 +12,26 @@ FIRST_BITS = 128
 _lock = threading.RLock()
 
 
-@contextmanager
-def working(bits: int) -> Iterator[None]:
-    """Arb's precision belongs to the whole process, so it is changed under a lock and put back."""
-    with _lock:
-        before, flint.ctx.prec = flint.ctx.prec, bits
+class working:
+    """Arb's precision belongs to the whole process, so it is changed under a lock and put back.
+
+    Every ball is computed inside one, and a class is much cheaper to enter than a generator.
+    """
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _lock.acquire()
         try:
-            yield
-        finally:
-            flint.ctx.prec = before
+            self._before, flint.ctx.prec = flint.ctx.prec, self._bits
+        except BaseException:
+            _lock.release()
+            raise
+
+    def __exit__(self, *_raised: object) -> None:
+        flint.ctx.prec = self._before
+        _lock.release()
 
 
 def ladder(needed: int, limit: int) -> Iterator[int]:
