@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactfit.i18n import _
 from exactfit.web.fields import FIELDS, choice_label
-from exactfit.web.markup import Html, markup, node
+from exactfit.web.markup import Html, markup, node, setter
 
 
 def when(name: str, *values: str) -> dict[str, Any]:
@@ -87,4 +87,20 @@ def file_box(name: str) -> Html:
 
 
 def folded(title: str, *controls: Any, **attributes: Any) -> Html:
-    return node("details", node("summary", title), node("div.fields", markup(controls)), **attributes)
+    return node(
+        "details", node("summary", title, node("small")), node("div.fields", markup(controls)), **attributes
+    )
+
+
+def switches(name: str, chosen: Sequence[str], labels: Mapping[str, str]) -> Html:
+    """Each adds its value to the lines of a field, or takes it away."""
+    return markup(
+        setter(
+            "button.chip",
+            label,
+            {name: "\n".join(each for each in labels if (each in chosen) != (each == value))},
+            id=f"{name}-{place}",
+            aria_pressed=str(value in chosen).lower(),
+        )
+        for place, (value, label) in enumerate(labels.items())
+    )

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from exactfit.i18n import _, localised
 
-_PRINTED = _("The fitted line is y = 4.9 + 1.7x, with r = 0.981 and R² = 0.981.")
+_LINE = {"data": "x\ty\n1\t6\n2\t9\n3\t10\n4\t12\n5\t13", "model": _("linear")}
+CHECKED = {
+    **_LINE,
+    "view": "check",
+    "answer": _("The fitted line is y = 4.9 + 1.7x, with r = 0.981 and R² = 0.981."),
+}
 
 EXAMPLES: dict[str, dict[str, str]] = {
-    _("A straight line"): {
-        "data": "x\ty\n1\t6\n2\t9\n3\t10\n4\t12\n5\t13",
-        "model": _("linear"),
-        "answer": _PRINTED,
-    },
+    _("A straight line"): _LINE,
+    _("An answer to check"): CHECKED,
     _("A parabola through points"): {
         "data": "(-2, 4) (-1, 2) (0, 1) (1, 3) (2, 7)",
         "model": "y = a + b*x + c*x^2",
@@ -56,7 +58,3 @@ CLASS = {
 
 def said(example: dict[str, str]) -> dict[str, str]:
     return {name: str(localised(text)) for name, text in example.items()}
-
-
-def opening_example() -> dict[str, str]:
-    return said(next(iter(EXAMPLES.values())))

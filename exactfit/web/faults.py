@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from exactfit.errors import DataError, ExactFitError, ModelError, printable
 from exactfit.i18n import Setting, localised
-from exactfit.web.fields import Field, setting_label
+from exactfit.web.fields import OPTIONS, Field, setting_label
 from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, setter
 
 _CONTEXT = 60  # characters shown on each side of a place that is in no field
+_COLUMNS = {Setting("x", None), Setting("y", None)}  # these are chosen right under the model
 _OWN_FIELDS = {
     "table": ("data",),
     "system": ("matrix", "right"),
@@ -23,7 +24,7 @@ def fault_parts(error: ExactFitError, form: Form, where: str | None = None) -> d
     buttons = [
         _button(each, field, form)
         for each in dict.fromkeys(error.settings)
-        if (field := form.field(each.option))
+        if (field := form.field(each.option)) and not (form.task == "solve" and each in _COLUMNS)
     ]
     box = node(
         "div.fault.question" if len(buttons) > 1 else "div.fault",
@@ -38,9 +39,15 @@ def fault_parts(error: ExactFitError, form: Form, where: str | None = None) -> d
 def _beside(error: ExactFitError, name: str, form: Form) -> str:
     if form.task != "solve":
         return "result"
+    if name in OPTIONS:
+        return "options-fault"
     if isinstance(error, DataError) or form.kind == "system" or name in _OWN_FIELDS[form.kind]:
         return "data-fault"
-    return "model-fault" if isinstance(error, ModelError) or name == "model" else "result"
+    return (
+        "model-fault"
+        if isinstance(error, ModelError) or name == "model" or _COLUMNS & {*error.settings}
+        else "result"
+    )
 
 
 def _sentence(text: str) -> str:

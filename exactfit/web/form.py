@@ -36,12 +36,9 @@ class Form:
     @staticmethod
     def of(texts: Mapping[str, str]) -> Form:
         task = texts["task"] if texts.get("task") in TASKS else "solve"
-        own = (
-            (name.removeprefix(TASKS[task]), text)
-            for name, text in texts.items()
-            if name.startswith(TASKS[task])
-        )
-        return Form(task, texts.get("lang", ""), tuple(sorted(pair for pair in own if pair[1].strip())))
+        prefix = TASKS[task]
+        own = {name.removeprefix(prefix): text for name, text in texts.items() if name.startswith(prefix)}
+        return Form(task, texts.get("lang", ""), ()).having(own)
 
     def __getitem__(self, name: str) -> str:
         return dict(self.texts).get(name, "")
@@ -53,6 +50,10 @@ class Form:
         """None if this task, or this kind of problem, has no such field."""
         is_idle = self.task == "solve" and name in OPTIONS and name not in OPTIONS_OF[self.kind]
         return None if is_idle else FIELDS.get(self.on_page(name))
+
+    def having(self, texts: Mapping[str, str]) -> Form:
+        merged = {**dict(self.texts), **texts}
+        return Form(self.task, self.lang, tuple(sorted(pair for pair in merged.items() if pair[1].strip())))
 
     def without(self, names: Collection[str]) -> Form:
         return Form(self.task, self.lang, tuple(pair for pair in self.texts if pair[0] not in names))

@@ -1,31 +1,22 @@
-"""The table as it was read, with its cells to edit and its rows to switch off."""
+"""The table as it was read, with a box for each cell and a switch for each row."""
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactfit.data.cells import is_missing
-from exactfit.data.origin import listed_runs
-from exactfit.data.readers.pages import page_cells
-from exactfit.data.table import AsRead, CellTable
-from exactfit.errors import DataError, Place
+from exactfit.data.table import CellTable
+from exactfit.errors import Place
 from exactfit.i18n import _, ngettext
-from exactfit.problem.building import with_table_read
 from exactfit.problem.request import Request
 from exactfit.stats import Statistics
-from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, typeset
-from exactfit.web.posing import request_of
 
 MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
-_OF_THE_FILE = ("data_file", "data_name", "sheet", "range", "encoding")  # spent once it is written out
 
 
-def _text(cell: Any) -> str:
-    return "" if cell is None else str(cell)
+def cell_text(cell: Any) -> str:
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
 
 
 def _cell(row: int, column: int, text: str, label: str, **attributes: Any) -> Html:
@@ -49,7 +40,7 @@ def grid(request: Request, stats: Statistics | None, fault: Place | None) -> Htm
     needed = {table.header(name) for name in stats.model.variables.values()} if stats else set()
     length, number, lines = len(columns[0]), 0, []
     for row in range(min(length, MOST_ROWS)):
-        cells = [_text(column[row]) for column in columns]
+        cells = [cell_text(column[row]) for column in columns]
         switch, why = None, _("a summary")
         if row not in read.closing:
             number += 1
@@ -108,46 +99,3 @@ def _is_at(fault: Place | None, table: CellTable, row: int, header: str) -> bool
     origin = table.as_read.origin
     number, name = (fault.column, fault.row) if origin.sideways else (fault.row, fault.column)
     return number == origin.number(row) and (name is None or header in (name, table.header(str(name))))
-
-
-def changed(form: Form, changes: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    """The fields after a table was pasted as HTML, or rows were switched and cells edited."""
-    if "html" in changes[-1]:
-        rows = page_cells(changes[-1]["html"])
-        return {"data": _delimited(rows, "\t")} if rows else {}
-    request = with_table_read(request_of(form))
-    if not isinstance(table := request.data, CellTable):
-        return {}
-    dropped = {
-        number
-        for run in request.drop
-        for number in range(run.start, min(run.stop, len(table.as_read.columns[0]) + 1))
-    }
-    edits = {}
-    for change in changes:
-        if "row" in change:
-            (dropped.discard if change["on"] else dropped.add)(int(change["row"]))
-        elif "cell" in change:
-            edits[tuple(map(int, change["cell"].split()))] = str(change["text"]).strip()
-    fields = {"drop": listed_runs(sorted(dropped), most=len(dropped))}
-    return fields | _written_out(form, table.as_read, edits) if edits else fields
-
-
-def _written_out(form: Form, table: AsRead, edits: Mapping[tuple[int, ...], str]) -> dict[str, str]:
-    rows = [
-        [edits.get((row, at), _text(cell)) for at, cell in enumerate(cells)]
-        for row, cells in enumerate([table.headers, *zip(*table.columns, strict=True)], -1)
-    ]
-    rows = [row if any(row) else ["NA"] * len(row) for row in rows]  # a blank line would be no row
-    text = _delimited(rows, ";" if table.origin.semicolons else "\t")
-    fields = {"data": text, **dict.fromkeys(_OF_THE_FILE, "")}
-    again: AsRead = with_table_read(request_of(Form.of(dict(form.texts) | fields))).data.as_read
-    if [len(column) for column in again.columns] != [len(column) for column in table.columns]:
-        raise DataError(_("After this edit the table would be read in another way, so it was not made."))
-    return fields
-
-
-def _delimited(rows: Sequence[Sequence[str]], separator: str) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue().removesuffix("\n")

@@ -73,6 +73,8 @@ def options_card() -> Html:
     ]
     return node(
         "section.card.folds",
+        part("options-fault", role="alert"),
+        node("input", type="hidden", name="dropped"),
         folded(
             _("Weights, constraints and more"), controls([name for name in OPTIONS if name not in reading])
         ),

@@ -20,7 +20,15 @@ from exactfit.web.teaching import SHEETS
 STATIC = Path(__file__).with_name("static")
 
 _LANGUAGE_NAMES = {"en": "English", "ru": "Русский"}
-_OF_ONE_TABLE = (*declared(ReadOptions), "x", "y", "drop", "where", "counts")  # cleared for a new table
+_OF_ONE_TABLE = (
+    *declared(ReadOptions),
+    "x",
+    "y",
+    "drop",
+    "dropped",
+    "where",
+    "counts",
+)  # cleared for a new table
 
 
 def page_files(in_browser: bool) -> dict[str, bytes]:
@@ -100,7 +108,7 @@ def _body(in_browser: bool) -> Html:
 
 def _header() -> Html:
     examples = (
-        node("option", name, value=json.dumps(said(each), ensure_ascii=False))
+        node("button.plain", name, type="button", data_example=json.dumps(said(each), ensure_ascii=False))
         for name, each in EXAMPLES.items()
     )
     languages = (
@@ -119,12 +127,11 @@ def _header() -> Html:
         node(
             "div.tools",
             node(
-                "select.plain",
-                node("option", _("Examples"), value="", hidden=True),
-                examples,
+                "details.menu",
+                node("summary.button.plain", _("Examples")),
+                node("div", examples),
                 id="examples",
                 **when("task", "solve"),
-                aria_label=_("Examples"),
             ),
             node("button.plain", _("Copy link"), type="button", data_action="link"),
             node("select.plain", languages, name="lang", id="lang", aria_label=_("Language")),

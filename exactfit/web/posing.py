@@ -27,7 +27,7 @@ def request_of(form: Form) -> Request:
     if form.kind == "system":
         return _system(form, options)
     if form.kind == "interval":
-        variable = form["variable"].strip() or "x"
+        variable = form["variable"].strip() or _variable_of(form["function"])
         model = family_equation(model, [variable], "y").text if names_a_family(model) else model
         sides = (text.rpartition("=")[2] for text in (form.needed("function"), model))
         over = {variable: (form.needed("low"), form.needed("high"))}
@@ -48,3 +48,8 @@ def _system(form: Form, options: dict[str, Any]) -> Request:
             matrix if holds_matrix(matrix) or "\\" in matrix else form.lines("matrix"), options
         )
     return system_request(matrix, form.needed("right"), options)
+
+
+def _variable_of(function: str) -> str:
+    letters = set(re.findall(r"(?<![^\W\d])[^\W\d](?![^\W\d]|\()", function.rpartition("=")[2])) - {"e", "π"}
+    return letters.pop() if len(letters) == 1 else "x"

@@ -13,11 +13,11 @@ from exactfit.errors import ExactFitError, LimitError, OptionError
 from exactfit.i18n import LANGUAGES, Setting, _, language, options_spelt
 from exactfit.render import Document
 from exactfit.render.files import DOCUMENTS
-from exactfit.web.examples import opening_example
+from exactfit.web.edits import changed, followed
+from exactfit.web.examples import CHECKED, said
 from exactfit.web.faults import fault_parts
 from exactfit.web.fields import FIELDS, Field, setting_label
 from exactfit.web.form import Form
-from exactfit.web.grid import changed
 from exactfit.web.limits import MOST_BYTES, TOO_LARGE
 from exactfit.web.markup import node
 from exactfit.web.teaching import exercise_view, marks_view
@@ -30,7 +30,8 @@ def reply(request: str) -> str:
     """JSON in, JSON out.
 
     A request has `form`, the text of each field, and may have `changes` to the table or a file to
-    `download`. A reply has `parts`, HTML by the id of its place, and any `file`; or else fields to `set`.
+    `download`. A reply has `parts`, HTML by the id of its place, any `file`, and fields to `set`.
+    The reply to `changes` only sets fields, so that they are kept even if the fit is then cancelled.
     """
     asked = json.loads(request)
     form = Form.of(asked["form"])
@@ -61,6 +62,10 @@ def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
         except ExactFitError as error:
             refused_edit = error
     try:
+        if form.task == "solve":
+            moved = followed(form, view.solving.request)
+            if moved := {name: text for name, text in moved.items() if text != form[name]}:
+                view.form, answer["set"] = form.having(moved), moved
         document = _TASK_VIEWS.get(form.task, VIEWS.get(form["view"], VIEWS["fit"]))(view)
     except ExactFitError as error:
         fault = error
@@ -72,7 +77,8 @@ def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
     if fault:
         parts["result"] = node("p.note", _("The answer will be here once the input is settled."))
     if shown := fault or refused_edit:
-        parts |= fault_parts(shown, form)
+        is_of_view = shown is fault and view.solving.is_solved  # the problem itself is sound
+        parts |= fault_parts(shown, form, "result" if is_of_view else None)
     if asked.get("download"):
         try:
             answer["file"] = _file(view, document, asked["download"])
@@ -95,4 +101,4 @@ def _file(view: View, document: Document | None, name: str) -> dict[str, str]:
 def warming_up() -> Iterator[str]:
     """A reply for each tab, so that the user's first one does not wait for imports."""
     for view in VIEWS:
-        yield reply(json.dumps({"form": {**opening_example(), "view": view}}))
+        yield reply(json.dumps({"form": {**said(CHECKED), "view": view}}))

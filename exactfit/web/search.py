@@ -11,6 +11,8 @@ from exactfit.errors import ExactFitError
 from exactfit.explain.signs import sign_of
 from exactfit.explain.tables import TABLES
 from exactfit.i18n import _, in_each_language
+from exactfit.numbers.columns import Scaled
+from exactfit.numbers.digits import terminating
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import caseless, keys_called
 from exactfit.stats.catalogue import CATALOGUE, OTHER_NAMES, Statistic, Trait, quoted
@@ -19,6 +21,8 @@ from exactfit.web.form import Form
 from exactfit.web.markup import Html, markup, node, setter, typeset
 
 _MOST_FOUND = 12
+_MOST_SORTED = 1000
+_SYNONYMS = {"interval": "limit", "band": "limit"}  # what the labels say instead
 _MOST_OF_ONE = 4  # parameters or variables for which one statistic is offered
 
 
@@ -33,13 +37,25 @@ def _index() -> list[tuple[Statistic, list[str]]]:
     return [(each, [caseless(each.key), *_spellings(each.label), *others[each.key]]) for each in entries]
 
 
+def _beyond(stats: Statistics, name: str) -> str:
+    """A value to forecast at: one step past the largest."""
+    column = stats.source.listed and stats.source.listed.data.columns.get(name)
+    if (
+        isinstance(column, Scaled)
+        and len(column) <= _MOST_SORTED
+        and len(values := sorted(set(column.cells()))) > 1
+    ):
+        return terminating(2 * values[-1] - values[-2]) or "110%"
+    return "110%"
+
+
 def _names(stats: Statistics, entry: Statistic) -> list[str]:
     """The statistic with each of the arguments that this fit suggests. A point can then be edited."""
     variables = list(map(quoted, stats.model.regressors))
     arguments = {
         "nothing": [""],
         "parameter": [quoted(parameter.name) for parameter in stats.model.parameters],
-        "point": [", ".join(f"{name}=110%" for name in variables)],
+        "point": [", ".join(f"{quoted(name)}={_beyond(stats, name)}" for name in stats.model.regressors)],
         "two parameters": [",".join(quoted(each.name) for each in stats.model.parameters[:2])],
         "two formulas": [
             f"{name},{quoted(response)}" for name in variables for response in stats.model.left.names
@@ -61,7 +77,7 @@ def _candidates(stats: Statistics, query: str) -> Iterator[str]:
     matches = [
         (entry, names)
         for entry, names in _index()
-        if all(any(word in name for name in names) for word in words)
+        if all(any(word in name or _SYNONYMS.get(word, word) in name for name in names) for word in words)
     ]
     for entry, _known in sorted(matches, key=rank):
         yield from _names(stats, entry)
@@ -98,17 +114,3 @@ def found(stats: Statistics, form: Form) -> Html:
     )
     buttons = [*tables, *islice(_statistics(stats, form, query), _MOST_FOUND)]
     return markup(buttons or node("p.note", _("Nothing by this name suits this fit.")))
-
-
-def table_switches(form: Form) -> Html:
-    chosen = form.lines("tables")
-    return markup(
-        setter(
-            "button.chip",
-            kind.title,
-            {"tables": "\n".join(each for each in TABLES if (each in chosen) != (each == name))},
-            id=f"table-{name}",
-            aria_pressed=str(name in chosen).lower(),
-        )
-        for name, kind in TABLES.items()
-    )

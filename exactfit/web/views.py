@@ -16,8 +16,9 @@ from exactfit.errors import DataError, ExactFitError, OptionError, Place
 from exactfit.explain.derivation import Presentation, general_derivation
 from exactfit.explain.display import DIGITS
 from exactfit.explain.steps import Plot, Step, Table
+from exactfit.explain.tables import TABLES
 from exactfit.i18n import _
-from exactfit.model.families import names_a_family
+from exactfit.model.families import family_name, names_a_family
 from exactfit.options import one_of
 from exactfit.problem.building import pose, with_table_read
 from exactfit.problem.problem import Problem
@@ -27,6 +28,7 @@ from exactfit.render.pictures import svg
 from exactfit.stats.statistics import statistics_of
 from exactfit.web import search
 from exactfit.web.annotated import marked_answer, model_typeset
+from exactfit.web.controls import switches
 from exactfit.web.fields import FIELDS
 from exactfit.web.form import Form
 from exactfit.web.grid import grid
@@ -60,6 +62,10 @@ class Solving:
     def is_general(self) -> bool:
         return self.form.kind == "table" and self.request.data is None
 
+    @property
+    def is_solved(self) -> bool:
+        return "fit" in vars(self)
+
     def parts(self, fault: Place | None) -> dict[str, Html]:
         """The input as it was read, as far as the stages have come."""
         request, problem, fit = (vars(self).get(name) for name in ("request", "problem", "fit"))
@@ -77,7 +83,14 @@ class Solving:
         if problem and not chosen:
             used = problem.model.regressors if name == "x" else problem.model.left.names
             chosen = "\n".join(problem.model.variables.get(each, each) for each in used)
-        values = dict.fromkeys([*self.request.data.headers, chosen])
+        headers = self.request.data.headers
+        if name == "x" and len(headers) > 2 and family_name(model_of(self.form)) == "linear":  # takes several
+            return node(
+                "div.columns",
+                node("span", FIELDS[name].label),
+                switches(name, chosen.splitlines(), {each: each for each in headers}),
+            )
+        values = dict.fromkeys([*headers, chosen])
         options = (
             node("option", each.replace("\n", ", "), value=each, selected=each == chosen) for each in values
         )
@@ -89,8 +102,8 @@ class Solving:
 
 
 _OF_OUTPUT = (
-    "view", "digits", "places", "search", "stats", "tables", "plot", "course", "method", "detail", "predict",
-    "title", "with_steps", "without_steps", "answer", "models", "only",
+    "view", "dropped", "digits", "places", "search", "stats", "tables", "plot", "course", "method", "detail",
+    "predict", "title", "with_steps", "without_steps", "answer", "models", "only",
 )  # fmt: skip
 solving = lru_cache(maxsize=1)(Solving)
 
@@ -117,7 +130,9 @@ class View:
 
 def _fit(view: View) -> Document:
     form = view.form
-    view.parts["switches"] = search.table_switches(form)
+    view.parts["switches"] = switches(
+        "tables", form.lines("tables"), {name: kind.title for name, kind in TABLES.items()}
+    )
     fit = view.solving.fit
     view.parts["found"] = search.found(fit.statistics, form)
     asked: dict[str, Any] = {"stats": form.lines("stats"), "tables": form.lines("tables"), "check": True}
@@ -165,8 +180,10 @@ def _check(view: View) -> Document | None:
         )
         return None
     judgement = judge_claims(stats, [text], True)
-    document = Document(None, verdict_steps(judgement, DIGITS, placed=False))
-    return view.shown(document, marked_answer(text, judgement))
+    view.shown(
+        Document(None, verdict_steps(judgement, DIGITS, beside_text=True)), marked_answer(text, judgement)
+    )
+    return Document(None, verdict_steps(judgement, DIGITS))
 
 
 def _compare(view: View) -> Document:

@@ -69,7 +69,7 @@ def tab(request, browser):
 def page(tab):
     tab.locator("#lang").select_option("en")
     choose(tab, "Solve")
-    tab.get_by_label("Examples").select_option(index=1)
+    example(tab, "A straight line")
     expect(tab.locator("#result")).to_contain_text("0.963333")
     yield tab
     complaints, tab.complaints[:] = list(tab.complaints), []
@@ -78,6 +78,11 @@ def page(tab):
 
 def choose(page, text):
     page.get_by_role("radiogroup").get_by_text(text, exact=True).click()
+
+
+def example(page, name):
+    page.get_by_text("Examples", exact=True).click()
+    page.get_by_role("button", name=name).click()
 
 
 def paste(page, box, content):
@@ -105,7 +110,6 @@ def test_a_pasted_table_is_settled_edited_and_fitted(page):
     expect(result).to_contain_text("−0.166667")  # 17/6 − 2 · 3/2
     expect(page.locator("#grid")).to_contain_text("switched off")
     page.get_by_label("row 3, column s").fill("3,5")
-    page.keyboard.press("Enter")
     expect(result).to_contain_text("fits the data exactly")
     expect(page.get_by_label("row 3, column s")).to_be_focused()
     expect(table).to_have_value(re.compile("3\t3,5\n"))
@@ -113,6 +117,20 @@ def test_a_pasted_table_is_settled_edited_and_fitted(page):
     paste(page, table, {"text/plain": "t\ts\n1\t1,000\n2\t2,000\n3\t4,000\n4\t5,000"})
     page.get_by_role("button", name="Decimal mark: point").click()
     expect(result).to_contain_text("1400")
+
+
+def test_cells_are_typed_and_pasted_as_in_a_spreadsheet(page):
+    table = page.get_by_label("The table", exact=True)
+    page.get_by_label("row 1, column y").select_text()
+    page.keyboard.type("70\n80\t30\t90\n", delay=40)
+    expect(table).to_have_value("x\ty\n1\t70\n2\t80\n30\t90\n4\t12\n5\t13")
+    paste(page, page.get_by_label("row 5, column x"), {"text/plain": "6\t1\r\n7\t2\r\n"})
+    expect(table).to_have_value(re.compile("4\t12\n6\t1\n7\t2$"))
+    page.get_by_label("Use row 2").uncheck()
+    expect(page.locator("#grid")).to_contain_text("switched off")
+    table.fill(table.input_value().replace("y\n", "y\n0\t0\n"))
+    expect(page.get_by_label("Use row 3")).not_to_be_checked()
+    expect(page.get_by_label("Use row 2")).to_be_checked()
 
 
 def test_a_table_from_a_web_page_keeps_its_columns(page):
@@ -249,7 +267,7 @@ def test_an_exercise_is_set_and_marked_and_stays_out_of_a_problems_link(page):
 
 def test_back_undoes_an_example(page):
     page.get_by_label("The table", exact=True).fill("(1, 2) (2, 3) (4, 9)")
-    page.get_by_label("Examples").select_option(index=2)
+    example(page, "A parabola through points")
     page.go_back()
     expect(page.get_by_label("The table", exact=True)).to_have_value("(1, 2) (2, 3) (4, 9)")
 
@@ -262,7 +280,7 @@ def test_a_slow_job_is_cancelled_or_replaced(page):
     expect(page.locator("#result")).to_be_empty()
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_text("Working…")).to_be_visible()
-    page.get_by_label("Examples").select_option(index=2)
+    example(page, "A parabola through points")
     expect(page.locator("#result")).to_contain_text("1.07143", timeout=55_000)  # 15/14, before the time limit
 
 
@@ -275,7 +293,7 @@ def test_a_job_past_the_time_limit_is_stopped(page):
 def test_it_fits_a_phone_and_every_control_is_named(page, lang):
     page.set_viewport_size({"width": 340, "height": 700})
     page.locator("#lang").select_option(lang)
-    for view, sign in {"solution": "h2", "check": "mark", "compare": "li", "fit": ".fitted"}.items():
+    for view, sign in {"solution": "h2", "check": ".note", "compare": "li", "fit": ".fitted"}.items():
         page.locator(f"label:has([name=view][value={view}])").click()
         expect(page.locator(f"#result {sign}").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 340

@@ -67,7 +67,6 @@ def test_dropped_files():
             {
                 "kind": "interval",
                 "function": "f(t) = t^2",
-                "variable": "t",
                 "low": "0",
                 "high": "1",
                 "model": "y = p + q*t",
@@ -183,7 +182,7 @@ def test_edits_and_switches_change_just_that(ys, shape, edited, off, new):
 
 
 def test_a_row_is_switched_on_again_and_an_emptied_row_stays():
-    assert ask([{"row": "3", "on": True}], data=LINE, drop="2-4")["set"] == {"drop": "2, 4"}
+    assert ask([{"row": "3", "on": True}], data=LINE, drop="2-4")["set"]["drop"] == "2, 4"
     emptied = ask([{"cell": "1 0", "text": ""}], data="y\n6\n9\n10\n12")["set"]
     assert emptied["data"] == "y\n6\nNA\n10\n12"
 
@@ -192,9 +191,10 @@ def test_a_row_is_switched_on_again_and_an_emptied_row_stays():
     ("query", "name"),
     [
         ("durbin", "dw"),
+        ("prediction interval", "pi_low(x=6)"),
         ("Дарбин", "dw"),
-        ("forecast", "predict(x=110%)"),
-        ("прогноз", "predict(x=110%)"),
+        ("forecast", "predict(x=6)"),
+        ("прогноз", "predict(x=6)"),
         ("-a/b", "-a/b"),
         ("standard error", "se(b)"),
     ],
@@ -300,3 +300,44 @@ def test_an_exercise_underlines_and_offers_in_its_own_fields():
     assert marked(parts(**{"task": "exercise", "exercise.model": "y = a ? x"})["exercise.model-marks"]) == [
         "?"
     ]
+
+
+@pytest.mark.parametrize(
+    ("data", "drop"),
+    [
+        (LINE.replace("y\n", "y\n0\t1\n"), "3, 6"),
+        (LINE.replace("1\t6\n", ""), "1, 4"),
+        (LINE.replace("\n5\t13", ""), "2"),
+        ("x = 1..5\ny = 5, 1, 7, 8, 2", ""),
+        (LINE.replace("\t10", "\t11"), "2, 5"),
+    ],
+)
+def test_the_same_rows_stay_off_when_the_text_changes(data, drop):
+    form = ask([{"row": "2", "on": False}, {"row": "5", "on": False}], data=LINE)["set"]
+    answer = ask(data=data, **form)
+    assert (form | answer.get("set", {}))["drop"] == drop
+    assert not FAULTS & answer["parts"].keys()
+
+
+def test_numbers_of_rows_that_are_being_typed_are_left_alone():
+    form = ask([{"row": "2", "on": False}], data=LINE)["set"]
+    assert "drop" not in ask(data=LINE, **form | {"drop": "2,3"})["set"]
+    assert "no observation 9" in words(str(parts(data=LINE, **form | {"drop": "2,9"})))
+
+
+def test_a_chosen_column_keeps_its_place_under_a_new_name():
+    form = {"data": "h\tage\tw\n1\t5\t2\n2\t4\t4\n3\t9\t7\n5\t1\t9", "x": "h", "y": "w"}
+    assert {"x": "h\nage"} in settings(parts(**form)["columns"])
+    assert ask([{"cell": "-1 0", "text": "H"}], **form)["set"]["x"] == "H"
+
+
+@pytest.mark.parametrize(
+    ("form", "place"),
+    [
+        ({"view": "check", "answer": "hello"}, "result"),
+        ({"stats": "foo"}, "result"),
+        ({"weights": "1/zz"}, "options-fault"),
+    ],
+)
+def test_an_error_stands_beside_its_field(form, place):
+    assert [name for name, html in parts(data=LINE, **form).items() if "fault" in html] == [place]

@@ -16,9 +16,9 @@ from exactfit.verify.keys import JudgedProblem
 from exactfit.verify.verdicts import Verdict
 
 
-def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int, placed: bool) -> Table:
+def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int, beside_text: bool) -> Table:
     claims = [verdict.claim for verdict in verdicts]
-    in_longer_text = placed and any(
+    in_longer_text = not beside_text and any(
         each.source and each.place and each.place.text != each.source.text.strip() for each in claims
     )
 
@@ -39,7 +39,7 @@ def _table(stats: Statistics, verdicts: Sequence[Verdict], digits: int, placed: 
     return without_blank_columns([*header, _("In the text")], list(map(row, verdicts)))
 
 
-def _explanations(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Content]:
+def _notes(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Content]:
     """What is said of several figures alike is said once."""
     said: dict[str, list[Verdict]] = {}
     for verdict in verdicts:
@@ -48,11 +48,11 @@ def _explanations(stats: Statistics, verdicts: Sequence[Verdict]) -> list[Conten
     notes = (
         _("{names}: {text}", names=mistakes.names(stats, group), text=note) for note, group in said.items()
     )
-    return [*mistakes.explanations(stats, verdicts), *notes]
+    return list(notes)
 
 
 def _blocks(
-    judgement: Judgement, verdicts: Sequence[Verdict], digits: int, placed: bool = True
+    judgement: Judgement, verdicts: Sequence[Verdict], digits: int, beside_text: bool = False
 ) -> list[Block]:
     stats = judgement.stats
     blocks: list[Block] = [
@@ -65,19 +65,20 @@ def _blocks(
         *map(Paragraph, filter(None, [mistakes.lead(stats, verdicts)])),
     ]
     if verdicts:
-        blocks.append(_table(stats, verdicts, digits, placed))
-    if explanations := _explanations(stats, verdicts):
+        blocks.append(_table(stats, verdicts, digits, beside_text))
+    causes = [] if beside_text else mistakes.explanations(stats, verdicts)
+    if explanations := [*causes, *_notes(stats, verdicts)]:
         blocks.append(Bullets(explanations))
     if judgement.excess:
         blocks.append(Paragraph(say.excess_text(stats, judgement.excess, digits)))
-    if judgement.unread:
+    if judgement.unread and not beside_text:
         blocks.append(Bullets(list(map(say.unread_text, judgement.unread))))
     return blocks
 
 
-def verdict_steps(judgement: Judgement, digits: int, placed: bool = True) -> list[Step]:
-    """`placed` says where in the text each figure stands."""
-    blocks = _blocks(judgement, judgement.verdicts, digits, placed)
+def verdict_steps(judgement: Judgement, digits: int, beside_text: bool = False) -> list[Step]:
+    """`beside_text`, in which the figures are marked, they need neither their places nor their causes."""
+    blocks = _blocks(judgement, judgement.verdicts, digits, beside_text)
     return [Step("verdicts", "", [*blocks, Paragraph(say.tally(judgement.verdicts, len(judgement.unread)))])]
 
 

@@ -32,11 +32,12 @@ export function fill(texts) {
 export function rebuild(lang) {
   const templates = [...document.querySelectorAll("template")];
   const template = templates.find((each) => each.lang === lang) ?? templates[0];
-  const focused = document.activeElement?.id;
+  const focused = document.activeElement?.closest("[id]")?.id;
   form.replaceChildren(template.content.cloneNode(true));
   document.documentElement.lang = template.lang;
   document.title = template.dataset.title;
-  if (focused) document.getElementById(focused)?.focus();
+  const same = focused && document.getElementById(focused);
+  if (same) (same.querySelector("summary") ?? same).focus();
 }
 
 function refresh() {
@@ -52,8 +53,11 @@ function refresh() {
     each.selectedIndex = Math.max(0, each.selectedIndex);
   }
   for (const twin of all("[data-twin]")) twin.textContent = field(twin.dataset.twin).value.slice(0, 5000);
+  // An option in a closed fold must not act unseen.
   for (const fold of all("details:not(.menu)")) {
-    fold.classList.toggle("used", [...fold.querySelectorAll("textarea, [type=checkbox]")].some((each) => now[each.name]));
+    const used = [...fold.querySelectorAll("label:not([hidden]) [name]")].filter((each) => now[each.name]);
+    const changed = used.filter((each) => !each.selectedOptions?.[0].defaultSelected);
+    fold.querySelector("small").textContent = changed.map((each) => each.labels[0].querySelector("span").textContent).join(" · ");
   }
 }
 
@@ -65,6 +69,7 @@ export function reveal(name) {
 
 export function show(parts) {
   const active = document.activeElement;
+  const selection = [active?.selectionStart, active?.selectionEnd];
   const isEditing = active?.dataset.cell && active.value !== active.defaultValue;
   for (const place of all("[data-part]")) {
     const html = parts[place.id] ?? "";
@@ -76,11 +81,13 @@ export function show(parts) {
     if (scrolled && place.firstElementChild) place.firstElementChild.scrollTop = scrolled;
     const same = hasFocus && document.getElementById(active.id);
     if (same) same.focus({ preventScroll: true });
-    if (same?.dataset?.cell) same.select();
+    if (same?.dataset?.cell) same.setSelectionRange(...(same.value === active.value ? selection : [0, same.value.length]));
   }
   for (const twin of all("[data-twin]")) {
     field(twin.dataset.twin).ariaInvalid = twin.id in parts || null;
-    if (twin.id in parts) twin.innerHTML = parts[twin.id];
+    if (!(twin.id in parts)) continue;
+    twin.innerHTML = parts[twin.id];
+    twin.closest("details")?.setAttribute("open", "");
   }
 }
 
@@ -89,4 +96,27 @@ export const touch = (element) => shownHtml.delete(element.closest("[data-part]"
 
 export function setStatus(name) {
   for (const each of all("[data-status]")) each.hidden = each.dataset.status !== name;
+}
+
+export function closeMenus() {
+  for (const menu of all(".menu[open]")) {
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  }
+}
+
+// As in a spreadsheet: Enter and the arrows go along a column, and Tab passes over the next row's switch.
+export function movedInTable({ target, key, shiftKey }) {
+  const row = target.closest(".grid tr");
+  if (!row) return false;
+  const rows = [...row.closest("table").rows];
+  const step = { Enter: shiftKey ? -1 : 1, ArrowDown: 1, ArrowUp: -1 }[key];
+  const wraps = key === "Tab" && !shiftKey && target === [...row.querySelectorAll("input")].pop();
+  if (!step && !wraps) return false;
+  const next = rows[rows.indexOf(row) + (step ?? 1)]?.cells[wraps ? 1 : target.closest("th, td").cellIndex].querySelector("input");
+  if (wraps && !next) return false;
+  target.blur();
+  (next ?? target).focus();
+  (next ?? target).select();
+  return true;
 }

@@ -1,6 +1,6 @@
 // What the user does becomes a request, and the reply goes on the page.
 
-import { fill, form, rebuild, reveal, setStatus, show, taskValues, touch, values } from "./form.js";
+import { closeMenus, fill, form, movedInTable, rebuild, reveal, setStatus, show, taskValues, touch, values } from "./form.js";
 import { Jobs } from "./jobs.js";
 import { fromBase64, fromFragment, toBase64, toFragment } from "./link.js";
 
@@ -8,6 +8,7 @@ const MOST_BYTES = Number(form.dataset.mostBytes);
 const LONGEST_LINK = 500_000;
 const TYPING_MS = 25;
 const QUIET_MS = 400; // a shorter wait is not shown
+const LONGEST_PRESS_MS = 600;
 const NOTICE_MS = 2500;
 const SAVING_MS = 350; // Safari allows only so many changes of the address
 
@@ -15,6 +16,7 @@ const jobs = new Jobs(Number(form.dataset.mostSeconds), (share) => (form.querySe
 const result = () => document.getElementById("result");
 let changes = []; // to the table, until a reply has written them into the fields
 let newest = 0;
+let released; // a part that is redrawn under a pressed button would lose the click
 let hasBadLink = false;
 const timers = {};
 
@@ -41,11 +43,13 @@ async function update(download) {
   later("typing");
   later("status", jobs.isLoading ? 0 : QUIET_MS, waitShown);
   const { reply, stopped } = new Blob([request]).size > MOST_BYTES ? { stopped: "too-large" } : await jobs.run(request);
+  await released;
   if (number !== newest) return reply?.file;
   changes = [];
   if (reply?.set) {
-    change(reply.set);
-    return update(download);
+    fill(reply.set);
+    later("saving", SAVING_MS, save);
+    if (!reply.parts) return update(download);
   }
   later("status");
   setStatus(stopped);
@@ -93,7 +97,7 @@ async function openAddress() {
   const linked = location.hash ? await fromFragment(location.hash.slice(1), MOST_BYTES).catch(() => null) : undefined;
   hasBadLink = linked === null;
   rebuild(lang);
-  open({ lang, ...(history.state ?? linked ?? JSON.parse(document.getElementById("examples").options[1].value)) });
+  open({ lang, ...(history.state ?? linked ?? JSON.parse(form.querySelector("[data-example]").dataset.example)) });
 }
 
 // What was settled for one table must not pass silently to the next.
@@ -149,7 +153,8 @@ const actions = {
 
 form.addEventListener("click", ({ target }) => {
   const asked = target.closest("button")?.dataset ?? {};
-  for (const menu of form.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !asked.download;
+  if (!target.closest(".menu[open] summary")) closeMenus();
+  if (asked.example) openExample(JSON.parse(asked.example));
   if (asked.renews) renew(asked.renews, JSON.parse(asked.set));
   else if (asked.set) change(JSON.parse(asked.set));
   if (asked.focus) reveal(asked.focus);
@@ -158,39 +163,54 @@ form.addEventListener("click", ({ target }) => {
 });
 
 form.addEventListener("input", ({ target, inputType }) => {
-  const { field, row } = target.dataset;
+  const { field, row, cell } = target.dataset;
   if (target.name === "data" && inputType !== "insertFromPaste") changes = []; // they were for the text before
-  if (target.id === "examples") openExample(JSON.parse(target.value));
-  else if (target.id === "lang") open(values());
-  else if (row) changes.push({ row, on: target.checked });
-  else if (!target.name && !field) return;
-  if (row) touch(target);
+  if (target.id === "lang") open(values());
+  if (row) changes.push({ row, on: target.checked });
+  if (cell) changes.push({ cell, text: target.value });
+  if (row || cell) touch(target);
   change(field ? { [field]: target.value } : {});
 });
 
 form.addEventListener("change", ({ target }) => {
   if (target.dataset.file) take(target.dataset.file, target.files[0]).then(() => (target.value = ""));
   if (!target.dataset.cell) return;
-  target.defaultValue = target.value;
-  touch(target);
-  changes.push({ cell: target.dataset.cell, text: target.value });
+  target.defaultValue = target.value; // the table may be drawn afresh again
   change();
 });
 
-form.addEventListener("paste", ({ target, clipboardData }) => {
+form.addEventListener("paste", (event) => {
+  const { target, clipboardData } = event;
+  const text = clipboardData.getData("text");
+  if (target.dataset.cell && /[\t\n]./.test(text)) {
+    event.preventDefault();
+    target.defaultValue = target.value;
+    changes.push({ cell: target.dataset.cell, text });
+    change();
+  }
   const name = target.closest("[data-drop]")?.dataset.drop;
   if (!name || target.selectionEnd - target.selectionStart < target.value.trim().length) return;
   renew(name, {});
   // The plain text of a web page's table may have lost its columns, or its exponents.
   const html = clipboardData.getData("text/html");
-  const isWhole = clipboardData.getData("text").includes("\t") && !html.includes("<sup");
+  const isWhole = text.includes("\t") && !html.includes("<sup");
   if (html.includes("<table") && !isWhole && name === "data") changes.push({ html });
 });
 
 form.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeMenus();
+  if (movedInTable(event)) event.preventDefault();
   if (event.key !== "Enter" || !/(model|search)$/.test(event.target.name)) return;
   event.preventDefault();
   if (event.target.name === "search") form.querySelector("#found button")?.click();
+});
+
+form.addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("[data-part]")) return;
+  released = new Promise((release) => {
+    addEventListener("click", () => setTimeout(release), { once: true });
+    setTimeout(release, LONGEST_PRESS_MS);
+  });
 });
 
 form.addEventListener("submit", (event) => event.preventDefault());
