@@ -19,9 +19,19 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def path_in_project(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def anchors(page):
+    """The addresses that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def pages_with(language):
     return pytest.mark.parametrize(
-        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+        "page", [page for page in PAGES if blocks(page, language)], ids=path_in_project
     )
 
 
@@ -56,10 +66,19 @@ def test_command_examples(page, capsys, program):
         assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"{command}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=path_in_project)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_manual_lists_every_page():
+    listed = re.findall(
+        r"\((\S+\.md)\)", (ROOT / "docs/README.md").read_text("utf-8").split("## Reference")[1]
+    )
+    assert {*listed, "README.md"} == {page.name for page in PAGES}
 
 
 @pytest.mark.parametrize("module", ["exactfit", "exactfit.numbers.value"])
