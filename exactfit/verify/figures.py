@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import sympy
 from flint import fmpq
@@ -49,7 +50,7 @@ class Reading:
     def unit(self) -> fmpq:
         return fmpq(0) if self.places is None else unit_of(self.places)
 
-    @property
+    @cached_property
     def ends(self) -> tuple[Value, Value]:
         below = above = self.unit * HALF
         if self.zeros and abs(self.value).known == self.unit * 10 ** (_FEWEST_KEPT - 1):
