@@ -19,7 +19,7 @@ from flint import fmpq
 
 from exactfit.data.cells import read_number
 from exactfit.data.options import ReadOptions, name_list
-from exactfit.data.readers.brackets import is_points
+from exactfit.data.readers.brackets import points_in
 from exactfit.data.readers.frames import frame_columns
 from exactfit.data.readers.typed import constants_apart
 from exactfit.errors import ExactFitError, ModelError, OptionError
@@ -245,7 +245,7 @@ def _with_column(data: Any, name: str, values: Any) -> tuple[Any, str]:
     if isinstance(data, TypedColumns):
         name = unused_name(name, [column.partition("=")[0] for column in data])
         return TypedColumns([*data, f"{name}={'; '.join(map(str, values))}"]), name
-    if isinstance(data, list | tuple | np.ndarray) or (isinstance(data, str) and is_points(data)):
+    if isinstance(data, list | tuple | np.ndarray) or points_in(data):
         data = WithColumns(data, {})
     if isinstance(data, WithColumns):
         beside, name = _with_column(data.columns, name, values)

@@ -11,7 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exactfit.data.readers.brackets import is_points
+from exactfit.data.readers.brackets import is_points, points_in
+from exactfit.data.readers.upload import Upload
 from exactfit.errors import DataError, ExactFitError, OptionError
 from exactfit.i18n import _
 from exactfit.options import declared
@@ -51,9 +52,9 @@ class KeyEntry:
     @property
     def file(self) -> Path | None:
         data = self.fields.get("data")
-        if not isinstance(data, str) or "\0" in data or is_points(data):
+        if self.folder is None or not isinstance(data, str) or "\0" in data or is_points(data):
             return None
-        return self.folder and self.folder / data
+        return self.folder / data
 
     @property
     def answer(self) -> Any:
@@ -77,7 +78,16 @@ class KeyEntry:
             return equations_request(self.fields["equations"], options)
         if system:
             return system_request(_numbers(self.fields["A"]), _numbers(self.fields["b"]), options)
-        return request_for(self.fields["model"], self.file or _columns(self.fields.get("data")), options)
+        return request_for(self.fields["model"], self.file or self._own_data(), options)
+
+    def _own_data(self) -> Any:
+        data = self.fields.get("data")
+        if not isinstance(data, str):
+            return _columns(data)
+        text = data if self.folder else Upload.pasted(data)  # a string would be looked for as a path
+        if not points_in(text):
+            raise OptionError(_("{name} cannot be {value}.", name="data", value=repr(data)))
+        return text
 
 
 class Key(NamedTuple):
@@ -86,11 +96,9 @@ class Key(NamedTuple):
 
 
 def _columns(columns: Any) -> Any:
-    """A column is a list, or text as on the command line: "1..5". Points are text or a list."""
-    if isinstance(columns, list) or (isinstance(columns, str) and is_points(columns)):
+    """A column is a list, or text as on the command line: "1..5". A list in their place is points."""
+    if isinstance(columns, list):
         return _numbers(columns)
-    if isinstance(columns, str):
-        raise OptionError(_("{name} cannot be {value}.", name="data", value=repr(columns)))
     if columns and any(isinstance(cells, str | int) for cells in columns.values()):
         return TypedColumns(
             f"{name}={'; '.join(map(str, cells)) if isinstance(cells, list) else cells}"

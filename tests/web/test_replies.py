@@ -231,6 +231,13 @@ def test_the_families_are_compared_with_the_typed_model():
     assert "hyperbolic" in shown["result"]
 
 
+def test_a_key_with_points_and_their_weights():
+    # Σwxy/Σwx² = (2·1 + 2·5)/(2·1 + 4)
+    key = '[[problem]]\nmodel = "y = b*x"\ndata = "(1, 1), (2, 5)"\nweights = [2, 1]\nask = ["b"]'
+    fields = {"mark.key": key, "mark.table": "student,b\nS1,2\nS2,7"}
+    assert re.findall(r"\d/1", words(parts(task="mark", **fields)["result"]))[:2] == ["1/1", "0/1"]
+
+
 def test_text_is_never_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["secret.csv", "(1,2) (2,3) (3,5)", "-", str(tmp_path / "secret.csv")]
