@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import io
 import json
 import re
 import subprocess
@@ -122,7 +123,8 @@ def test_a_pasted_table_is_settled_edited_and_fitted(page):
 def test_cells_are_typed_and_pasted_as_in_a_spreadsheet(page):
     table = page.get_by_label("The table", exact=True)
     page.get_by_label("row 1, column y").select_text()
-    page.keyboard.type("70\n80\t30\t90\n", delay=40)
+    for key in ("7", "0", "Enter", "8", "0", "Tab", "3", "0", "Tab", "9", "0", "Enter"):
+        page.keyboard.press(key, delay=40)
     expect(table).to_have_value("x\ty\n1\t70\n2\t80\n30\t90\n4\t12\n5\t13")
     paste(page, page.get_by_label("row 5, column x"), {"text/plain": "6\t1\r\n7\t2\r\n"})
     expect(table).to_have_value(re.compile("4\t12\n6\t1\n7\t2$"))
@@ -254,7 +256,7 @@ def test_an_exercise_is_set_and_marked_and_stays_out_of_a_problems_link(page):
     answers = f"student\tproblem\ta\tb\n=Z\t1\t2\t{slope}\nQ\t1\t2\t77"
     page.get_by_label("The table of answers", exact=True).fill(answers)
     expect(page.locator("#result")).to_contain_text("wrong: b")
-    rows = list(openpyxl.load_workbook(saved(page, "Excel")).active.values)
+    rows = list(openpyxl.load_workbook(io.BytesIO(saved(page, "Excel").read_bytes())).active.values)
     assert [(row[0], row[2]) for row in rows[1:]] == [("=Z", 2), ("Q", 1)]
     choose(page, "Solve")
     page.get_by_role("button", name="Copy link").click()
