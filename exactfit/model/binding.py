@@ -10,19 +10,19 @@ from functools import lru_cache
 
 import sympy
 
-from exactfit.errors import LimitError, ModelError, OptionError
+from exactfit.errors import ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.model.breakpoints import check_breakpoints, with_switches
 from exactfit.model.model import Model, not_a_column
 from exactfit.model.sides import implied_columns, is_backwards, lacks_column, row_index, stray_coefficient
 from exactfit.syntax import ParsedFormula, Vocabulary, parse_equation, parse_formula
 from exactfit.syntax.latex import plain_text
+from exactfit.syntax.limits import check_parameter_count
 from exactfit.syntax.nodes import Known
 from exactfit.syntax.parser import words
 from exactfit.syntax.printing import plain
 from exactfit.syntax.words import FUNCTIONS, FUSED_FUNCTIONS, MACRON, closest, is_usual_variable, lookalike
 
-MOST_PARAMETERS = 500
 _GREEK_NAMES = ("mu", "nu", "xi", "phi", "chi", "psi")
 _MOST_LISTED_COLUMNS = 12
 
@@ -39,7 +39,7 @@ def read_model(
     text, params = plain_text(text), params and tuple(str(plain_text(name)) for name in params)
     declared = (*(params or ()), *symbols, *(known.name for known in constants))
     typed = [str(token).strip("`") for token in words(text) if token.type in ("NAME", "QUOTED")]
-    _check_count(len(set(typed) - {*(columns or ()), *FUNCTIONS}) - 2)  # before the slower reading
+    check_parameter_count(len(set(typed) - {*(columns or ()), *FUNCTIONS}) - 2)  # before the slower reading
     guessed = columns is None and not params
     if columns is None:
         columns = implied_columns(text, declared, bool(params))
@@ -276,11 +276,6 @@ def _hides_data(name: str, columns: Sequence[str]) -> bool:
     return bool(columns and re.fullmatch(pattern, name)) and name not in _GREEK_NAMES
 
 
-def _check_count(parameters: int) -> None:
-    if parameters > MOST_PARAMETERS:
-        raise LimitError(_("A model may have at most {limit} parameters.", limit=MOST_PARAMETERS))
-
-
 def _check_parameters(names: Sequence[str], params: Sequence[str] | None, text: str) -> None:
     for name in params or ():
         if name not in names:
@@ -289,4 +284,4 @@ def _check_parameters(names: Sequence[str], params: Sequence[str] | None, text: 
         raise OptionError(_("A parameter is listed twice."))
     if not names:
         raise ModelError(_("The model has no parameter to fit."), text, (0, len(text)))
-    _check_count(len(names))
+    check_parameter_count(len(names))

@@ -11,7 +11,7 @@ import numpy as np
 
 from exactfit.data import CellTable, Dataset
 from exactfit.data.categories import Labels
-from exactfit.errors import LimitError, ModelError
+from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression
 from exactfit.numbers.columns import Array
@@ -19,8 +19,8 @@ from exactfit.problem.dates import MIRRORED, compared_with_date, span_in, with_d
 from exactfit.problem.domain import check_domain
 from exactfit.problem.rows import Rows
 from exactfit.syntax import ParsedFormula
-from exactfit.syntax.nodes import DEEPEST_NESTING, Condition, Indicator
-from exactfit.syntax.parser import check_length
+from exactfit.syntax.limits import check_depth, check_length
+from exactfit.syntax.nodes import Condition, Indicator
 from exactfit.syntax.r_formulas import masked
 from exactfit.syntax.shifts import closing_bracket, with_shifts
 from exactfit.syntax.words import closest
@@ -87,8 +87,7 @@ def _cuts(text: str, pattern: str) -> list[str]:
 def read_filter(text: str, table: CellTable, depth: int = 0) -> Filter:
     check_length(text)
     text = text.strip()
-    if depth > DEEPEST_NESTING:
-        raise LimitError(_("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING))
+    check_depth(depth)
     for operator, pattern in _JOINS.items():
         if len(parts := _cuts(text, pattern)[::2]) > 1:
             if not all(parts):

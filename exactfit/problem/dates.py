@@ -10,20 +10,20 @@ from exactfit.data import CellTable
 from exactfit.data.cells import is_date
 from exactfit.errors import ModelError
 from exactfit.i18n import _
-from exactfit.syntax.words import QUOTED_TEXT
+from exactfit.syntax.words import LABEL, without_quotes
 
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "≤": "≥", "≥": "≤"}
 
 _NAME, _RELATION = r"`[^`]+`|[^\W\d][\w.]*", r"[<>=!]=|[<>≤≥≠]"
-_DATE = rf"{QUOTED_TEXT}|\d++(?:(?:[-./:QM]|-Q|[ T](?=\d\d?:))\d++)*+(?![\w*^])"
+_DATE = rf"{LABEL}|\d++(?:(?:[-./:QM]|-Q|[ T](?=\d\d?:))\d++)*+(?![\w*^])"
 _AFTER = re.compile(rf"(?P<name>{_NAME})\s*(?P<sign>{_RELATION}|[-−])\s*(?P<date>{_DATE})")
 _BEFORE = re.compile(rf"(?<=\()\s*(?P<date>{_DATE})\s*(?P<sign>{_RELATION}|[-−])\s*(?P<name>{_NAME})")
-_STRAY = re.compile(rf"`[^`]*`|{QUOTED_TEXT}|(?<![\w.])(\d{{4}}-\d\d-\d\d|\d\d/\d\d/\d{{4}})(?!\d)")
+_STRAY = re.compile(rf"`[^`]*`|{LABEL}|(?<![\w.])(\d{{4}}-\d\d-\d\d|\d\d/\d\d/\d{{4}})(?!\d)")
 
 
 def span_in(table: CellTable, name: str, text: str) -> tuple[fmpq, fmpq] | None:
     """The counts at which a period begins and ends, if the column holds dates and `text` is one."""
-    timeline = table.timeline(name) if re.search(r"\d{4}", text) or is_date(text.strip("\"'")) else None
+    timeline = table.timeline(name) if re.search(r"\d{4}", text) or is_date(without_quotes(text)) else None
     if not timeline or not (span := timeline.span(text)):
         return None
     return timeline.count(span[0]), timeline.count(span[1])

@@ -21,6 +21,7 @@ from exactfit.problem.rows import Rows
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.printing import plain
+from exactfit.syntax.words import LABEL, without_quotes
 
 
 @runtime_checkable
@@ -61,7 +62,7 @@ def split_arguments(text: str, expected: int | None = None) -> list[str]:
     unless that would leave fewer than `expected` parts."""
     for separator in (r";|(?<!\d),|,(?!\d|\(\d+\))", r"[;,]"):
         parts, depth = [""], 0
-        for piece in re.split(rf"(`[^`]*`|\"[^\"]*\"|[()]|{separator})", text):
+        for piece in re.split(rf"(`[^`]*`|{LABEL}|[()]|{separator})", text):
             depth += (piece == "(") - (piece == ")")
             if piece in (";", ",") and depth == 0:
                 parts.append("")
@@ -95,9 +96,9 @@ def read_point(
         if name not in needed or name in point:
             break
         if name in label_names(model):
-            point[name] = cell.strip("\"'")
+            point[name] = without_quotes(cell)
         elif name in timelines and (count := timelines[name].point(cell)) is not None:
-            point[name], dates[name] = count, cell.strip("\"'")
+            point[name], dates[name] = count, without_quotes(cell)
         else:
             point[name] = read_cell(name, cell) if read_cell else read_value(cell, model.constants, symbols)
     else:

@@ -17,17 +17,19 @@ from exactfit.data import CellTable, Dataset, read_number
 from exactfit.data.categories import Labels
 from exactfit.errors import DataError, LimitError, ModelError, OptionError
 from exactfit.i18n import _, joined
-from exactfit.model.binding import MOST_PARAMETERS, read_expression
+from exactfit.model.binding import read_expression
 from exactfit.model.families import HIGHEST_POLYNOMIAL, Written
 from exactfit.model.model import Level
 from exactfit.numbers.columns import Scaled
 from exactfit.problem.domain import cell_text
+from exactfit.syntax.limits import check_parameter_count
 from exactfit.syntax.r_formulas import RFormula, masked
+from exactfit.syntax.words import without_quotes
 
 MOST_LEVELS = 100
 
 _FACTOR = re.compile(r"(?:factor|as\.factor|C)\s*\((.+)\)", re.DOTALL)
-_RELEVEL = re.compile(r"relevel\s*\(\s*+(.*?\S)\s*+,\s*+(?:ref\s*=\s*+)?[\"']?(.*?\S)[\"']?\s*+\)", re.DOTALL)
+_RELEVEL = re.compile(r"relevel\s*\(\s*+(.*?\S)\s*+,\s*+(?:ref\s*=\s*+)?(.*?\S)\s*+\)", re.DOTALL)
 _POLY = re.compile(
     r"poly\s*\((.+?),\s*(?:degree\s*=\s*)?(\d{1,9})\s*(,\s*raw\s*=\s*T(?:RUE)?\s*)?\)", re.DOTALL
 )
@@ -74,7 +76,7 @@ class Terms:
         if releveled := _RELEVEL.fullmatch(text):
             inner = releveled[1] if _FACTOR.fullmatch(releveled[1]) else f"factor({releveled[1]})"
             found = self._category(inner)
-            return found and replace(found, base=releveled[2])
+            return found and replace(found, base=without_quotes(releveled[2]))
         declared = _FACTOR.fullmatch(text)
         column = self._column(declared[1] if declared else text)
         if column is None or self._table is None:
@@ -150,8 +152,8 @@ class Terms:
                 )
                 spans_constant |= variable.is_category
                 choices.append(variable.columns[contrasts[text] :])
-            if (size := size + math.prod(map(len, choices))) > MOST_PARAMETERS:
-                raise LimitError(_("A model may have at most {limit} parameters.", limit=MOST_PARAMETERS))
+            size += math.prod(map(len, choices))
+            check_parameter_count(size)
             yield contrasts, [factors[::-1] for factors in product(*reversed(choices))]
 
     def _variable(self, text: str, levels: Mapping[str, Sequence[Level]]) -> _Variable:

@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from exactfit.errors import LimitError
-from exactfit.i18n import _
-from exactfit.syntax.nodes import DEEPEST_NESTING
-from exactfit.syntax.words import QUOTED_TEXT
+from exactfit.syntax.limits import check_depth
+from exactfit.syntax.words import LABEL
 
-_PIECES = re.compile(rf"(?:`[^`]*`\s*|(?<![^\W\d])[^\W\d][\w\u0300-\u036f]*\s*)?\(|`[^`]*`|{QUOTED_TEXT}|\)")
+_PIECES = re.compile(rf"(?:`[^`]*`\s*|(?<![^\W\d])[^\W\d][\w\u0300-\u036f]*\s*)?\(|`[^`]*`|{LABEL}|\)")
 _INNER_QUOTE = "´"  # stands for a backtick inside backticks
 
 
@@ -22,8 +20,7 @@ def _outermost(text: str) -> Iterator[tuple[int, int, int]]:
             if depth == 0:
                 start, opening = piece.start(), piece.end() - 1
             depth += 1
-            if depth > DEEPEST_NESTING:
-                raise LimitError(_("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING))
+            check_depth(depth)
         elif piece[0] == ")" and depth:
             depth -= 1
             if depth == 0:

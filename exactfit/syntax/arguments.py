@@ -6,9 +6,10 @@ import re
 
 from exactfit.errors import ModelError
 from exactfit.i18n import _
+from exactfit.syntax.words import LABEL
 
 _SEPARATOR = "\ue000"  # as the grammar has it
-_MARKS = re.compile(r"""`[^`]*`|"[^"]*"|'[^']*'|(?:(?<![^\W\d])(?P<name>max|min)\s*)?[(\[{]|[)\]},;]""")
+_MARKS = re.compile(rf"`[^`]*`|{LABEL}|(?:(?<![^\W\d])(?P<name>max|min)\s*)?[(\[{{]|[)\]}},;]")
 _DECIMAL = re.compile(r"(?<![\w.])\d+,(?=\d+(?![\d.]))")  # up to a comma that may be inside a number
 
 

@@ -11,7 +11,8 @@ from exactfit.errors import ExactFitError, LimitError
 from exactfit.i18n import _
 from exactfit.numbers.columns import to_sympy
 from exactfit.numbers.functions import EXTREMA
-from exactfit.syntax.nodes import DEEPEST_NESTING, Condition, Constant, Indicator, Known, ParsedFormula, Span
+from exactfit.syntax.limits import check_depth
+from exactfit.syntax.nodes import Condition, Constant, Indicator, Known, ParsedFormula, Span
 from exactfit.syntax.numerals import LARGEST_EXPONENT, exact_numeral, numeral_readings
 from exactfit.syntax.operations import Operations, Part
 from exactfit.syntax.parser import Branch, base_of, is_kind, span, unsigned
@@ -69,9 +70,7 @@ class Builder:
 
     def _descend(self, levels: int, node: Branch) -> None:
         self._depth += levels
-        if self._depth > DEEPEST_NESTING:
-            message = _("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING)
-            raise self._operations.error(message, span(node), LimitError)
+        check_depth(self._depth, self._source, span(node))
 
     def _terms(self, tree: Branch) -> list[Part]:
         signs, nodes = ["+", *tree.children[1::2]], tree.children[::2]

@@ -9,10 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from exactfit.errors import ExactFitError, LimitError, ModelError, Rewritten
+from exactfit.errors import ModelError, Rewritten
 from exactfit.i18n import _
-from exactfit.syntax.nodes import DEEPEST_NESTING, Span
-from exactfit.syntax.words import FUNCTIONS, GREEK_LETTERS, HAT, MACRON, two_readings
+from exactfit.syntax.limits import check_depth
+from exactfit.syntax.nodes import Span
+from exactfit.syntax.words import FUNCTIONS, GREEK_LETTERS, HAT, LABEL, MACRON, two_readings
 
 Pieces = list[tuple[str, Span]]  # an empty piece ends a name
 
@@ -67,7 +68,7 @@ _UNESCAPED = {
     )
     if name[1:2] in _CONTROLS and len(name) > 3
 }
-_QUOTED = r"`[^`]*`|\"[^\"]*\""
+_QUOTED = rf"`[^`]*`|\"[^\"]*\"|(?<==)\s*(?:{LABEL})"  # elsewhere, «…» may hold a formula
 _COMMAND = rf"\\[a-zA-Z]+|(?:{'|'.join(_UNESCAPED)})(?![a-zA-Z])|\\.|\{{,\}}"
 _IS_LATEX = rf"{_COMMAND}|[_^]\{{|\$.*\$|[ˣᵗ]"
 _TOKEN = rf"{_QUOTED}|(?<=\d)\\,(?=\d{{3}}(?!\d))(?P<thousands>)|{_COMMAND}|."
@@ -127,8 +128,8 @@ class _Reader:
             if match["thousands"] is None
         ][::-1]
 
-    def _error(self, message: str, start: int, kind: type[ExactFitError] = ModelError) -> ExactFitError:
-        return kind(message, self._source, (start, self._end))
+    def _error(self, message: str, start: int) -> ModelError:
+        return ModelError(message, self._source, (start, self._end))
 
     def _take(self) -> tuple[str, Span]:
         token = self._tokens.pop()
@@ -176,9 +177,7 @@ class _Reader:
     def _item(self, before: Pieces) -> Pieces:
         word, place = self._take()
         self._depth += 1
-        if self._depth > DEEPEST_NESTING:
-            message = _("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING)
-            raise self._error(message, place[0], LimitError)
+        check_depth(self._depth, self._source, place)
         pieces = (
             self._command(word, place, before) if word[0] == "\\" else self._character(word, place, before)
         )

@@ -10,8 +10,6 @@ import sympy
 
 Span = tuple[int, int]
 
-DEEPEST_NESTING = 20  # brackets, powers, signs and functions inside one another
-
 
 class Numeral(sympy.Symbol):  # type: ignore[misc]
     """A decimal as it was typed, such as 8.314. It stands only in formulas kept for printing."""

@@ -8,18 +8,18 @@ from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from exactfit.errors import LimitError, ModelError
+from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.syntax.arguments import separated
-from exactfit.syntax.words import Vocabulary
+from exactfit.syntax.limits import check_length
+from exactfit.syntax.words import LABEL, Vocabulary
 
 Branch: TypeAlias = Any  # a lark Tree or Token
 
-LONGEST_TEXT = 30_000
 _LONGEST_EXPONENT = 20  # tokens looked ahead
 
 # Factors side by side form a `chain`; functions and ambiguous readings are settled when it is built.
-_GRAMMAR = r"""
+_GRAMMAR = rf"""
 sides: sum (EQUALS sum)?
 sum: product (SIGN product)*
 product: signed ((TIMES | OVER) signed)*
@@ -35,7 +35,7 @@ SEPARATOR: /\ue000/
 NUMBER: /([0-9]+([.,][0-9]+|\.)?|\.[0-9]+)([eE][-+−]?[0-9]+)?/
 NAME: /√|[^\W\d²³¹⁰-ⁿ¼-¾₀-₉]([^\W²³¹⁰-ⁿ¼-¾]|[.\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])*/
 QUOTED: /`[^`]+`/
-STRING: /"[^"]*"|'[^']*'|“[^”]*”|«[^»]*»/
+STRING: /{LABEL}/
 SUPERSCRIPT: /[⁺⁻]?[⁰¹²³⁴-⁹]+/
 POWER.2: /\^|\*\*/
 COMPARE.2: /[<>=!]=|[<>≤≥≠]/
@@ -43,8 +43,8 @@ EQUALS: /[=≈]/
 SIGN: /[-+−–]/
 TIMES: /[*·×⋅∙•∗]/
 OVER: /[\/÷⁄]/
-OPEN: /[(\[{]/
-CLOSE: /[)\]}]/
+OPEN: /[(\[{{]/
+CLOSE: /[)\]}}]/
 %ignore /[\s\u200b\ufeff]+/
 """
 _PARTNERS = {"(": ")", "[": "]", "{": "}"}
@@ -82,11 +82,6 @@ def tokens_of(node: Branch) -> list[Token]:
     if isinstance(node, Token):
         return [node]
     return [child for tree in node.iter_subtrees() for child in tree.children if isinstance(child, Token)]
-
-
-def check_length(text: str) -> None:
-    if len(text) > LONGEST_TEXT:
-        raise LimitError(_("A formula may have at most {limit} characters.", limit=LONGEST_TEXT))
 
 
 def words(text: str) -> list[Token]:

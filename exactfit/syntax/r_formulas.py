@@ -10,13 +10,11 @@ from itertools import product
 
 from lark import Lark, Token, UnexpectedInput
 
-from exactfit.errors import LimitError, ModelError
+from exactfit.errors import ModelError
 from exactfit.i18n import _
-from exactfit.syntax.nodes import DEEPEST_NESTING
-from exactfit.syntax.parser import Branch, check_length, is_kind, span
-from exactfit.syntax.words import QUOTED_TEXT
-
-MOST_TERMS = 500
+from exactfit.syntax.limits import check_depth, check_length, check_parameter_count
+from exactfit.syntax.parser import Branch, is_kind, span
+from exactfit.syntax.words import LABEL
 
 _GRAMMAR = r"""
 sum: SIGN? product (SIGN product)*
@@ -39,7 +37,7 @@ OPEN: /[(\[{]/
 CLOSE: /[)\]}]/
 %ignore /\s+/
 """
-_QUOTED = re.compile(f"`[^`]*`|'[^']*'|{QUOTED_TEXT}")
+_QUOTED = re.compile(f"`[^`]*`|{LABEL}")
 
 Term = frozenset[str]  # the variables that it multiplies
 
@@ -135,9 +133,8 @@ class _Reader:
         return replace(found, terms=self._distinct(found.terms, node))
 
     def _distinct(self, terms: Sequence[Term], node: Branch) -> list[Term]:
-        if len(distinct := list(dict.fromkeys(terms))) > MOST_TERMS:
-            message = _("A model may have at most {limit} parameters.", limit=MOST_TERMS)
-            raise LimitError(message, self._text, span(node))
+        distinct = list(dict.fromkeys(terms))
+        check_parameter_count(len(distinct), self._text, span(node))
         return distinct
 
     def _crossed(self, left: Sequence[Term], right: Sequence[Term], node: Branch) -> list[Term]:
@@ -210,9 +207,7 @@ class _Reader:
 
     def _group(self, tree: Branch) -> _Terms:
         self._depth += 1
-        if self._depth > DEEPEST_NESTING:
-            message = _("A formula may be nested at most {limit} deep.", limit=DEEPEST_NESTING)
-            raise LimitError(message, self._text, span(tree))
+        check_depth(self._depth, self._text, span(tree))
         found = self.terms(tree.children[1])
         self._depth -= 1
         return found

@@ -11,8 +11,8 @@ from itertools import count
 
 from exactfit.errors import LimitError, ModelError
 from exactfit.i18n import _
-from exactfit.syntax.parser import check_length
-from exactfit.syntax.words import QUOTED_TEXT, Vocabulary
+from exactfit.syntax.limits import check_length
+from exactfit.syntax.words import LABEL, Vocabulary
 
 TIMES = {*"tijknт", "time", "date", "year", "quarter", "month", "week", "day", "period", "год", "месяц"}
 MOST_NESTED = 4
@@ -21,7 +21,7 @@ _CANONICAL = re.compile(r"(?P<deltas>Δ*)(?P<column>.+?)(?:\((?P<index>\w+)(?P<s
 _NAME = r"`[^`]+`|[^\W\d](?:[^\W²³¹⁰-ⁿₐ-ₜᵢ]|\.(?=[^\W\d]))*"
 _SHIFT = r"\s*+(?P<index>[^\W\d]\w*+)?\s*+(?:(?P<sign>[-+−–])\s*+(?P<steps>\d{1,7}))?\s*+"
 _WORD = re.compile(
-    rf"""(?P<text>{QUOTED_TEXT}|'[^']*'|\\[A-Za-z]+(?:_\d)?)|(?P<call>(?<![^\W\d])(?:lag|diff)\s*\()"""
+    rf"(?P<text>{LABEL}|\\[A-Za-z]+(?:_\d)?)|(?P<call>(?<![^\W\d])(?:lag|diff)\s*\()"
     rf"|(?P<name>{_NAME})(?P<suffix>_?[(\[{{]{_SHIFT}[)\]}}])?"
 )
 _SUBSCRIPT = re.compile(r"ₜ(?:[₊₋][₀-₉]+)?|ᵢ[₊₋][₀-₉]+")
@@ -239,7 +239,7 @@ class _Rewriter:
 def closing_bracket(text: str, start: int) -> int | None:
     """The place of the bracket that closes the one just before `start`."""
     depth = 1
-    for found in re.compile(r"`[^`]*`|\"[^\"]*\"|'[^']*'|[()]").finditer(text, start):
+    for found in re.compile(rf"`[^`]*`|{LABEL}|[()]").finditer(text, start):
         depth += (found[0] == "(") - (found[0] == ")")
         if not depth:
             return found.start()

@@ -16,6 +16,7 @@ from exactfit.numbers.functions import ELEMENTARY, Abs, log2, log10
 from exactfit.syntax.nodes import Known
 
 QUOTED_TEXT = '"[^"]*"|“[^”]*”|«[^»]*»'  # no apostrophes: in prose they open nothing
+LABEL = rf"{QUOTED_TEXT}|(?<!\w)'[^']*'"  # text in a formula, as in (soil == 'clay'); O'Hara opens none
 _BY_OWN_NAME = {function.__name__: function for function in ELEMENTARY}
 FUNCTIONS: dict[str, Any] = {
     **_BY_OWN_NAME,
@@ -57,6 +58,10 @@ _LOOKALIKES = str.maketrans("аеорсухкАВЕКМНОРСТХУіονχΑ�
 def is_usual_variable(name: str) -> bool:
     """x, X, t or z, with or without an index."""
     return _USUAL_VARIABLE.fullmatch(name) is not None
+
+
+def without_quotes(text: str) -> str:
+    return text[1:-1].strip() if re.fullmatch(LABEL, text) else text
 
 
 def two_readings(one: str, other: str) -> Message:

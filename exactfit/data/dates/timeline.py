@@ -15,6 +15,7 @@ from exactfit.data.dates.spellings import DAY, SECOND, YEAR, clock, first_of, pa
 from exactfit.errors import DataError
 from exactfit.i18n import _, localised
 from exactfit.numbers.columns import Array, Scaled
+from exactfit.syntax.words import without_quotes
 
 MAX_DATE_RANGE = 100_000
 FARTHEST = 500_000 * DAY  # from its origin, a count is still shown as a date
@@ -162,7 +163,7 @@ class Timeline:
 
     def span(self, text: str) -> tuple[int, int] | None:
         """Where the period that a user names begins and ends; a time has no length. None if it is no date."""
-        text = text.strip(" \"'")
+        text = without_quotes(text.strip())
         day, time = parts(text if self.grain == "clock" else separated(text))
         if self.grain != "clock" and re.fullmatch(YEAR, text):
             found = {"": first_of(int(text))}
