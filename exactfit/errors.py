@@ -19,7 +19,7 @@ def printable(text: str) -> str:
 
 
 def _is_control(char: str) -> bool:
-    """Or one of the two that no XML file may hold."""
+    """U+FFFE and U+FFFF count too, since no XML file may hold them."""
     return char in "\ufffe\uffff" or (char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs"))
 
 

@@ -50,8 +50,9 @@ class Setting(NamedTuple):
     value: str | None
 
     def as_keyword(self) -> str:
-        value = "…" if self.value is None else self.value if self.value == "True" else f'"{self.value}"'
-        return f"{self.option}={value}"
+        if self.value is None:
+            return f"{self.option}=…"
+        return f"{self.option}=True" if self.value == "True" else f'{self.option}="{self.value}"'
 
 
 _spelling: ContextVar[Callable[[Setting], str]] = ContextVar("spelling", default=Setting.as_keyword)

@@ -20,7 +20,7 @@ from exactfit.i18n import LANGUAGES, _, joined, language, localised
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_WORDS: dict[object, str] = {
+_TYPE_NAMES: dict[object, str] = {
     str: _("text"),
     int: _("a whole number"),
     bool: _("True or False"),
@@ -30,21 +30,21 @@ _WORDS: dict[object, str] = {
 }
 
 
-def _choices(hint: Any) -> tuple[Any, ...]:
+def _alternatives(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
 def _misfit(value: object, hint: Any) -> str | None:
     """The type of `value`, and of the item at fault, unless it fits."""
     found = "None" if value is None else type(value).__name__
-    for choice in _choices(hint):
-        kind = get_origin(choice) or choice
+    for alternative in _alternatives(hint):
+        kind = get_origin(alternative) or alternative
         if kind not in (Sequence, Iterable):
             if _is_a(value, kind):
                 return None
         elif is_list(value):
             items = value if isinstance(value, Collection) else ()  # an iterator can be read only once
-            odd = next(filter(None, (_misfit(item, *get_args(choice)) for item in items)), None)
+            odd = next(filter(None, (_misfit(item, *get_args(alternative)) for item in items)), None)
             return odd and f"{found}[{odd}]"
     return found
 
@@ -70,8 +70,8 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
 
 def _check_type(name: str, value: object, hint: Any) -> None:
     if found := _misfit(value, hint):
-        kinds = (get_origin(each) or each for each in _choices(hint) if each is not NoneType)
-        wanted = joined((_WORDS[kind] for kind in kinds if kind in _WORDS), _(" or "))
+        kinds = (get_origin(each) or each for each in _alternatives(hint) if each is not NoneType)
+        wanted = joined((_TYPE_NAMES[kind] for kind in kinds if kind in _TYPE_NAMES), _(" or "))
         raise OptionError(_("{name} must be {wanted}, not {found}.", name=name, wanted=wanted, found=found))
 
 
@@ -89,9 +89,9 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 def several(given: Any) -> list[Any]:
     """A list, one item, or None for no items."""
-    return (
-        [] if given is None else list(given) if is_list(given) and not isinstance(given, Mapping) else [given]
-    )
+    if given is None:
+        return []
+    return list(given) if is_list(given) and not isinstance(given, Mapping) else [given]
 
 
 @contextmanager
@@ -153,7 +153,7 @@ def declared(record: Any) -> dict[str, Declared]:
     hints = get_type_hints(record)
 
     def choices(hint: Any) -> tuple[str, ...]:
-        return next((get_args(each) for each in _choices(hint) if get_origin(each) is Literal), ())
+        return next((get_args(each) for each in _alternatives(hint) if get_origin(each) is Literal), ())
 
     return {
         each.name: Declared(

@@ -66,9 +66,9 @@ def entrants(request: Request, models: Sequence[str], only: Sequence[str] | None
     problems = {}
     for model in wanted:
         if names_a_family(model):
-            problems[family_name(model) + "".join("".join(model.partition(":")[1:]).split())] = pose(
-                replace(line.request, model=model, x=xs, y=response)
-            )
+            _family, colon, number = "".join(model.split()).partition(":")
+            name = family_name(model) + colon + number
+            problems[name] = pose(replace(line.request, model=model, x=xs, y=response))
         else:
             problem = pose(replace(line.request, model=model, x=(), y=None))
             _check_response(problem, line.model.variables[response])
@@ -97,13 +97,13 @@ def _on_the_same_rows(problems: list[Problem]) -> list[Problem]:
         if (data := problem.data)
     ]
     numbers, labels = (tuple(dict.fromkeys(chain(*kind))) for kind in zip(*used, strict=True))
-    short = any(len({*own[0], *own[1]}) < len({*numbers, *labels}) for own in used)
+    some_lack_a_column = any(len({*own[0], *own[1]}) < len({*numbers, *labels}) for own in used)
 
-    def settled(problem: Problem) -> Problem:
+    def on_shared_rows(problem: Problem) -> Problem:
         request = replace(problem.request, also_needed=(numbers, labels), direct=problem.model.linear is None)
-        return pose(request) if short else replace(problem, request=request)
+        return pose(request) if some_lack_a_column else replace(problem, request=request)
 
-    alike = list(map(settled, problems))
+    alike = list(map(on_shared_rows, problems))
     if len({problem.data.n for problem in alike if problem.data}) > 1:
         raise ModelError(
             _("These models leave out different rows. Write their lags alike, as in y(t) - y(t-1).")

@@ -18,8 +18,8 @@ from exactfit.model.sides import implied_columns, is_backwards, lacks_column, ro
 from exactfit.syntax import ParsedFormula, Vocabulary, parse_equation, parse_formula
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.limits import check_parameter_count
-from exactfit.syntax.nodes import Known
-from exactfit.syntax.parser import words
+from exactfit.syntax.nodes import KnownConstant
+from exactfit.syntax.parser import names_among, words
 from exactfit.syntax.printing import plain
 from exactfit.syntax.words import FUNCTIONS, FUSED_FUNCTIONS, MACRON, closest, is_usual_variable, lookalike
 
@@ -33,12 +33,12 @@ def read_model(
     columns: tuple[str, ...] | None,
     params: tuple[str, ...] | None = None,
     symbols: tuple[str, ...] = (),
-    constants: tuple[Known, ...] = (),
+    constants: tuple[KnownConstant, ...] = (),
 ) -> Model:
     """With `columns` None there are no data: the variables are the left side's names and x, t, z."""
     text, params = plain_text(text), params and tuple(str(plain_text(name)) for name in params)
     declared = (*(params or ()), *symbols, *(known.name for known in constants))
-    typed = [str(token).strip("`") for token in words(text) if token.type in ("NAME", "QUOTED")]
+    typed = names_among(words(text))
     check_parameter_count(len(set(typed) - {*(columns or ()), *FUNCTIONS}) - 2)  # before the slower reading
     guessed = columns is None and not params
     if columns is None:
@@ -46,7 +46,7 @@ def read_model(
     columns = tuple(column for column in columns if column not in declared)
     sources = {**_variables_in_another_case(typed, columns), **{column: column for column in columns}}
     # A name that is a column but for its case is not cut up into a product.
-    whole = [name for name in typed if name not in FUNCTIONS and _but_for_case(name, columns)]
+    whole = [name for name in typed if name not in FUNCTIONS and _in_another_case(name, columns)]
     vocabulary = Vocabulary(
         lambda name: name in sources and name not in declared,
         (*declared, *whole),
@@ -56,7 +56,7 @@ def read_model(
     left, right = parse_equation(text, vocabulary, is_model=True)
     data = [name for name in (*left.names, *right.names) if vocabulary.is_column(name)]
     if len(right.names) == 1 and not right.names.keys() & {*data, *declared}:
-        data += [name for name in right.names if _but_for_case(name, {*columns} - {*data})]
+        data += [name for name in right.names if _in_another_case(name, {*columns} - {*data})]
     if is_backwards(left, right, data, (*data, *symbols)):
         left, right = parse_equation(text, vocabulary, is_model=True, exchanged=True)
     variables = {name: sources[name] for name in (*left.names, *right.names) if vocabulary.is_column(name)}
@@ -66,7 +66,7 @@ def read_model(
     for name in [name for name in unknown if name not in (params or ())]:
         _check_script(name, right, columns)
         _check_mean(name, right, vocabulary)
-        matches = _but_for_case(name, unused)
+        matches = _in_another_case(name, unused)
         if len(matches) == 1 and (params or _cannot_be_parameter(name, right, unknown, unused)):
             variables[name] = matches[0]
         elif "." in name and name.rpartition(".")[2] in columns:
@@ -90,7 +90,10 @@ def read_model(
 
 
 def read_expression(
-    text: str, columns: Collection[str], symbols: Collection[str] = (), constants: Sequence[Known] = ()
+    text: str,
+    columns: Collection[str],
+    symbols: Collection[str] = (),
+    constants: Sequence[KnownConstant] = (),
 ) -> ParsedFormula:
     """A formula in the data alone, such as the weights."""
     quoted = f"`{text}`" if text in columns and "`" not in text else text
@@ -110,7 +113,8 @@ def _check_mean(name: str, formula: ParsedFormula, vocabulary: Vocabulary) -> No
         raise ModelError(message, formula.source, formula.names[name])
 
 
-def _but_for_case(name: str, columns: Collection[str]) -> list[str]:
+def _in_another_case(name: str, columns: Collection[str]) -> list[str]:
+    """The columns that differ from `name` only in case."""
     return [column for column in columns if column.casefold() == name.casefold() and column != name]
 
 
@@ -127,8 +131,9 @@ def _unknown_name(name: str, formula: ParsedFormula, columns: Sequence[str]) -> 
     _check_script(name, formula, columns)
     if meant := closest(name, columns):
         return not_a_column(name, formula, meant)
-    quoted = (plain(sympy.Symbol(column)) for column in columns[:_MOST_LISTED_COLUMNS])
-    listed = ", ".join(quoted) + ", …" * (len(columns) > _MOST_LISTED_COLUMNS)
+    listed = ", ".join(plain(sympy.Symbol(column)) for column in columns[:_MOST_LISTED_COLUMNS])
+    if len(columns) > _MOST_LISTED_COLUMNS:
+        listed += ", …"
     message = _("There is no column {name}. The columns are: {columns}.", name=name, columns=listed or "—")
     return ModelError(message, formula.source, formula.names[name])
 
@@ -144,10 +149,10 @@ def _left_parameters(
     """A name there that is a column but for its case is added to `variables`."""
     found = []
     unknown = [name for name in left.names if name not in variables and name not in symbols]
-    all_match = all(_but_for_case(name, columns) for name in unknown)
+    all_match = all(_in_another_case(name, columns) for name in unknown)
     for name in unknown:
         unused = [column for column in columns if column not in variables.values()]
-        matches = _but_for_case(name, unused)
+        matches = _in_another_case(name, unused)
         if name in (params or ()):
             found.append(name)
         elif len(matches) == 1 and (params or all_match or len(name) > 1):
@@ -185,7 +190,7 @@ def _checked_implicit(model: Model, columns: Sequence[str], unlisted: bool) -> M
 def _check_script(name: str, formula: ParsedFormula, columns: Sequence[str]) -> None:
     """Catch a Cyrillic х typed for a Latin x, or the reverse, also at the end of `bх`."""
     shapes = {lookalike(column): column for column in columns}
-    for part in Vocabulary(shapes.__contains__).split(lookalike(name), before_power=False):
+    for part in Vocabulary(shapes.__contains__).split(lookalike(name)):
         if part in shapes and shapes[part] not in name:
             message = _(
                 "There is no column {name}: it has a letter of another alphabet that looks the same. "
@@ -204,7 +209,7 @@ def _cannot_be_parameter(
     for term, _place in right.terms:
         names = {symbol.name for symbol in term.free_symbols}
         if name in names and len(names) > 1 and names <= set(unknown):
-            matching = {other for other in names if _but_for_case(other, unused)}
+            matching = {other for other in names if _in_another_case(other, unused)}
             words_only = {other for other in matching if len(other) > 1 and not other[1:].isdigit()}
             if matching == {name} or (name in words_only and words_only != names):
                 return True
@@ -233,6 +238,7 @@ def _check_terms(
 ) -> None:
     parameters = set(map(sympy.Symbol, names))
     data = {symbol for symbol in right.expr.free_symbols - parameters if symbol.name not in vocabulary.whole}
+    columns = (*unused, *(symbol.name for symbol in data))
     for term, place in right.terms:
         held = sorted((symbol.name for symbol in term.free_symbols & parameters), key=right.names.__getitem__)
         known = any(place[0] <= start < place[1] for start, _end in right.constants)
@@ -241,7 +247,7 @@ def _check_terms(
         if term.free_symbols <= parameters and len(held) > (0 if term.is_Pow else 1):
             suspect = next((name for name in held if is_usual_variable(name) or closest(name, unused)), None)
             if suspect or (unused and not data):
-                raise _unknown_name(suspect or held[-1], right, (*unused, *(symbol.name for symbol in data)))
+                raise _unknown_name(suspect or held[-1], right, columns)
     constants = {
         symbol.name
         for term, _place in right.terms
@@ -256,13 +262,9 @@ def _check_terms(
             and re.match(r"\s*(\^|\*\*)", right.source[right.names[name][1] :])
         ):
             raise _run_together(name, right, 1)
-        if (
-            name in constants
-            and name[-1].isalpha()
-            and name[:-1] in (*unused, *(symbol.name for symbol in data))
-        ):
+        if name in constants and name[-1].isalpha() and name[:-1] in columns:
             raise _run_together(name, right, -1)
-        if name in constants and _hides_data(name, (*unused, *(symbol.name for symbol in data))):
+        if name in constants and _hides_data(name, columns):
             raise _run_together(name, right, 1)
         lost_power = re.fullmatch(r"([^\W\d])(\w+?)([2-9])", name)
         if lost_power and vocabulary.is_column(lost_power[2]):

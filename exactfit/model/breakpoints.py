@@ -38,11 +38,9 @@ def with_switches(formula: ParsedFormula, moves: Callable[[sympy.Symbol, sympy.E
 def _kept_as_typed(expr: sympy.Expr, switches: Mapping[sympy.Expr, sympy.Expr]) -> sympy.Expr:
     if expr in switches:
         return ordered(switches[expr])
-    return (
-        expr.func(*(_kept_as_typed(part, switches) for part in expr.args), evaluate=False)
-        if expr.args
-        else expr
-    )
+    if not expr.args:
+        return expr
+    return expr.func(*(_kept_as_typed(part, switches) for part in expr.args), evaluate=False)
 
 
 def check_breakpoints(formula: ParsedFormula, parameters: Collection[sympy.Symbol]) -> None:

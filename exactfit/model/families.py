@@ -55,7 +55,7 @@ _LETTERS = "abcdefghijklmnopqrsuvw"
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenEquation:
     """A family's equation, and its parameters, which win over columns of the same name."""
 
     text: str
@@ -107,7 +107,9 @@ def family_columns(numeric: Sequence[str], x: Sequence[str], y: str | None) -> t
     return xs, y
 
 
-def family_equation(family: str, x: Sequence[str], y: str, constants: Collection[str] = ()) -> Written:
+def family_equation(
+    family: str, x: Sequence[str], y: str, constants: Collection[str] = ()
+) -> WrittenEquation:
     """A parameter that has the name of one of the `constants` is known, and is not fitted."""
     name, argument = family_name(family), family.partition(":")[2].strip()
     if name not in FAMILIES and name not in _WITH_ARGUMENT:
@@ -145,7 +147,7 @@ def family_equation(family: str, x: Sequence[str], y: str, constants: Collection
         for index, letter in enumerate(letters)
         if f"{{{index}}}" in template and letter not in constants
     )
-    return Written(f"`{y}` = " + template.format(*letters, x=quoted[0], xs=quoted), used)
+    return WrittenEquation(f"`{y}` = " + template.format(*letters, x=quoted[0], xs=quoted), used)
 
 
 def _polynomial(degree: str) -> str:
@@ -153,8 +155,12 @@ def _polynomial(degree: str) -> str:
         raise ModelError(_("The degree in poly:N must be a whole number, not {degree}.", degree=degree))
     if len(degree) > 6 or int(degree) > HIGHEST_POLYNOMIAL:
         raise LimitError(_("poly:N goes up to degree {limit}.", limit=HIGHEST_POLYNOMIAL))
-    powers = (f"{{{k}}}*{{x}}" + f"^{k}" * (k > 1) for k in range(1, int(degree) + 1))
-    return " + ".join(["{0}", *powers])
+    terms = (f"{{{k}}}*{power}" for k, power in enumerate(powers_of("{x}", int(degree)), 1))
+    return " + ".join(["{0}", *terms])
+
+
+def powers_of(base: str, degree: int) -> list[str]:
+    return [base if k == 1 else f"{base}^{k}" for k in range(1, degree + 1)]
 
 
 def _logistic(ceiling: str, constants: Collection[str]) -> str:

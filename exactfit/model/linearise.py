@@ -34,7 +34,7 @@ def linear_form(
     left: ParsedFormula,
     right: ParsedFormula,
     parameters: Sequence[sympy.Symbol],
-    negatives: Set[sympy.Expr] = frozenset(),
+    negatives: Set[sympy.Expr],
 ) -> LinearForm | None:
     """The first change that serves. They give different answers, so their order is fixed."""
     changes = _changes(left.expr, right.expr, set(parameters), negatives)
@@ -73,14 +73,14 @@ def _form(
     except Entangled:
         return None
     offset = groups.pop(_ONE, sympy.S.Zero)
-    plainly = groups.keys() <= set(parameters) and (
+    keeps_names = groups.keys() <= set(parameters) and (
         restated.change == "renaming" or len(groups) == len(parameters)
     )
-    renamed = _unchanged(groups, parameters) if plainly else _renamed(groups, parameters, taken)
+    renamed = _unchanged(groups, parameters) if keeps_names else _renamed(groups, parameters, taken)
     if renamed is None:
         return None
     coefficients, definitions, inverse, terms = zip(*renamed, strict=True)
-    as_typed = plainly and restated.change == "renaming"
+    as_typed = keeps_names and restated.change == "renaming"
     return LinearForm(
         response=restated.response,
         predictor=sympy.Add(offset, *map(sympy.Mul, coefficients, terms)),
@@ -156,13 +156,17 @@ def _sign(expr: sympy.Expr) -> int:
     return -1 if expr.as_coeff_Mul()[0].is_negative else 1
 
 
-_Renamed = list[
-    tuple[sympy.Symbol, sympy.Expr, sympy.Expr, sympy.Expr]
-]  # coefficient, definition, inverse, term
+class _Coefficient(NamedTuple):
+    """The A of a·e^(bx), which stands for ln a."""
+
+    symbol: sympy.Symbol
+    definition: sympy.Expr  # in the parameters
+    inverse: sympy.Expr  # its parameter, in the coefficients
+    term: sympy.Expr  # what it multiplies
 
 
-def _unchanged(groups: Groups, parameters: Sequence[sympy.Symbol]) -> _Renamed:
-    return [(name, name, name, groups.get(name, sympy.S.Zero)) for name in parameters]
+def _unchanged(groups: Groups, parameters: Sequence[sympy.Symbol]) -> list[_Coefficient]:
+    return [_Coefficient(name, name, name, groups.get(name, sympy.S.Zero)) for name in parameters]
 
 
 def _merged(groups: Groups) -> Groups:
@@ -182,7 +186,9 @@ def _merged(groups: Groups) -> Groups:
     return merged
 
 
-def _renamed(groups: Groups, parameters: Sequence[sympy.Symbol], taken: Set[str]) -> _Renamed | None:
+def _renamed(
+    groups: Groups, parameters: Sequence[sympy.Symbol], taken: Set[str]
+) -> list[_Coefficient] | None:
     """One new coefficient for each group, if the parameters can be recovered from them one by one."""
     pending = _merged(groups)
     if len(pending) != len(parameters):
@@ -193,7 +199,7 @@ def _renamed(groups: Groups, parameters: Sequence[sympy.Symbol], taken: Set[str]
         spare = chain(wanted, ascii_uppercase[place:], (f"C{index}" for index in count(1)))
         names[parameter] = sympy.Symbol(next(name for name in spare if name not in used))
         used.add(names[parameter].name)
-    found: dict[sympy.Symbol, tuple[sympy.Symbol, sympy.Expr, sympy.Expr, sympy.Expr]] = {}
+    found: dict[sympy.Symbol, _Coefficient] = {}
     while pending:
         definition = next((key for key in pending if len(key.free_symbols - found.keys()) == 1), None)
         if definition is None:
@@ -203,8 +209,10 @@ def _renamed(groups: Groups, parameters: Sequence[sympy.Symbol], taken: Set[str]
         inverse = isolate(definition, coefficient, parameter)
         if inverse is None:
             return None
-        known = {name: entry[2] for name, entry in found.items()}
-        found[parameter] = coefficient, definition, inverse.xreplace(known), pending.pop(definition)
+        known = {name: entry.inverse for name, entry in found.items()}
+        found[parameter] = _Coefficient(
+            coefficient, definition, inverse.xreplace(known), pending.pop(definition)
+        )
     return [found[parameter] for parameter in parameters]
 
 

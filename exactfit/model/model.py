@@ -17,7 +17,7 @@ from exactfit.model.scale import FITTED, LinearForm, Scale
 from exactfit.model.separate import isolate
 from exactfit.numbers.functions import Abs
 from exactfit.syntax import ParsedFormula
-from exactfit.syntax.nodes import Known
+from exactfit.syntax.nodes import Condition, Indicator, KnownConstant
 from exactfit.syntax.printing import plain
 from exactfit.syntax.shifts import Shifted
 from exactfit.syntax.words import closest
@@ -43,10 +43,10 @@ class Model:
     levels: Mapping[str, tuple[Level, ...]] = field(default_factory=dict)  # of each category, the base first
     shifts: tuple[Shifted, ...] = ()  # the variables that are lags or differences of a column
     from_terms: bool = False  # the parameters' names are ours, so the output says what each multiplies
-    constants: tuple[Known, ...] = ()  # also those that only the weights, a point or a claim will use
+    constants: tuple[KnownConstant, ...] = ()  # also those that only the weights, a point or a claim will use
 
     @property
-    def used_constants(self) -> list[Known]:
+    def used_constants(self) -> list[KnownConstant]:
         return [*self.left.constants.values(), *self.right.constants.values()]
 
     @cached_property
@@ -71,6 +71,20 @@ class Model:
         """The data of the right side, in order; with no response, all the data."""
         names = self.variables if self.implicit else self.right.names
         return tuple(name for name in names if name in self.variables)
+
+    @property
+    def responses(self) -> list[str]:
+        """The data that stand only on the left side."""
+        return [name for name in self.variables if name not in self.regressors]
+
+    @property
+    def comparisons(self) -> dict[Indicator, Condition]:
+        return {**self.left.comparisons, **self.right.comparisons}
+
+    @property
+    def data_symbols(self) -> set[sympy.Symbol]:
+        """The variables, and the columns of ones and zeros that comparisons make."""
+        return {*map(sympy.Symbol, self.variables), *self.comparisons}
 
     @cached_property
     def linear(self) -> LinearForm | None:

@@ -50,9 +50,8 @@ class LinearForm(Scale):
     terms: tuple[sympy.Expr, ...]
     offset: sympy.Expr
     shown_terms: tuple[sympy.Expr, ...]  # the terms as typed, unevaluated, for printing
-    signed: tuple[
-        sympy.Expr, ...
-    ] = ()  # formulas in the data of which a logarithm is taken, on either side of 0
+    # Formulas in the data of which a logarithm is taken, on either side of 0.
+    signed: tuple[sympy.Expr, ...] = ()
 
     @cached_property
     def gradient(self) -> tuple[sympy.Expr, ...]:

@@ -9,9 +9,8 @@ import sympy
 
 from exactfit.numbers.functions import BASED_LOGS
 
-Groups = dict[
-    sympy.Expr, sympy.Expr
-]  # {a formula in the parameters: the formula in the data that it multiplies}
+# For each formula in the parameters, the formula in the data that it multiplies.
+Groups = dict[sympy.Expr, sympy.Expr]
 
 _MOST_PRODUCTS = 5000
 _ONE = sympy.S.One

@@ -12,12 +12,18 @@ from exactfit.data.table import CellTable
 from exactfit.errors import DataError, ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression, read_model
-from exactfit.model.families import Written, family_columns, family_equation, family_name, names_a_family
+from exactfit.model.families import (
+    WrittenEquation,
+    family_columns,
+    family_equation,
+    family_name,
+    names_a_family,
+)
 from exactfit.problem.constants import check_constants, read_constants, refuse_taken
 from exactfit.problem.dates import with_dates
 from exactfit.problem.problem import Problem
 from exactfit.problem.request import Request, TypedColumns
-from exactfit.problem.signs import on_its_side
+from exactfit.problem.signs import with_signs_of_data
 from exactfit.problem.sources.chunks import KeptSums
 from exactfit.problem.unnamed import with_counter, with_named_columns
 from exactfit.syntax.latex import plain_text
@@ -55,7 +61,11 @@ def pose(request: Request) -> Problem:
         from exactfit.problem.sources.interval import Bounds
 
         bounds = Bounds.read(request.over, request.symbols, constants)
-    columns = table.names if table else kept.columns if kept else (bounds.variable.name,) if bounds else None
+    columns: tuple[str, ...] | None = (bounds.variable.name,) if bounds else None
+    if table:
+        columns = table.names
+    elif kept:
+        columns = kept.columns
     refuse_taken(constants, (*(columns or ()), *request.params, *request.symbols))
 
     if table is None and (request.counts or request.drop or request.where):
@@ -72,9 +82,9 @@ def pose(request: Request) -> Problem:
         table, columns, request = counted, counted.names, request.having(data=counted)
     errors = (request.weights, request.sigma, request.sigma_x)
     weights, sigma, sigma_x = (None if text is None else expression(text) for text in errors)
-    spent = {name for formula in (weights, sigma, sigma_x, counts) if formula for name in formula.names}
+    in_weights = {name for formula in (weights, sigma, sigma_x, counts) if formula for name in formula.names}
 
-    def posed(written: Written) -> Problem:
+    def posed(written: WrittenEquation) -> Problem:
         text, shifts = (
             with_shifts(with_dates(written.text, table), table.names) if table else (written.text, [])
         )
@@ -97,8 +107,10 @@ def pose(request: Request) -> Problem:
         )
         return problem if table is None else _with_table(problem, table)
 
-    equation = _equation(request, table, spent)
-    return on_its_side(posed(equation) if isinstance(equation, Written) else _with_levels(equation, posed))
+    equation = _equation(request, table, in_weights)
+    return with_signs_of_data(
+        posed(equation) if isinstance(equation, WrittenEquation) else _with_levels(equation, posed)
+    )
 
 
 def _in_own_words(error: ModelError, typed: str) -> ModelError:
@@ -130,7 +142,7 @@ def _with_table(problem: Problem, table: CellTable) -> Problem:
         raise DataError(hint) from None
 
 
-def _with_levels(terms: Terms, posed: Callable[[Written], Problem]) -> Problem:
+def _with_levels(terms: Terms, posed: Callable[[WrittenEquation], Problem]) -> Problem:
     problem, levels = posed(terms.written()), {}
     if terms.categories and problem.data:
         levels = terms.levels(problem.data)
@@ -140,15 +152,15 @@ def _with_levels(terms: Terms, posed: Callable[[Written], Problem]) -> Problem:
     return replace(problem, model=model, data=data)
 
 
-def _equation(request: Request, table: CellTable | None, spent: set[str]) -> Written | Terms:
-    """`spent` are the columns that the weights and the counts use."""
+def _equation(request: Request, table: CellTable | None, in_weights: set[str]) -> WrittenEquation | Terms:
+    """`in_weights` are the columns that the weights and the counts use."""
     xs, y = request.x, request.y
     if not names_a_family(request.model):
         if xs or y is not None:
             raise OptionError(_("{@x} and {@y} choose columns for a family; an equation names its own."))
         if not is_r_formula(text := plain_text(request.model)):
-            return Written(text, request.params)
-        used = {*spent, *(name.strip("`") for name in re.findall(r"`[^`]+`|[\w.]+", left_of(text)))}
+            return WrittenEquation(text, request.params)
+        used = {*in_weights, *(name.strip("`") for name in re.findall(r"`[^`]+`|[\w.]+", left_of(text)))}
         others = table.headers_besides(used) if table else ()
         from exactfit.problem.terms import Terms
 
@@ -164,7 +176,7 @@ def _equation(request: Request, table: CellTable | None, spent: set[str]) -> Wri
             if name in numeric or name.casefold() in ("x", "y") or len(table.headers) == 2
         )
         numeric = tuple(name for name in numeric if name != request.counts)
-        others = [name for name in numeric if name not in spent]
+        others = [name for name in numeric if name not in in_weights]
         xs, y = family_columns(others if len(others) == 2 else numeric, xs, y)
     if table is not None and request.x and family_name(request.model) == "linear":
         from exactfit.problem.terms import Terms

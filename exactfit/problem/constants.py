@@ -15,7 +15,7 @@ from exactfit.model import Model
 from exactfit.numbers.columns import Form, to_form, to_sympy
 from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.latex import plain_text
-from exactfit.syntax.nodes import Constant, Known, Numeral
+from exactfit.syntax.nodes import Constant, KnownConstant, Numeral
 from exactfit.syntax.numerals import exact_numeral, folded, numeral_readings, with_exponents
 from exactfit.syntax.printing import ordered
 from exactfit.syntax.words import lookalike
@@ -41,18 +41,18 @@ def given_constants(given: Any) -> dict[str, object]:
     return constants
 
 
-def read_constants(given: Mapping[str, object], decimal: str | None) -> tuple[Known, ...]:
+def read_constants(given: Mapping[str, object], decimal: str | None) -> tuple[KnownConstant, ...]:
     return tuple(_known(name, value, decimal) for name, value in given.items())
 
 
-def refuse_taken(constants: Sequence[Known], taken: Collection[str]) -> None:
+def refuse_taken(constants: Sequence[KnownConstant], taken: Collection[str]) -> None:
     for name in (known.name for known in constants if known.name in taken):
         raise OptionError(
             _("{name} is given as a constant, but is also a column, a parameter or a symbol.", name=name)
         )
 
 
-def _known(name: str, given: object, decimal: str | None) -> Known:
+def _known(name: str, given: object, decimal: str | None) -> KnownConstant:
     try:
         text = with_exponents(folded(plain_text(given))) if isinstance(given, str) else str(given)
         number = read_number(text if isinstance(given, str) else given, decimal=decimal)
@@ -61,9 +61,9 @@ def _known(name: str, given: object, decimal: str | None) -> Known:
         raise kind(_("The constant {name} cannot be read: {why}", name=name, why=error.message)) from None
     value, scientific = to_sympy(number), re.fullmatch(r"(-?\d+(?:\.\d+)?)[eE]\+?(-?)0*(\d+)", text)
     if scientific and numeral_readings(text)[0].value == number:
-        return Known(name, value, Numeral("{}e{}{}".format(*scientific.groups())))
+        return KnownConstant(name, value, Numeral("{}e{}{}".format(*scientific.groups())))
     decimals = exact_numeral(number) if isinstance(number, fmpq) and "/" not in text else None
-    return Known(name, value, ordered(value) if decimals is None else decimals)
+    return KnownConstant(name, value, ordered(value) if decimals is None else decimals)
 
 
 def check_constants(model: Model) -> None:
@@ -90,7 +90,9 @@ def constant_notes(model: Model) -> list[str]:
     return [note] if values else []
 
 
-def number_in_constants(text: str, constants: Sequence[Known], symbols: Collection[str] = ()) -> Form | None:
+def number_in_constants(
+    text: str, constants: Sequence[KnownConstant], symbols: Collection[str]
+) -> Form | None:
     """The value of a formula such as 2*T0; None if it names no constant."""
     if not constants:
         return None
@@ -104,7 +106,7 @@ def number_in_constants(text: str, constants: Sequence[Known], symbols: Collecti
     return to_form(formula.expr) if formula.constants and formula.names.keys() <= {*symbols} else None
 
 
-def read_value(cell: object, constants: Sequence[Known], symbols: Collection[str] = ()) -> Form:
+def read_value(cell: object, constants: Sequence[KnownConstant], symbols: Collection[str]) -> Form:
     """A number as in a cell, or a formula in the constants."""
     number = number_in_constants(cell, constants, symbols) if isinstance(cell, str) else None
     return read_number(cell, symbols=tuple(symbols)) if number is None else number

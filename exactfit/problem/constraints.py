@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 import sympy
 
@@ -38,7 +39,7 @@ def read_constraints(texts: Sequence[str], model: Model, symbols: Sequence[str])
     return constraints
 
 
-def _constraint(text: str, model: Model, form: LinearForm, symbols: Sequence[str] = ()) -> Constraint:
+def _constraint(text: str, model: Model, form: LinearForm, symbols: Sequence[str]) -> Constraint:
     """`a + b = 1`, or a point on the curve: `y(2) = 5`, `(2, 5)` or `x=2, y=5`."""
     text = plain_text(text)
     point = as_point(text, model)
@@ -101,7 +102,7 @@ def as_point(text: str, model: Model) -> str | None:
         values = split_arguments(pair[1], len(regressors) + 1)
     else:
         return text if text.count("=") > 1 and text.partition("=")[0].strip(" `") in model.variables else None
-    names = [*regressors, response, *[response] * len(values)]
+    names = chain(regressors, repeat(response))
     return "; ".join(
         part if "=" in part else f"`{name}`={part}" for name, part in zip(names, values, strict=False)
     )

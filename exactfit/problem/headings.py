@@ -22,11 +22,9 @@ def heading_of(problem: Problem, name: str) -> Heading:
     """`name` is the column's in the formulas."""
     column = problem.model.variables.get(name, name)
     found = heading(problem.table.header(column) if problem.table else "")
-    return (
-        found._replace(unit=localised(problem.timelines[name].unit_sign))
-        if name in problem.timelines
-        else found
-    )
+    if name in problem.timelines:
+        return found._replace(unit=localised(problem.timelines[name].unit_sign))
+    return found
 
 
 def is_calendar(problem: Problem, x: sympy.Symbol) -> bool:

@@ -83,7 +83,7 @@ def read_point(
     text: str,
     needed: Sequence[str],
     model: Model,
-    symbols: Sequence[str] = (),
+    symbols: Sequence[str],
     read_cell: Callable[[str, str], Cell] | None = None,
     timelines: Mapping[str, Timeline] = {},
 ) -> Point:
@@ -114,7 +114,7 @@ def read_point(
 
 def label_names(model: Model) -> list[str]:
     """The variables that are compared with text."""
-    comparisons = (*model.left.comparisons.values(), *model.right.comparisons.values())
+    comparisons = model.comparisons.values()
     return list(dict.fromkeys(each.left.name for each in comparisons if isinstance(each.right, str)))
 
 
@@ -136,6 +136,6 @@ def point_rows(
         place=lambda row: _("At this point"),
     )
     with_left = model.left.names.keys() & model.variables.keys() <= dict(point.settings).keys()
-    rows = Rows(data, {**model.right.comparisons, **(model.left.comparisons if with_left else {})})
+    rows = Rows(data, model.comparisons if with_left else model.right.comparisons)
     check_domain(rows, [*model.right.operations, *exprs], [*model.parameters, *unknowns])
     return rows

@@ -243,7 +243,7 @@ class Problem:
             "{n} row has weight zero and is no observation: {places}.",
             "{n} rows have weight zero and are no observations: {places}.",
             len(dropped),
-            places=joined(places + ["…"] * (len(dropped) > len(places)), "; "),
+            places=joined([*places, "…"] if len(dropped) > len(places) else places, "; "),
         )
         return Rows(rows.data.take(np.flatnonzero(signs)), self.comparisons), (*rows.data.notes, note)
 

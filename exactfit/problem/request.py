@@ -28,7 +28,13 @@ from exactfit.numbers.columns import to_sympy
 from exactfit.options import declared, is_list, option, refuse_unknown, several
 from exactfit.problem.asking import asked_by
 from exactfit.problem.constants import given_constants
-from exactfit.problem.given.reading import Typed, are_figures, is_constant_of, typed_figures, typed_items
+from exactfit.problem.given.reading import (
+    TypedFigures,
+    are_figures,
+    is_constant_of,
+    typed_figures,
+    typed_items,
+)
 from exactfit.problem.points import split_arguments
 from exactfit.syntax.printing import plain
 
@@ -100,11 +106,8 @@ def _starts(given: Any) -> dict[str, object]:
     """A mapping, or text such as a=1,b=0.5."""
     if isinstance(given, Mapping):
         return {str(name).strip("`"): value for name, value in given.items()}
-    parts = (
-        split_arguments(re.sub(r"(?<=\d)\s+(?=[^\W\d]\w*\s*=)", ";", given))
-        if isinstance(given, str)
-        else [""]
-    )
+    text = given if isinstance(given, str) else ""
+    parts = split_arguments(re.sub(r"(?<=\d)\s+(?=[^\W\d]\w*\s*=)", ";", text))
     if not all("=" in part for part in parts):
         raise OptionError(_("{@start} takes values such as a=1,b=0.5."))
     return {
@@ -175,7 +178,7 @@ class Request(ReadOptions):
         flag="constant",
     )
     over: Any = option(None, _("fit a function on an interval"), "x=A..B")
-    given: Typed | None = option(None, read=typed_figures)  # figures in place of the rows
+    given: TypedFigures | None = option(None, read=typed_figures)  # figures in place of the rows
     alpha: Any = option(None, _("the significance level (0.05)"))
     confidence: Any = option(None, _("the confidence level, 1 − alpha (0.95)"), "LEVEL")
     direct: bool = option(False, _("minimise the sum of squares itself, with no linearisation"))
@@ -235,7 +238,7 @@ def request_for(model: Any, data: Any, options: Mapping[str, Any]) -> Request:
         if is_list(options.get(name)):
             # Under the name of a parameter, as in sin(wt), the list would be fitted in its place.
             in_model = re.search(rf"(?<![^\W\d]){column}(?![^\W\d]{{2}})", text)
-            data, options[name] = _with_column(data, column + "_" * bool(in_model), options[name])
+            data, options[name] = _with_column(data, f"{column}_" if in_model else column, options[name])
     request = Request(text, data, **options)
     _level(request.alpha, request.confidence)  # a bad one is refused before any work
     return request

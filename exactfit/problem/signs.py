@@ -14,7 +14,7 @@ from exactfit.problem.rows import Rows
 _VOTING_ROWS = 25
 
 
-def on_its_side(problem: Problem) -> Problem:
+def with_signs_of_data(problem: Problem) -> Problem:
     """Most of the first rows decide, so that a row with the other sign is the one that gets named."""
     form, negatives = problem.model.linear, problem.kept.negatives if problem.kept else frozenset()
     if form is not None and form.signed:

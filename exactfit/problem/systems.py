@@ -16,6 +16,7 @@ from exactfit.i18n import _
 from exactfit.options import declared, refuse_unknown
 from exactfit.problem.constraints import linear_multiples
 from exactfit.problem.request import Request, formula_texts, request_for, unused_name
+from exactfit.problem.unnamed import array_columns
 from exactfit.syntax.formulas import parse_equation
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.words import Vocabulary
@@ -28,7 +29,7 @@ def _matrix_columns(matrix: Any) -> list[Any]:
     if hasattr(matrix, "columns"):
         return [matrix[name] for name in matrix.columns]
     if isinstance(matrix, np.ndarray) and matrix.ndim == 2:
-        return list(np.asanyarray(matrix.A if isinstance(matrix, np.matrix) else matrix).T)
+        return array_columns(matrix)
     rows = matrix.tolist() if hasattr(matrix, "tolist") else list(matrix)
     if any(isinstance(row, str) for row in rows) or len({len(row) for row in rows}) != 1:
         raise DataError(_("A must have rows of one length, and at least one number."))

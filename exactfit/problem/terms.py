@@ -18,7 +18,7 @@ from exactfit.data.categories import Labels
 from exactfit.errors import DataError, LimitError, ModelError, OptionError
 from exactfit.i18n import _, joined
 from exactfit.model.binding import read_expression
-from exactfit.model.families import HIGHEST_POLYNOMIAL, Written
+from exactfit.model.families import HIGHEST_POLYNOMIAL, WrittenEquation, powers_of
 from exactfit.model.model import Level
 from exactfit.numbers.columns import Scaled
 from exactfit.problem.domain import cell_text
@@ -99,24 +99,24 @@ class Terms:
         """Of each category, the base first."""
         return {each.column: _levels(each, data) for each in self.categories.values()}
 
-    def written(self, levels: Mapping[str, Sequence[Level]] = {}) -> Written:
+    def written(self, levels: Mapping[str, Sequence[Level]] = {}) -> WrittenEquation:
         offsets = [term[0] for term in self._formula.terms if len(term) == 1 and _is_offset(term[0])]
         terms = ["*".join(factors) for _term, columns in self._design(levels) for factors in columns]
         has_intercept = self._formula.has_intercept
         if not terms and not has_intercept:
             raise ModelError(_("The model has no parameter to fit."))
         names = self._parameters(len(terms)) if levels or not self.categories else self._numbered(len(terms))
-        pairs = zip(names, [""] * has_intercept + terms, strict=True)
+        pairs = zip(names, ["", *terms] if has_intercept else terms, strict=True)
         parts = [f"`{name}`*{term}" if term else f"`{name}`" for name, term in pairs]
         parts += [text.removeprefix("offset") for text in offsets]
         left = self._formula.left
         left = wrapped[2] if (wrapped := _WRAPPED.fullmatch(left)) else left
-        return Written(f"{left} = {' + '.join(parts)}", tuple(names))
+        return WrittenEquation(f"{left} = {' + '.join(parts)}", tuple(names))
 
     def _numbered(self, slopes: int) -> list[str]:
         taken = {*(self._table.names if self._table else ())}
         taken.update(re.findall(r"\w+", " ".join([self._formula.left, *map(" ".join, self._formula.terms)])))
-        places = range(not self._formula.has_intercept, slopes + 1)
+        places = range(0 if self._formula.has_intercept else 1, slopes + 1)
         stems = (letter * times for times in count(1) for letter in "bcdk")
         return next(names for stem in stems if taken.isdisjoint(names := [f"{stem}{j}" for j in places]))
 
@@ -151,7 +151,7 @@ class Terms:
                     spans_constant and (not rest or any(rest <= set(earlier) for earlier in terms[:place]))
                 )
                 spans_constant |= variable.is_category
-                choices.append(variable.columns[contrasts[text] :])
+                choices.append(variable.columns[1:] if contrasts[text] else variable.columns)
             size += math.prod(map(len, choices))
             check_parameter_count(size)
             yield contrasts, [factors[::-1] for factors in product(*reversed(choices))]
@@ -169,18 +169,16 @@ class Terms:
                 raise ModelError(message, text, (0, len(text)))
             if not 1 <= int(poly[2]) <= HIGHEST_POLYNOMIAL:
                 raise LimitError(_("poly:N goes up to degree {limit}.", limit=HIGHEST_POLYNOMIAL))
-            return _Variable([f"({poly[1]})" + f"^{k}" * (k > 1) for k in range(1, int(poly[2]) + 1)])
+            return _Variable(powers_of(f"({poly[1]})", int(poly[2])))
         if wrapped := _WRAPPED.fullmatch(text):
             if _is_offset(text):
                 raise ModelError(_("An offset cannot be part of an interaction."), text, (0, len(text)))
             is_logical = re.fullmatch(
                 r"\((?:[^()]|\([^()]*\))*?[<>=≤≥≠](?:[^()]|\([^()]*\))*\)", masked(wrapped[2])
             )
-            return (
-                _Variable([f"(1 - {wrapped[2]})", wrapped[2]], True)
-                if is_logical
-                else _Variable([wrapped[2]])
-            )
+            if is_logical:
+                return _Variable([f"(1 - {wrapped[2]})", wrapped[2]], is_category=True)
+            return _Variable([wrapped[2]])
         # In quotes, a name that is no column cannot pass for a product of some.
         is_name = _PLAIN_NAME.fullmatch(text) and (self._column(text) or not re.search("_[tnk]$|ₜ|ᵢ", text))
         return _Variable([f"`{self._column(text) or text.strip('`')}`" if is_name else text])

@@ -19,7 +19,7 @@ def refuse_trivial(model: Model, form: LinearForm, constraints: Sequence[Constra
     """a·x + b·y + c = 0 holds at a = b = c = 0, and a·x + b·y + c = 1 at c = 1, unless constrained."""
     if not model.implicit:
         return
-    data = {*map(sympy.Symbol, model.variables), *model.left.comparisons, *model.right.comparisons}
+    data = model.data_symbols
     parts = [sympy.expand_mul(expr).as_coefficients_dict(*data) for expr in (*form.terms, form.target)]
     shapes = dict.fromkeys([sympy.S.One, *(shape for part in parts for shape in part)])
     identity = [[value_of(sympy.S(part.get(shape, 0)), {}) for part in parts] for shape in shapes]

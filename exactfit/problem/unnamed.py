@@ -62,13 +62,17 @@ def with_named_columns(request: Request) -> Request:
     return request.having(data=table)
 
 
+def array_columns(array: Any) -> list[Any]:
+    return list(np.asanyarray(array.A if isinstance(array, np.matrix) else array).T)
+
+
 def _listed_columns(data: Any) -> list[Any] | None:
     """Of a list of numbers or of points, or of such an array."""
     if getattr(data, "ndim", 0) == 1 and not getattr(getattr(data, "dtype", None), "names", None):
         return [data]
     data = list(data) if isinstance(data, zip) else data
     if isinstance(data, np.ndarray) and data.ndim == 2:
-        columns = list(np.asanyarray(data.A if isinstance(data, np.matrix) else data).T)
+        columns = array_columns(data)
     elif type(data) not in (list, tuple, range) or not data:
         return None
     elif is_number(data[0]) or is_missing(data[0]):
@@ -118,7 +122,7 @@ def _sides(request: Request, columns: Collection[str] = ()) -> tuple[list[str], 
 
     def names(text: str) -> list[str]:
         typed = (word.strip("`") for word in re.findall(r"`[^`]+`|[^\W\d²³][^\W²³]*\u0302?[^\W²³]*", text))
-        parts = (part for word in typed for part in vocabulary.split(vocabulary.spelling(word), False))
+        parts = (part for word in typed for part in vocabulary.split(vocabulary.spelling(word)))
         return [part for part in dict.fromkeys(parts) if part not in fixed and not part.isdigit()]
 
     left, right = [*re.split(r"[=≈~]", model, maxsplit=1), ""][:2]

@@ -70,7 +70,7 @@ def _in_pieces(expr: sympy.Expr, x: sympy.Symbol) -> tuple[sympy.Expr, dict[Indi
 def _all_roots(stats: Statistics, measured: Measurement) -> list[RealRoot]:
     """A comparison that holds x cuts the curve into pieces. Each is solved, and keeps its own solutions."""
     x, point, model = measured.unknown, measured.point, stats.model
-    comparisons = {**model.left.comparisons, **model.right.comparisons}
+    comparisons = model.comparisons
     cutting = {name: each for name, each in comparisons.items() if x in each.free_symbols}
     gap, switches = _in_pieces(-stats.scale.residual, x)
     cutting |= switches

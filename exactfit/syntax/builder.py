@@ -1,8 +1,11 @@
-"""From a tree to a Formula: products without signs, functions without brackets, and what reads two ways."""
+"""From a tree to a formula: products without signs, functions without brackets, and what reads two ways."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 
 import sympy
 from lark import Token, Tree
@@ -12,10 +15,19 @@ from exactfit.i18n import _
 from exactfit.numbers.columns import to_sympy
 from exactfit.numbers.functions import EXTREMA
 from exactfit.syntax.limits import check_depth
-from exactfit.syntax.nodes import Condition, Constant, Indicator, Known, ParsedFormula, Span
+from exactfit.syntax.nodes import Condition, Constant, Indicator, KnownConstant, ParsedFormula, Span
 from exactfit.syntax.numerals import LARGEST_EXPONENT, exact_numeral, numeral_readings
 from exactfit.syntax.operations import Operations, Part
-from exactfit.syntax.parser import Branch, base_of, is_kind, span, unsigned
+from exactfit.syntax.parser import (
+    Branch,
+    base_of,
+    function_of,
+    is_bracket,
+    is_kind,
+    span,
+    text_of,
+    unsigned,
+)
 from exactfit.syntax.printing import plain
 from exactfit.syntax.run_on import RunOn
 from exactfit.syntax.words import EULER, FUNCTIONS, PI, Vocabulary, closest, two_readings
@@ -28,10 +40,11 @@ _UNKNOWN_FUNCTIONS = ("floor", "ceil", "round", "sign", "erf", "pow", "cbrt", "s
 class Builder:
     def __init__(self, source: str, vocabulary: Vocabulary) -> None:
         self._source, self._vocabulary = source, vocabulary
+        self._text, self._function = partial(text_of, source), partial(function_of, vocabulary=vocabulary)
         self._operations = Operations(source, vocabulary.is_column)
         self._names: dict[str, Span] = {}
         self._comparisons: dict[Indicator, Condition] = {}
-        self._constants: dict[Span, Known] = {}
+        self._constants: dict[Span, KnownConstant] = {}
         self._depth = 0
 
     def formula(self, tree: Branch) -> ParsedFormula:
@@ -54,23 +67,23 @@ class Builder:
             constants=self._constants,
         )
 
-    def _text(self, first: Branch, last: Branch = None) -> str:
-        return self._source[span(first)[0] : span(first if last is None else last)[1]]
-
     def _two_readings(self, first: Branch, last: Branch, one: str, other: str) -> ExactFitError:
         return self._operations.error(two_readings(one, other), (span(first)[0], span(last)[1]))
 
     def _part(self, node: Branch) -> Part:
         kind = str(node.data if isinstance(node, Tree) else node.type).lower()
-        nested = kind in ("group", "power", "signed")
-        self._descend(int(nested), node)
-        part: Part = getattr(self, f"_{kind}")(node)
-        self._depth -= nested
-        return part
+        build: Callable[[Branch], Part] = getattr(self, f"_{kind}")
+        if kind not in ("group", "power", "signed"):
+            return build(node)
+        with self._nested(node):
+            return build(node)
 
-    def _descend(self, levels: int, node: Branch) -> None:
-        self._depth += levels
+    @contextmanager
+    def _nested(self, node: Branch) -> Iterator[None]:
+        self._depth += 1
         check_depth(self._depth, self._source, span(node))
+        yield
+        self._depth -= 1
 
     def _terms(self, tree: Branch) -> list[Part]:
         signs, nodes = ["+", *tree.children[1::2]], tree.children[::2]
@@ -98,25 +111,21 @@ class Builder:
         return self._operations.multiply(factors, span(tree))
 
     def _check_division(self, left: Branch, right: Branch, divisors: list[Part]) -> None:
-        top, bottom = self._text(left), self._text(right)
         if len(divisors) > 1:
+            top, bottom = self._text(left), self._text(right)
             first = self._source[span(right)[0] : divisors[0].span[1]]
             rest = self._source[divisors[1].span[0] : span(right)[1]]
             raise self._two_readings(left, right, f"{top}/({bottom})", f"({top}/{first})*{rest}")
 
-    def _function(self, node: Branch) -> Any:
-        return self._vocabulary.function(str(base_of(node))) if is_kind(base_of(node), "NAME") else None
-
     def _factors(self, node: Branch) -> list[Part]:
         """The factors of a chain, with its sign on the first."""
         if is_kind(node, "signed"):
-            self._descend(1, node)
-            first, *rest = self._factors(node.children[1])
-            self._depth -= 1
+            with self._nested(node):
+                first, *rest = self._factors(node.children[1])
             place = (span(node)[0], first.span[1])
             return [first if node.children[0] == "+" else self._operations.negate(first, place), *rest]
         items, factors = list(node.children), []
-        for left, right in zip(items, items[1:], strict=False):  # noqa: RUF007
+        for left, right in pairwise(items):
             self._check_neighbours(left, right)
         while items:
             factors.append(self._applied(items) if self._function(items[0]) else self._part(items.pop(0)))
@@ -134,37 +143,36 @@ class Builder:
             if not (is_kind(exponent, "group") or (is_kind(exponent, "NUMBER") and named_base)):
                 start, power, rest = self._text(base), self._text(left.children[2]), self._text(right)
                 raise self._two_readings(left, right, f"{start}^({power}*{rest})", f"{start}^{power}*{rest}")
-        if (
-            is_kind(left, "NAME")
-            and is_kind(base_of(right), "group")
-            and len(left) > 1
-            and not self._vocabulary.knows(left)
-        ):
-            if left.lower() in EXTREMA:
-                message = _(
-                    "Write {name} with two or more arguments, as in {name}(x - k, 0).", name=left.lower()
-                )
-                raise self._operations.error(message, span(left))
-            meant = left.lower() if left.lower() in FUNCTIONS else closest(left, FUNCTIONS, cutoff=0.75)
-            if meant:
-                message = _("There is no function {name}. Did you mean {meant}?", name=str(left), meant=meant)
-                raise self._operations.error(message, span(left))
-            if left in _UNKNOWN_FUNCTIONS or left.lower().startswith(("log", "arc")):
-                raise self._operations.error(_("There is no function {name}.", name=str(left)), span(left))
+        if is_kind(left, "NAME") and is_bracket(right) and len(left) > 1 and not self._vocabulary.knows(left):
+            self._refuse_unknown_function(left)
+
+    def _refuse_unknown_function(self, name: Token) -> None:
+        """A name before a bracket is a factor, unless it looks like a function."""
+        lower = name.lower()
+        if lower in EXTREMA:
+            message = _("Write {name} with two or more arguments, as in {name}(x - k, 0).", name=lower)
+        elif meant := (lower if lower in FUNCTIONS else closest(name, FUNCTIONS, cutoff=0.75)):
+            message = _("There is no function {name}. Did you mean {meant}?", name=str(name), meant=meant)
+        elif name in _UNKNOWN_FUNCTIONS or lower.startswith(("log", "arc")):
+            message = _("There is no function {name}.", name=str(name))
+        else:
+            return
+        raise self._operations.error(message, span(name))
 
     def _applied(self, items: list[Branch]) -> Part:
         """Take a function and its argument off the front of `items`."""
         head = items.pop(0)
         if not items:
             raise self._operations.error(_("{name} needs an argument.", name=str(base_of(head))), span(head))
-        self._descend(int(not is_kind(base_of(items[0]), "group")), head)
-        depth, powers = self._depth - (not is_kind(base_of(items[0]), "group")), [head]
-        if is_kind(base_of(items[0]), "group"):
+        powers = [head]
+        if is_bracket(items[0]):
             powers.append(items.pop(0))
             argument = self._part(base_of(powers[-1]))
         else:
-            argument = self._applied(items) if self._function(items[0]) else self._bare_argument(head, items)
-        self._depth, place = depth, (span(head)[0], max(argument.span[1], span(powers[-1])[1]))
+            with self._nested(head):
+                is_function = self._function(items[0])
+                argument = self._applied(items) if is_function else self._bare_argument(head, items)
+        place = span(head)[0], max(argument.span[1], span(powers[-1])[1])
         result = self._operations.call(self._function(head), argument, place)
         for node in (node for node in powers if is_kind(node, "power")):
             exponent = self._part(node.children[-1])
@@ -178,9 +186,7 @@ class Builder:
     def _bare_argument(self, head: Branch, items: list[Branch]) -> Part:
         """The argument of `sin 2πx` runs to the next function or bracket; that of √ is one factor."""
         run = [items.pop(0)]
-        while (
-            items and head != "√" and not self._function(items[0]) and not is_kind(base_of(items[0]), "group")
-        ):
+        while items and head != "√" and not self._function(items[0]) and not is_bracket(items[0]):
             if self._vocabulary.is_column(str(base_of(run[-1]))):
                 name, first, rest = self._text(head), self._text(run[0], run[-1]), self._text(items[0])
                 raise self._two_readings(head, items[0], f"{name}({first}*{rest})", f"{name}({first})*{rest}")

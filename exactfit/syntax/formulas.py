@@ -18,7 +18,7 @@ from exactfit.syntax.builder import Builder
 from exactfit.syntax.lags import check_lags
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.nodes import ParsedFormula
-from exactfit.syntax.parser import parse, span, tokens_of
+from exactfit.syntax.parser import names_among, parse, span, tokens_of
 from exactfit.syntax.printing import plain
 from exactfit.syntax.words import EULER, PI, Vocabulary
 
@@ -55,9 +55,8 @@ def parse_equation(
 def _drop_arguments(left: Tree[Token], vocabulary: Vocabulary) -> None:
     """y(x) on the left is y, not a product."""
     tokens = sorted(tokens_of(left), key=span)
-    if [token.type for token in tokens] == ["NAME", "OPEN", "NAME", "CLOSE"] and not vocabulary.function(
-        tokens[0]
-    ):
+    is_call = [token.type for token in tokens] == ["NAME", "OPEN", "NAME", "CLOSE"]
+    if is_call and not vocabulary.function(tokens[0]):
         del max(left.find_data("chain"), key=lambda chain: len(chain.children)).children[1:]
 
 
@@ -97,7 +96,7 @@ def _drop_error_term(text: str, right: Any, vocabulary: Vocabulary) -> str:
 
 
 def _names(tree: Tree[Token], vocabulary: Vocabulary) -> list[str]:
-    names = (token.strip("`") for token in tokens_of(tree) if token.type in ("NAME", "QUOTED"))
+    names = names_among(tokens_of(tree))
     return [
         name for name in names if not (vocabulary.function(name) or vocabulary.constant(name) or name in PI)
     ]
@@ -119,7 +118,7 @@ def _constant(text: str, symbols: frozenset[str]) -> Form:
     return to_form(formula.expr)
 
 
-def checked_constant(expr: sympy.Expr, symbols: Collection[str] = ()) -> Form:
+def checked_constant(expr: sympy.Expr, symbols: Collection[str]) -> Form:
     """A SymPy object as a cell. It goes through the grammar, which holds it to the same rules as text."""
     if expr.is_Rational:
         return to_form(expr)

@@ -8,8 +8,16 @@ from itertools import pairwise
 
 from exactfit.errors import ModelError
 from exactfit.i18n import _
-from exactfit.syntax.parser import Branch, base_of, is_kind, span, tokens_of, words
-from exactfit.syntax.shifts import TIMES
+from exactfit.syntax.parser import (
+    Branch,
+    base_of,
+    is_bracket,
+    is_kind,
+    span,
+    tokens_of,
+    words,
+)
+from exactfit.syntax.shifts import TIME_INDICES
 from exactfit.syntax.words import Vocabulary, two_readings
 
 _IN_BRACKETS = re.compile(
@@ -25,7 +33,7 @@ def check_lags(text: str, left: Branch, right: Branch, vocabulary: Vocabulary) -
     responses = {token.strip("`") for token in tokens_of(left)}
     for chain in (*left.find_data("chain"), *right.find_data("chain")):
         for factor, following in pairwise(chain.children):
-            if not is_kind(base_of(factor), "group") and is_kind(base_of(following), "group"):
+            if not is_bracket(factor) and is_bracket(following):
                 _check_brackets(text, factor, following, responses, vocabulary)
     for word in words(text):
         if is_kind(word, "NAME"):
@@ -46,7 +54,7 @@ def _check_brackets(
     column, shift = name.strip("`"), _IN_BRACKETS.match(text, span(following)[0])
     if not shift or not vocabulary.is_column(column) or shift["index"] == column:
         return
-    if (column in responses or shift["index"].lower() in TIMES) if shift["index"] else shift["sign"]:
+    if (column in responses or shift["index"].lower() in TIME_INDICES) if shift["index"] else shift["sign"]:
         product = f"{text[start:end]}*({shift.group()[1:-1]})"
         if shift["sign"]:
             raise _refusal(text, column, product, (start, shift.end()))
@@ -59,9 +67,9 @@ def _check_subscript(text: str, word: Branch, responses: set[str], vocabulary: V
     indexed = _INDEXED.fullmatch(typed)
     if not step or not indexed:
         return
-    column = vocabulary.split(vocabulary.spelling(word), before_power=False)[-1]
+    column = vocabulary.split(vocabulary.spelling(word))[-1]
     if not (vocabulary.is_column(column) and _INDEXED_COLUMN.fullmatch(column)):
-        column = vocabulary.split(indexed["stem"], before_power=False)[-1]
+        column = vocabulary.split(indexed["stem"])[-1]
         if not vocabulary.is_column(column) or vocabulary.knows(word):
             return
     sign, amount = step[1][0], step[1][1:].strip()

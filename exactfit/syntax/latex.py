@@ -18,13 +18,15 @@ from exactfit.syntax.words import FUNCTIONS, GREEK_LETTERS, HAT, LABEL, MACRON, 
 Pieces = list[tuple[str, Span]]  # an empty piece ends a name
 
 
+def _commands(names: str) -> list[str]:
+    return [f"\\{name}" for name in names.split()]
+
+
 def _each(names: str, meaning: str) -> dict[str, str]:
-    return {f"\\{name}": meaning for name in names.split()}
+    return dict.fromkeys(_commands(names), meaning)
 
 
-_FUNCTIONS = {"\\max": "max", "\\min": "min"} | {
-    f"\\{name}": name for name in (*FUNCTIONS, "max", "min") if name != "sqrt"
-}
+_FUNCTIONS = {f"\\{name}": name for name in (*FUNCTIONS, "max", "min") if name != "sqrt"}
 _LETTERS = {
     **{f"\\{prefix}{name}": letter for name, letter in GREEK_LETTERS.items() for prefix in ("", "var", "up")},
     "\\ell": "l",
@@ -40,14 +42,13 @@ _SIGNS = {
     **_each("! ( ) [ ] displaystyle textstyle limits nonumber notag hline rm it bf", ""),
 }  # fmt: skip
 _SIZES = {f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")}
-_FRACTIONS = _each("frac dfrac tfrac cfrac nicefrac", "")
+_FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac")
 _ACCENTS = {**_each("hat widehat tilde widetilde", HAT), **_each("bar overline", MACRON)}
-_FONTS = _each(
+_FONTS = _commands(
     "text textrm textit textbf texttt mbox mathrm mathit mathbf mathsf mathtt boldsymbol bm vec "
-    "operatorname boxed ensuremath",
-    "",
+    "operatorname boxed ensuremath"
 )
-_UNSEEN = _each("label tag hspace phantom", "")
+_INVISIBLE = _commands("label tag hspace phantom")
 _MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "array")
 _DISPLAYS = ("equation", "displaymath", "math", "align", "aligned", "eqnarray", "gather", "split", "cases")
 
@@ -75,6 +76,7 @@ _TOKEN = rf"{_QUOTED}|(?<=\d)\\,(?=\d{{3}}(?!\d))(?P<thousands>)|{_COMMAND}|."
 # What closes a display and is no part of the formula: "i = 1, …, n", the equation's number, a full stop.
 _CLOSING = r"(?:[,;]\s*\(?[ijkt] ?= ?1[\s,2]*(?:…|\.\.\.)[\s,]*\w+\)?|[\s.,;])+$"
 _NUMBERED = r"\\q?quad\s*[(\[][\d.]+[)\]][\s$]*(?:\\\]|\\end\{\w+\*?\})?\s*"
+_LOOKED_BACK = 20  # pieces
 _ATOM = r"[\d.,]+|[^\W\d_]\u0302?(?:_\w+)?"
 
 
@@ -170,7 +172,7 @@ class _Reader:
         pieces: Pieces = []
         if self._tokens and self._tokens[-1][0] != "}":
             pieces = self.rest(self._take()[1]) if self._tokens[-1][0] == "{" else self._item([("^", (0, 0))])
-        if not _trimmed(pieces) and command not in (*_FONTS, *_UNSEEN):
+        if not _trimmed(pieces) and command not in (*_FONTS, *_INVISIBLE):
             raise self._error(_("{name} needs an argument.", name=command), start)
         return _trimmed(pieces)
 
@@ -211,10 +213,8 @@ class _Reader:
         base = before[-1][0] if before else ""
         if digits := re.compile(r"[0-9]+(?![ijt](?!\w))").match(self._source, place[1]):
             index = [self._take() for _digit in digits[0]]
-        elif (
-            base.isascii() and len(base) == 1 and self._next().isalnum()
-        ):  # perhaps a name such as floor_area
-            return [("_", place)]
+        elif base.isascii() and len(base) == 1 and self._next().isalnum():
+            return [("_", place)]  # perhaps a name such as floor_area
         else:
             index = self._argument("_", place[0])
         whole, text = (place[0], self._end), _text(index).replace(" ", "")
@@ -248,7 +248,7 @@ class _Reader:
             elif _text(inside) in FUNCTIONS:
                 inside = [(_text(inside), (start, self._end))]
             return [edge, *inside, edge]
-        if name in _UNSEEN and (unseen := re.compile(r"\*?\s*\{[^{}]*\}").match(self._source, place[1])):
+        if name in _INVISIBLE and (unseen := re.compile(r"\*?\s*\{[^{}]*\}").match(self._source, place[1])):
             self._skip_to(unseen.end())
             return [(" ", place)]
         if name in (r"\begin", r"\end"):
@@ -269,7 +269,7 @@ class _Reader:
         r"""It parts two statements, so the (x > 0) of "bx \quad (x > 0)" is no factor."""
         if re.compile(_NUMBERED).fullmatch(self._source, place[0]):
             self._tokens.clear()
-        last = _text(_trimmed(before[-20:]))[-1:]
+        last = _text(_trimmed(before[-_LOOKED_BACK:]))[-1:]
         joined = self._brackets or self._matrices or last in "+-−=≈·,;" or self._next() in "+-−=≈"
         return [(" " if joined else ";", place)]
 
@@ -284,7 +284,7 @@ class _Reader:
 
     def _fraction(self, name: str, place: Span, before: Pieces) -> Pieces:
         top, bottom = self._argument(name, place[0]), self._argument(name, place[0])
-        whole, earlier, following = (place[0], self._end), _trimmed(before[-20:]), self._next()
+        whole, earlier, following = (place[0], self._end), _trimmed(before[-_LOOKED_BACK:]), self._next()
         quotient = [*_operand(top), ("/", place), *_operand(bottom)]
         last, text = _text(earlier[-1:]), _text(quotient)
         number = re.search(r"(?:^|[-+−=≈(\[{,;& ])([0-9]+)$", _text(earlier))
@@ -295,7 +295,8 @@ class _Reader:
         if last in FUNCTIONS and is_factor:
             message = two_readings(f"{last}(({text})*…)", f"{last}({text})*…")
             raise self._error(message, earlier[-1][1][0])
-        opens = re.search(r"[=≈(\[{,;&]\s*[-−]?$", "(" * (len(before) <= 20) + _text(earlier))
+        behind = _text(earlier) if len(before) > _LOOKED_BACK else "(" + _text(earlier)  # the start opens too
+        opens = re.search(r"[=≈(\[{,;&]\s*[-−]?$", behind)
         closes = following in ("", *",;&)]}$", r"\\", r"\end", r"\right")
         return quotient if opens and closes else _bracketed(quotient, whole)
 
@@ -318,7 +319,9 @@ class _Reader:
 
     def _environment(self, command: str, place: Span) -> Pieces:
         """A matrix becomes [1 & 2; 3 & 4]; the frame of a display is dropped."""
-        pattern = r"\s*\{(\w+)\*?\}" + r"(?:\s*(?:\{[lcr|@ ]+\}|\[[lcr]\]))?" * (command == r"\begin")
+        pattern = r"\s*\{(\w+)\*?\}"
+        if command == r"\begin":
+            pattern += r"(?:\s*(?:\{[lcr|@ ]+\}|\[[lcr]\]))?"  # how the columns are aligned
         match = re.compile(pattern).match(self._source, place[1])
         self._skip_to(match.end() if match else place[1])
         if match and match[1] in _DISPLAYS:

@@ -19,7 +19,7 @@ class Constant(sympy.Symbol):  # type: ignore[misc]
     """The name of a known number, such as R. It too stands only in formulas kept for printing."""
 
 
-class Known(NamedTuple):
+class KnownConstant(NamedTuple):
     """A constant that the user gave."""
 
     name: str
@@ -55,4 +55,4 @@ class ParsedFormula:
     comparisons: Mapping[Indicator, Condition]
     degree: int = 1  # bounds how many times longer its values are than the data's
     error_term: str = ""  # the letter, dropped from the end, that could have been a parameter
-    constants: Mapping[Span, Known] = field(default_factory=dict)  # `expr` has their values
+    constants: Mapping[Span, KnownConstant] = field(default_factory=dict)  # `expr` has their values

@@ -25,7 +25,7 @@ HIGHEST_DEGREE = 500
 _LARGEST_BITS = 4 * LARGEST_EXPONENT
 _LONGEST_RADICAND_BITS = 2000  # SymPy tries to factor what stands under a root
 _HIGHEST_PLAIN_ROOT = 3
-_HIGHEST_TOWER = 4
+_MOST_NESTED_FUNCTIONS = 4
 _MOST_NESTED_EXTREMA = 5
 _LARGEST_ANGLE = 1e60
 _OF_RECIPROCAL = {
@@ -125,8 +125,11 @@ class Operations:
         for other in others:
             gap = value - other
             sign = None if gap.free_symbols else Value.of(gap).sign()
-            value = function(value, other) if sign is None else value if sign == function.side else other
-            if _extrema_deep(value) > _MOST_NESTED_EXTREMA:
+            if sign is None:
+                value = function(value, other)
+            elif sign != function.side:
+                value = other
+            if _extremum_depth(value) > _MOST_NESTED_EXTREMA:
                 message = _(
                     "max and min may be nested at most {limit} deep; a third argument is one more level.",
                     limit=_MOST_NESTED_EXTREMA,
@@ -145,8 +148,10 @@ class Operations:
 
     def _perform(self, operation: sympy.Expr, span: Span) -> None:
         """An operation on constants is checked now; one on data is kept, to be checked on each row."""
-        if not operation.free_symbols and _tower(operation) > _HIGHEST_TOWER:
-            message = _("Functions of a constant may be nested at most {limit} deep.", limit=_HIGHEST_TOWER)
+        if not operation.free_symbols and _function_depth(operation) > _MOST_NESTED_FUNCTIONS:
+            message = _(
+                "Functions of a constant may be nested at most {limit} deep.", limit=_MOST_NESTED_FUNCTIONS
+            )
             raise self.error(message, span, LimitError)
         needed = requirement(operation)
         if needed and not needed.expr.free_symbols and Value.of(needed.expr).sign() not in needed.signs:
@@ -162,15 +167,15 @@ class Operations:
                     raise self.too_large(span)
 
 
-def _tower(expr: sympy.Expr) -> int:
+def _function_depth(expr: sympy.Expr) -> int:
     """How deep functions and roots are nested. SymPy's time for a constant's sign is exponential in it."""
     own = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
-    return int(own) + max(map(_tower, expr.args), default=0)
+    return int(own) + max(map(_function_depth, expr.args), default=0)
 
 
-def _extrema_deep(expr: sympy.Expr) -> int:
+def _extremum_depth(expr: sympy.Expr) -> int:
     """A closed form doubles in length with each."""
-    return isinstance(expr, Extremum) + max(map(_extrema_deep, expr.args), default=0)
+    return isinstance(expr, Extremum) + max(map(_extremum_depth, expr.args), default=0)
 
 
 def _is_huge_angle(operation: sympy.Expr) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -72,6 +72,24 @@ def base_of(node: Branch) -> Branch:
     return node.children[0] if is_kind(node, "power") else node
 
 
+def is_bracket(node: Branch) -> bool:
+    """With or without a power."""
+    return is_kind(base_of(node), "group")
+
+
+def function_of(node: Branch, vocabulary: Vocabulary) -> Any:
+    """The function that a name stands for, with or without a power; else None."""
+    return vocabulary.function(str(base_of(node))) if is_kind(base_of(node), "NAME") else None
+
+
+def text_of(source: str, first: Branch, last: Branch = None) -> str:
+    return source[span(first)[0] : span(first if last is None else last)[1]]
+
+
+def names_among(tokens: Iterable[Token]) -> list[str]:
+    return [token.strip("`") for token in tokens if token.type in ("NAME", "QUOTED")]
+
+
 def unsigned(node: Branch) -> Branch:
     while is_kind(node, "signed"):
         node = node.children[1]
@@ -114,7 +132,7 @@ def _exponent_holds_data(tokens: list[Token], vocabulary: Vocabulary) -> bool:
     depth = 0
     for token in tokens:
         depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        names = vocabulary.split(vocabulary.spelling(token.strip("`")), before_power=False)
+        names = vocabulary.split(vocabulary.spelling(token.strip("`")))
         if token.type in ("NAME", "QUOTED") and any(map(vocabulary.is_column, names)):
             return True
         if depth <= 0 and token.type != "SIGN":

@@ -12,7 +12,7 @@ import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
 
-from exactfit.syntax.nodes import Constant, Indicator, Known, Numeral
+from exactfit.syntax.nodes import Constant, Indicator, KnownConstant, Numeral
 from exactfit.syntax.words import PI
 
 _PLAIN_HEIGHT = 8  # of a numerator or a denominator that stays a number beside a constant
@@ -29,8 +29,10 @@ def signed_factors(expr: sympy.Expr) -> tuple[bool, list[sympy.Expr], list[sympy
             pending += reversed(factor.args)
         elif factor.is_Rational:
             negative ^= factor.p < 0
-            above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
-            below += [sympy.Integer(factor.q)] * (factor.q != 1)
+            if abs(factor.p) != 1:
+                above.append(sympy.Integer(abs(factor.p)))
+            if factor.q != 1:
+                below.append(sympy.Integer(factor.q))
         elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
             below.append(
                 factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False)
@@ -160,7 +162,7 @@ def sympy_text(expr: sympy.Basic) -> str:
     return _SympySpelling()._print(expr)
 
 
-def by_name(expr: sympy.Expr, constants: Iterable[Known]) -> sympy.Expr:
+def by_name(expr: sympy.Expr, constants: Iterable[KnownConstant]) -> sympy.Expr:
     """A computed formula with the constants back in it: g·t²/2, not 981·t²/200. Its value is the same."""
     values = {Constant(each.name): each.value for each in constants if each.value.is_Rational}
     singles = [

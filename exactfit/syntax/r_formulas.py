@@ -86,7 +86,9 @@ def _with_opaque_calls(bare: str) -> str:
             if not depth:
                 chars[start : found.end()] = "_" * (found.end() - start)
         elif not found["close"] and (depth or found["call"] is not None):
-            start, depth = start if depth else found.start(), depth + 1
+            if not depth:
+                start = found.start()
+            depth += 1
     return "".join(chars)
 
 

@@ -3,10 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 
 from exactfit.errors import ModelError
-from exactfit.syntax.parser import Branch, base_of, is_kind, span, tokens_of, unsigned, words
+from exactfit.syntax.parser import (
+    Branch,
+    base_of,
+    function_of,
+    is_bracket,
+    is_kind,
+    names_among,
+    span,
+    text_of,
+    tokens_of,
+    unsigned,
+    words,
+)
 from exactfit.syntax.printing import may_be_fraction
 from exactfit.syntax.words import EULER, PI, Vocabulary, two_readings
 
@@ -16,6 +29,7 @@ _FARTHEST = 20  # factors looked ahead, so that a long product is read in linear
 class RunOn:
     def __init__(self, source: str, vocabulary: Vocabulary) -> None:
         self._source, self._vocabulary = source, vocabulary
+        self._text, self._function = partial(text_of, source), partial(function_of, vocabulary=vocabulary)
 
     def check(self, product: Branch) -> None:
         """Refuse the product, with both readings, if it holds such a place."""
@@ -35,10 +49,10 @@ class RunOn:
         self, head: Branch, chain: Sequence[Branch], later: Sequence[Branch], sign: Branch
     ) -> None:
         """sin 2x/3, sin 2*x and sin 2(x+1), but not sin x cos x or ln x/x. √ takes one factor."""
-        if head == "√" or _is_bracket(chain[0]):
+        if head == "√" or is_bracket(chain[0]):
             return
         start = len(list(takewhile(self._function, chain)))
-        run = list(takewhile(lambda item: not (_is_bracket(item) or self._function(item)), chain[start:]))
+        run = list(takewhile(lambda item: not (is_bracket(item) or self._function(item)), chain[start:]))
         end = start + (len(run) or 1)
         rest = self._reach(later[end:])
         if not rest:
@@ -91,12 +105,6 @@ class RunOn:
         message = two_readings(f"{head}({inside}{rest})", f"{head}({inside}){rest}")
         return ModelError(message, self._source, (span(start)[0], span(end)[1]))
 
-    def _text(self, first: Branch, last: Branch = None) -> str:
-        return self._source[span(first)[0] : span(first if last is None else last)[1]]
-
-    def _function(self, node: Branch) -> bool:
-        return is_kind(base_of(node), "NAME") and bool(self._vocabulary.function(base_of(node)))
-
     def _is_euler(self, node: Branch) -> bool:
         return node in EULER and not self._vocabulary.knows(node)
 
@@ -105,12 +113,8 @@ class RunOn:
         return is_kind(node, "power") and not self._text(node.children[-1]).isdigit()
 
     def _names(self, node: Branch) -> set[str]:
-        names = (token.strip("`") for token in tokens_of(node) if token.type in ("NAME", "QUOTED"))
+        names = names_among(tokens_of(node))
         return {name for name in names if not self._vocabulary.function(name) and name not in PI}
 
     def _holds_data(self, node: Branch) -> bool:
         return any(map(self._vocabulary.is_column, self._names(node)))
-
-
-def _is_bracket(node: Branch) -> bool:
-    return is_kind(base_of(node), "group")

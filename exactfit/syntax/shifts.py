@@ -14,8 +14,20 @@ from exactfit.i18n import _
 from exactfit.syntax.limits import check_length
 from exactfit.syntax.words import LABEL, Vocabulary
 
-TIMES = {*"tijknт", "time", "date", "year", "quarter", "month", "week", "day", "period", "год", "месяц"}
-MOST_NESTED = 4
+TIME_INDICES = {
+    *"tijknт",
+    "time",
+    "date",
+    "year",
+    "quarter",
+    "month",
+    "week",
+    "day",
+    "period",
+    "год",
+    "месяц",
+}
+_MOST_NESTED = 4
 
 _CANONICAL = re.compile(r"(?P<deltas>Δ*)(?P<column>.+?)(?:\((?P<index>\w+)(?P<shift>[-+]\d+)\))?")
 _NAME = r"`[^`]+`|[^\W\d](?:[^\W²³¹⁰-ⁿₐ-ₜᵢ]|\.(?=[^\W\d]))*"
@@ -55,7 +67,7 @@ class Shifted:
     def named(name: str, columns: Collection[str], index: str = "t") -> Shifted | None:
         """What `name` stands for, unless it is a column itself, or nothing."""
         found = None if name in columns else _CANONICAL.fullmatch(name)
-        if not found or len(found["deltas"]) > MOST_NESTED:
+        if not found or len(found["deltas"]) > _MOST_NESTED:
             return None
         for cut in range(len(found["deltas"]) + 1):  # a column's own name may begin with Δ
             if (column := found["deltas"][cut:] + found["column"]) in columns:
@@ -169,7 +181,7 @@ class _Rewriter:
         if word[0] == "`":
             return "", self._column(word[1:-1])
         vocabulary = Vocabulary(lambda name: self._column(name) is not None)
-        *before, last = vocabulary.split(vocabulary.spelling(word), before_power=False)
+        *before, last = vocabulary.split(vocabulary.spelling(word))
         return "".join(f"{part} " for part in before), self._column(last)
 
     def _word(self, text: str, found: re.Match[str], steps: int) -> tuple[str, int]:
@@ -189,7 +201,8 @@ class _Rewriter:
         is_new = column and column.name not in self.columns
         if column and (is_new or steps) and (steps or column.column in word):
             self.is_plainly_dynamic |= bool(is_new) and (on_left or word[0] == "`")
-            self.indices |= {column.index} if column.steps else set()
+            if column.steps:
+                self.indices.add(column.index)
             return before + self._quoted(replace(column, index=self.index, steps=column.steps + steps)), end
         return word, end
 
@@ -199,9 +212,10 @@ class _Rewriter:
         index, sign = found["index"], found["sign"]
         if not column or index == column.column or not (index or sign in ("-", "−", "–")):
             return None
-        if index and index.lower() not in TIMES:
+        if index and index.lower() not in TIME_INDICES:
             return None
-        self.indices |= {index} if index else set()
+        if index:
+            self.indices.add(index)
         self.is_plainly_dynamic |= bool(sign) or on_left or found["name"].endswith("_")
         back = int(found["steps"] or 0) * (-1 if sign == "+" else 1)
         return before + self._quoted(replace(column, steps=column.steps + back + steps))
@@ -210,15 +224,16 @@ class _Rewriter:
         name, end = found[0].rstrip(" (\t"), closing_bracket(text, found.end())
         if name in self.columns or end is None:
             return found[0], found.end()
-        place, self.is_plainly_dynamic = (found.start(), end + 1), True
+        place = found.start(), end + 1
+        self.is_plainly_dynamic = True
         given = _ARGUMENTS.fullmatch(text, found.end(), end)
         if not given or not re.fullmatch(r"0*[1-9]\d*", given["steps"] or "1"):
             message = _("Write {name}(y), or {name}(y, 4) to go 4 rows back.", name=name)
             raise ModelError(message, text, place)
         self._depth += 1
-        if self._depth > MOST_NESTED:
+        if self._depth > _MOST_NESTED:
             raise LimitError(
-                _("lag and diff may be nested at most {limit} deep.", limit=MOST_NESTED), text, place
+                _("lag and diff may be nested at most {limit} deep.", limit=_MOST_NESTED), text, place
             )
         inner, back, known = given["inner"].strip(), int(given["steps"] or 1), len(self.made)
         earlier = self.rewritten(inner, steps + back)

@@ -13,7 +13,7 @@ import sympy
 
 from exactfit.i18n import Message, _
 from exactfit.numbers.functions import ELEMENTARY, Abs, log2, log10
-from exactfit.syntax.nodes import Known
+from exactfit.syntax.nodes import KnownConstant
 
 QUOTED_TEXT = '"[^"]*"|“[^”]*”|«[^»]*»'  # no apostrophes: in prose they open nothing
 LABEL = rf"{QUOTED_TEXT}|(?<!\w)'[^']*'"  # text in a formula, as in (soil == 'clay'); O'Hara opens none
@@ -30,6 +30,8 @@ FUNCTIONS: dict[str, Any] = {
     "acot": sympy.acot, "arccot": sympy.acot, "arcctg": "arcctg",
     "asec": sympy.asec, "acsc": sympy.acsc, "acoth": sympy.acoth, "arcoth": sympy.acoth,
 }  # fmt: skip
+# Those that may be run together with a name. Two-letter hyperbolic ones would cut up `ash` and `nth`.
+FUSED_FUNCTIONS = FUNCTIONS.keys() - {"sh", "ch", "th", "cth", "sec", "abs"}
 EULER = ("e", "е")  # the second is Cyrillic
 PI = ("pi", "π")
 HAT, MACRON = "\u0302", "\u0304"
@@ -86,10 +88,10 @@ class Vocabulary:
     constants_only: bool = False  # then a lone e is Euler's number
     decimal_comma: bool = False  # then 1,234 is known to be 1.234
 
-    constants: Sequence[Known] = ()
+    constants: Sequence[KnownConstant] = ()
     row_index: str = "i"  # the letters that may number the rows, as in x_i
 
-    def constant(self, name: str) -> Known | None:
+    def constant(self, name: str) -> KnownConstant | None:
         return next((known for known in self.constants if known.name == name), None)
 
     def knows(self, name: str) -> bool:
@@ -106,10 +108,8 @@ class Vocabulary:
         if self.knows(composed):
             return composed
         word = word if word.endswith("..") else word.removesuffix(".")  # a full stop
-        bare, row = (
-            unicodedata.normalize("NFC", decomposed.replace(HAT, "").removesuffix(".")),
-            f"[{self.row_index}]",
-        )
+        bare = unicodedata.normalize("NFC", decomposed.replace(HAT, "").removesuffix("."))
+        row = f"[{self.row_index}]"
         stem = re.sub(rf"_{row}$|ᵢ$|(?:(?<=_){row}|ᵢ)(?=[0-9₀-₉]+$)|(?<=[0-9₀-₉]){row}$", "", bare)
         fitted = [re.sub(r"_?x$", "", bare)] if HAT in decomposed else []
         if known := self._known(unicodedata.normalize("NFC", word), bare, stem, *fitted):
@@ -120,7 +120,7 @@ class Vocabulary:
     def function(self, name: str) -> Any:
         return None if self.knows(name) else FUNCTIONS.get(name)
 
-    def split(self, word: str, before_power: bool) -> list[str]:
+    def split(self, word: str, before_power: bool = False) -> list[str]:
         """The factors that `word` stands for: itself, unless it is a letter run together with columns."""
         return list(map(self.name_of, self.pieces(word, before_power)))
 
@@ -152,10 +152,6 @@ class Vocabulary:
                 if rest:
                     return [first, *factors, *rest]
         return None
-
-
-# Two-letter hyperbolic names would cut up ordinary words, such as `ash` and `nth`.
-FUSED_FUNCTIONS = FUNCTIONS.keys() - {"sh", "ch", "th", "cth", "sec", "abs"}
 
 
 def lookalike(name: str) -> str:

@@ -44,6 +44,10 @@ def replacing(base: Statistics, **values: Value) -> Altered:
     return Altered(base, change=lambda definition: values.get(definition.reference.key))
 
 
+def with_coefficients(base: Statistics, coefficients: Sequence[Value]) -> Altered:
+    return Altered(base, base.estimate.at(coefficients))
+
+
 def coefficients_of(estimate: Estimate, params: Mapping[str, Value]) -> list[Value]:
     """The linear coefficients that go with these parameters; those not given keep their values."""
     known = {sympy.Symbol(name): value for name, value in {**estimate.params, **params}.items()}

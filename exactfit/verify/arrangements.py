@@ -44,13 +44,9 @@ def variables_in(model: Model, text: str) -> set[str]:
     return {each for part in parts for each in (part, lookalike(part)) if each in model.variables}
 
 
-def _responses(model: Model) -> list[str]:
-    return [name for name in model.variables if name not in model.regressors]
-
-
 def _labels(stats: Statistics, left: str, right: str) -> dict[str, str]:
     """The variable that each foreign name stands for: X for x, x1 for the first, Price for the only one."""
-    model, responses = stats.model, _responses(stats.model)
+    model, responses = stats.model, stats.model.responses
     usual = {f"x{place}": name for place, name in enumerate(model.regressors, 1)}
     numeric = [name for name in model.regressors if name not in model.levels]
     usual |= {"x": numeric[0]} if len(numeric) == 1 else {}
@@ -162,13 +158,12 @@ def printed_equation(stats: Statistics, left: str | None, right: str) -> list[Cl
     """One claim for each parameter. Without `left`, the right side is the fitted curve."""
     model, typed = stats.model, f"{left} = {right}"
     left, right = _tidied(stats, left or plain(model.left.typed)), _tidied(stats, right)
-    if re.search(r"\d", left) and not re.search(r"[-+−–*/·\s]", right.strip()) and _NAME.match(right.strip()):
-        left, right = (right, left) if not model.implicit else (left, right)  # 4.9 + 1.7x = y
+    ends_in_name = _NAME.match(right.strip()) and not re.search(r"[-+−–*/·\s]", right.strip())
+    if ends_in_name and re.search(r"\d", left) and not model.implicit:  # 4.9 + 1.7x = y
+        left, right = right, left
     capitals = {*_NAME.findall(f"{left} {right}")} & {"X", "Y"} - {*model.variables, *stats.places}
-    is_line = stats.model.linear is None or {*terms_of(stats).values()} <= {
-        1,
-        *map(sympy.Symbol, model.regressors),
-    }
+    plain_terms = {1, *map(sympy.Symbol, model.regressors)}
+    is_line = model.linear is None or {*terms_of(stats).values()} <= plain_terms
     if (
         capitals
         and (stats.scale.transformed or not is_line)
@@ -177,9 +172,10 @@ def printed_equation(stats: Statistics, left: str | None, right: str) -> list[Cl
         return found
     labels = _labels(stats, left, right) if re.search(r"\d", left + right) else {}
     left, right = _renamed(left, labels), _renamed(right, labels)
-    responses, on_left = set(_responses(model)), variables_in(model, left)
-    if responses and not on_left & responses and variables_in(model, right) == responses != on_left:
-        left, right = (left, right) if _NAME.fullmatch(left.strip()) else (right, left)
+    responses, on_left = set(model.responses), variables_in(model, left)
+    is_backwards = responses and not on_left & responses and variables_in(model, right) == responses
+    if is_backwards and not _NAME.fullmatch(left.strip()):
+        left, right = right, left
     claims = _as_arranged(stats, left, right)
     if not model.implicit and len(model.regressors) == 1 and variables_in(model, left) - responses:
         other = _of_other_line(stats, left, right)

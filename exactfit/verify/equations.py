@@ -61,8 +61,9 @@ def _parsed(model: Model, text: str, whole: Collection[str] = ()) -> sympy.Expr:
         row_index="it",
     )
     formula, breaks = parse_formula(text, vocabulary), model.own_scale.predictor.has(Switch)
-    columns = {*model.left.comparisons, *model.right.comparisons}
-    expr = with_switches(formula, lambda indicator, switch: breaks and indicator not in columns).expr
+    expr = with_switches(
+        formula, lambda indicator, switch: breaks and indicator not in model.comparisons
+    ).expr
     # Russian books set x and y in Cyrillic letters that look the same.
     return expr.xreplace(
         {
@@ -99,7 +100,7 @@ class _Equation:
             self.left, self.text = sympy.S.Zero, f"{self.text} - ({with_exponents(left).strip()})"
         else:
             self.left = _left_side(model, left)
-        known = {*model.variables, *symbols, *map(str, (*model.left.comparisons, *model.right.comparisons))}
+        known = {*model.variables, *symbols, *map(str, model.comparisons)}
         held = _parsed(model, self.text, symbols).free_symbols | self.left.free_symbols
         for name in sorted({symbol.name for symbol in held} - known):
             message = _("{name} is not a variable of the model {model}.", name=name, model=model.text)
@@ -162,19 +163,19 @@ def equation_claims(stats: Statistics, left: str, right: str) -> list[Claim]:
     claims: dict[sympy.Symbol, Claim] = {}
     solved: dict[sympy.Symbol, sympy.Expr] = {}  # what each number stands for, in the parameters
     for meaning in meanings:
-        if plainly := _plainly(equation, meaning, solved):
-            number, formula, sign = plainly
+        if found := _own_number(equation, meaning, solved):
+            number, formula, sign = found
             solved[number.symbol] = sign * formula
             claims[meaning.parameter] = Claim.on_formula(
-                stats, formula, read_figure("-" * (sign < 0) + number.text)
+                stats, formula, read_figure(f"-{number.text}" if sign < 0 else number.text)
             )
     for meaning in sorted(meanings, key=lambda each: len(each.coefficient.free_symbols)):
         if meaning.parameter not in claims:
-            claims[meaning.parameter] = _indirectly(stats, equation, meaning, solved)
+            claims[meaning.parameter] = _indirect_claim(stats, equation, meaning, solved)
     return [claims[name] for name in model.parameters]
 
 
-def _plainly(
+def _own_number(
     equation: _Equation, meaning: Meaning, solved: Collection[sympy.Symbol]
 ) -> tuple[_Number, sympy.Expr, int] | None:
     """The number that is the parameter or its coefficient, but for the sign."""
@@ -187,21 +188,20 @@ def _plainly(
     return None
 
 
-def _indirectly(
+def _indirect_claim(
     stats: Statistics, equation: _Equation, meaning: Meaning, solved: dict[sympy.Symbol, sympy.Expr]
 ) -> Claim:
     """A decimal that holds the coefficient in another way; else the coefficient is given exactly."""
     for number in equation.numbers:
         # The 7347 of exp(−7347/T) is rounded; the 3 of x/3 and the 170 of 170/99 are not.
         is_long = len(number.text) >= ROUNDED_FROM and meaning.coefficient.free_symbols == {number.symbol}
-        if (
-            is_long or not number.whole
-        ) and number.symbol in meaning.coefficient.free_symbols - solved.keys():
+        is_open = number.symbol in meaning.coefficient.free_symbols - solved.keys()
+        if is_open and (is_long or not number.whole):
             others = {**equation.values, **solved, number.symbol: number.symbol}
             formula = isolate(meaning.coefficient.xreplace(others), meaning.definition, number.symbol)
             if formula is not None:
                 solved[number.symbol] = formula
-                sign = "-" * formula.could_extract_minus_sign()
+                sign = "-" if formula.could_extract_minus_sign() else ""
                 return Claim.on_formula(stats, -formula if sign else formula, read_figure(sign + number.text))
     exact = meaning.value.xreplace(equation.values)
     figure = Figure.exactly(plain(ordered(exact)), exact)

@@ -57,6 +57,11 @@ class Reading:
             below, above = (below / 10, above) if self.value.sign() == 1 else (below, above / 10)
         return self.value - below, self.value + above
 
+    @property
+    def digits(self) -> int:
+        """How many significant ones a decimal has."""
+        return len(str(abs(self.value / self.unit).known))
+
     def holds(self, true: Value) -> bool | None:
         """Whether this is a correct rounding of `true`; None if that cannot be proved either way."""
         if self.places is None or true.symbolic:
@@ -101,9 +106,17 @@ class Figure:
     percent: bool = False  # printed in percent, while the readings are plain shares
     relative: bool = False  # an uncertainty that is printed as a share of its figure
 
+    @property
+    def shift(self) -> int:
+        """How many more decimal places its readings have than its text."""
+        return 2 if self.percent else 0
+
     @staticmethod
     def exactly(text: str, expr: sympy.Expr) -> Figure:
         return Figure(text, (Reading(Value.of(expr)),))
+
+
+BLANK = Figure("0", (Reading(Value.of(0), 0),))  # for a claim whose figure is put in later
 
 
 def closing_zeros(number: fmpq) -> int:

@@ -36,7 +36,7 @@ _ENTRIES: dict[str, tuple[type, ...]] = {
 }
 
 
-class _Typed(str):
+class _TypedFloat(str):
     """A TOML float, with the digits typed."""
 
 
@@ -118,7 +118,7 @@ def _numbers(value: Any) -> Any:
         return {name: _numbers(item) for name, item in value.items()}
     if isinstance(value, list):
         return list(map(_numbers, value))
-    return Decimal(value) if isinstance(value, _Typed) and value[-1].isdigit() else value
+    return Decimal(value) if isinstance(value, _TypedFloat) and value[-1].isdigit() else value
 
 
 def _refuse_unknown(table: Mapping[str, Any], known: Collection[str]) -> None:
@@ -148,7 +148,7 @@ def _broken(path: Path | str, text: str, error: tomllib.TOMLDecodeError) -> Data
 
 def _parsed(text: str, path: Path | str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=lambda digits: _Typed(digits.replace("_", "")))
+        return tomllib.loads(text, parse_float=lambda digits: _TypedFloat(digits.replace("_", "")))
     except tomllib.TOMLDecodeError as error:
         raise _broken(path, text, error) from None
     except (ValueError, RecursionError):

@@ -26,7 +26,7 @@ class Meaning(NamedTuple):
 
 def match(model: Model, left: sympy.Expr, right: sympy.Expr) -> list[Meaning] | None:
     """None if `left = right` is not a curve of the model."""
-    data = {*map(sympy.Symbol, model.variables), *model.right.comparisons, *model.left.comparisons}
+    data = model.data_symbols
     if model.implicit:
         return _implicit(model, left - right, data)
     if (form := model.linear) is None:
@@ -138,11 +138,14 @@ def _by_corners(
         [node for node in sympy.ordered(expr.atoms(sympy.Function)) if corner(node) is not None]
         for expr in (own, curve)
     )
-    for order in permutations(printed) if 0 < len(mine) == len(printed) <= _MOST_CORNERS else ():
+    if not 0 < len(mine) == len(printed) <= _MOST_CORNERS:
+        return
+    for order in permutations(printed):
         values: dict[sympy.Symbol, sympy.Expr] = {}
         for first, second in zip(mine, order, strict=True):
             values |= next(_matches(corner(first), corner(second), model.parameters, data), {})
         rest = [name for name in model.parameters if name not in values]
-        shapes = _by_shape(own.xreplace(values) - curve, data)
-        for solution in sympy.solve(list(shapes.values()), rest, dict=True) if values and rest else ():
-            yield values | solution
+        if values and rest:
+            shapes = _by_shape(own.xreplace(values) - curve, data)
+            for solution in sympy.solve(list(shapes.values()), rest, dict=True):
+                yield values | solution

@@ -117,8 +117,7 @@ def _may_be_chance(verdict: Verdict, usual: Verdict) -> bool:
     reading = verdict.reading
     if not verdict.claim.unusual or verdict.verdict == "exact" or reading is None or not reading.unit:
         return False
-    digits = len(str(abs((reading.value / reading.unit).known)))
-    return usual.comparable and distance(usual) < _SLIPS.get(digits, 0)
+    return usual.comparable and distance(usual) < _SLIPS.get(reading.digits, 0)
 
 
 def settled(stats: Statistics, claim: Claim) -> Claim:

@@ -19,7 +19,7 @@ from exactfit.stats.propagation import of_coefficients
 from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
-from exactfit.verify.figures import Figure, read_figure, with_relative_uncertainty
+from exactfit.verify.figures import BLANK, Figure, read_figure, with_relative_uncertainty
 from exactfit.verify.meanings import claim_called, settled, with_every_meaning
 from exactfit.verify.verdicts import judge
 
@@ -42,11 +42,11 @@ def with_figure(stats: Statistics, claim: Claim, printed: str, relation: str = "
     found = Claim.any_of(*ways)
     is_stray = len(claim.name) <= 2 and all(way.quantity.has(Trait.OF_TEST) for way in ways)
     if is_stray and not is_right(stats, found):  # q is a letter inside one test, and anything in a book
-        raise unknown(claim.name)
+        raise unknown_statistic(claim.name)
     return found
 
 
-def unknown(name: str) -> OptionError:
+def unknown_statistic(name: str) -> OptionError:
     return OptionError(
         _("There is no statistic {name}. The names are listed in docs/statistics.md.", name=name)
     )
@@ -81,25 +81,25 @@ def _figure_for(stats: Statistics, claim: Claim, printed: str, relation: str) ->
 
 def claim_named(stats: Statistics, name: str) -> Claim:
     """A parameter, else a statistic, else a formula such as ln(a). The figure is put in later."""
-    blank, params = read_figure("0"), stats.estimate.params
+    params = stats.estimate.params
     for spelling in (name.strip("`"), Vocabulary(whole=stats.places).spelling(name), lookalike(name)):
         if spelling in stats.places:
-            return Claim.on_formula(stats, sympy.Symbol(spelling), blank, name)
+            return Claim.on_formula(stats, sympy.Symbol(spelling), BLANK, name)
     product = None
     with suppress(ExactFitError):
         formula = parse_formula(
             name, Vocabulary(params.__contains__, constants_only=True, constants=stats.model.constants)
         )
         if formula.names and formula.names.keys() <= params.keys():
-            product = Claim.on_formula(stats, formula.expr, blank, name)
+            product = Claim.on_formula(stats, formula.expr, BLANK, name)
     if product and stats.model.implicit:  # the R² of a circle is its radius squared
         return product
     try:
-        called = None if product else claim_called(stats, name, blank)
+        called = None if product else claim_called(stats, name, BLANK)
         if called and called.key in ("predict", "inverse"):  # y(6) is not the sixth y
             ways = [way for way in called.ways if way.key == called.key]
             return Claim.any_of(*ways) if len(ways) > 1 else replace(ways[0], meaning=None)
-        claim = called or with_every_meaning(stats, Claim(name, blank, read_reference(stats, name)))
+        claim = called or with_every_meaning(stats, Claim(name, BLANK, read_reference(stats, name)))
         if product and claim.quantity.statistic.is_of(Estimand) and not of_coefficients(claim.quantity):
             return Claim.any_of(  # p(a + b), in a model with a parameter p
                 replace(claim, meaning=_("It is read as a statistic, not as a product.")),

@@ -19,7 +19,7 @@ from exactfit.verify.claim import Claim, GivenText, Unread
 from exactfit.verify.naming import claim_named, with_figure
 from exactfit.verify.tables import read_tables
 from exactfit.verify.text.reader import Reader
-from exactfit.verify.text.terms import SPELLINGS
+from exactfit.verify.text.terms import RELATION_SIGNS
 
 LONGEST_ANSWER = 100_000  # characters of one text
 _RELATION = re.compile(r"[<>]=?|[=≈≤≥⩽⩾]")
@@ -36,9 +36,13 @@ def read_claims(stats: Statistics, given: object) -> tuple[list[Claim], list[Unr
         unread += [replace(each, source=source) for each in missed]
     if claims:
         return claims, unread
-    for each in unread[:1]:
-        error = each.error
-        raise error if error.span else type(error)(error.message, each.source and each.source.text, each.span)
+    if unread:
+        first, error = unread[0], unread[0].error
+        raise (
+            error
+            if error.span
+            else type(error)(error.message, first.source and first.source.text, first.span)
+        )
     raise OptionError(_('There is nothing to verify. Give a claim, such as "a=3.4".'))
 
 
@@ -79,10 +83,9 @@ def _in_text(stats: Statistics, text: str, name: str | None) -> tuple[list[Claim
     if name is not None:
         with suppress(ExactFitError):
             printed = plain_text(text[len(name) :].removeprefix("="))
-            sign = _RELATION.match(printed)
-            relation, printed = (
-                (SPELLINGS.get(sign[0], sign[0]), printed[sign.end() :]) if sign else ("=", printed)
-            )
+            relation = "="
+            if sign := _RELATION.match(printed):
+                relation, printed = RELATION_SIGNS.get(sign[0], sign[0]), printed[sign.end() :]
             claim = with_figure(stats, claim_named(stats, plain_text(name).strip()), printed, relation)
             return [claim.placed(whole)], []
     page = read_tables(stats, text)

@@ -78,7 +78,7 @@ class Verdict:
     def correct(self) -> str | None:
         """The true value at the precision printed, without any % sign."""
         if self.reading is not None and self.reading.places is not None and self.comparable:
-            shift = 2 * self.claim.figure.percent
+            shift = self.claim.figure.shift
             with suppress(UndecidedError):
                 return written(
                     rounded(self.value, self.reading.places) * 10**shift, self.reading.places - shift
@@ -150,11 +150,11 @@ def judge(claim: Claim, value: Value) -> Verdict:
 
 def _why_zeros_count(claim: Claim, value: Value, reading: Reading) -> str | None:
     """For a figure that its reader may take for a rounded one."""
-    if reading.places != 2 * claim.figure.percent or not (
+    if reading.places != claim.figure.shift or not (
         zeros := closing_zeros((reading.value / reading.unit).known)
     ):
         return None
-    if not Reading(reading.value, 2 * claim.figure.percent - zeros).holds(value):
+    if not Reading(reading.value, claim.figure.shift - zeros).holds(value):
         return None
     return _(
         "Closing zeros count as rounding only if two significant digits are left and the true value is "

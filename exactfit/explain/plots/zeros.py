@@ -91,7 +91,7 @@ def _residuals(stats: Statistics, names: Sequence[str], points: Sequence[Point])
         for axis, name in enumerate(names)
     }
     model = stats.model
-    rows = Rows(Dataset(len(points), columns), {**model.left.comparisons, **model.right.comparisons})
+    rows = Rows(Dataset(len(points), columns), model.comparisons)
     with working(_BITS):
         (balls,) = balls_of(rows, [stats.scale.residual], stats.estimate)(_BITS)
     return np.array([float(ball) if ball.is_finite() else math.nan for ball in balls])

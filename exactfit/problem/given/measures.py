@@ -16,6 +16,7 @@ _NAMES = {
     "n": "n", "sum": "Σ{0}", "mean": "mean({0})", "sxy": "S{0}{1}", "cov": "cov({0},{1})",
     "cov_n": "cov_n({0},{1})", "sd": "sd({0})", "sd_n": "sd_n({0})", "slope": "b_{0}{1}", "corr": "r_{0}{1}",
 }  # fmt: skip
+SQUARE_OF = {"sd": "cov", "sd_n": "cov_n"}
 _OF_ONE_VARIABLE = {"cov": "var({0})", "cov_n": "var_n({0})"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -87,7 +88,9 @@ _FREEDOM = sympy.Dummy(positive=True)
 
 def divisor(kind: str, count: sympy.Expr) -> sympy.Expr:
     """What a sum, or a sum about the means, is divided by in a figure of this kind."""
-    return count - 1 if kind in ("cov", "sd") else count if kind in ("mean", "cov_n", "sd_n") else sympy.S.One
+    if kind in ("cov", "sd"):
+        return count - 1
+    return count if kind in ("mean", "cov_n", "sd_n") else sympy.S.One
 
 
 def centred(total: Total, first: sympy.Expr, second: sympy.Expr) -> sympy.Expr:

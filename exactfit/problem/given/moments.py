@@ -14,6 +14,7 @@ from exactfit.numbers.functions import BASED_LOGS
 from exactfit.numbers.value import Value
 from exactfit.problem.given.measures import (
     COUNT,
+    SQUARE_OF,
     GivenFigure,
     Measure,
     centred,
@@ -25,7 +26,6 @@ from exactfit.problem.given.measures import (
 MOST_FUNCTIONS = 8
 MOST_SUMMANDS = 1000
 _ONE = sympy.S.One
-_SQUARE_OF = {"sd": "cov", "sd_n": "cov_n"}
 
 Numbers = Mapping[Measure, sympy.Expr]
 
@@ -67,7 +67,7 @@ class Moments:
             raise LimitError(
                 _("With given figures, there may be {limit} variables and terms.", limit=MOST_FUNCTIONS)
             )
-        kinds = [_SQUARE_OF.get(each.key, each.key) for each in in_order(self.given)]
+        kinds = [SQUARE_OF.get(each.key, each.key) for each in in_order(self.given)]
         self._plain_kind = "sum" if "sum" in kinds else "mean"
         self._centred_kind = next((kind for kind in kinds if kind in ("sxy", "cov", "cov_n")), "sxy")
         self.is_plain = not any(each.is_centred for each in self.given)  # only sums and means are given
@@ -79,7 +79,6 @@ class Moments:
         self.numbers: dict[Measure, sympy.Expr] = {}  # of the figures that are used
         self._solve()
         self.used = [each for each in self.given.values() if each.measure in self.numbers]
-        self.redundant = [each for each in figures if each not in self.used]
 
     def formula(self, expr: sympy.Expr) -> sympy.Expr:
         """Σ expr, with the figures as symbols."""
@@ -107,10 +106,8 @@ class Moments:
             kind = next(given, None)
             if kind is None and function in self._factors and function not in self.functions:
                 first, second = self._factors[function]
-                unknown, rest = (
-                    Measure(self._centred_kind, first, second),
-                    self._sum(first) * self._sum(second),
-                )
+                unknown = Measure(self._centred_kind, first, second)
+                rest = self._sum(first) * self._sum(second)
             else:
                 unknown, rest = Measure(kind or self._plain_kind, function), sympy.S.Zero
             self._unknowns.add(unknown)
@@ -134,7 +131,7 @@ class Moments:
         for measure in waiting:
             if self._use(measure, for_count=True):
                 return measure
-        missing = self._open(simplified(waiting[0].definition(self.formula)))
+        missing = self._missing_in(simplified(waiting[0].definition(self.formula)))
         message = _(
             "{figure} allows more than one value of {names}. Give that too, or leave this figure out.",
             figure=str(self.given[waiting[0]]),
@@ -142,13 +139,13 @@ class Moments:
         )
         raise DataError(message)
 
-    def _open(self, expr: sympy.Expr) -> list[Measure]:
+    def _missing_in(self, expr: sympy.Expr) -> list[Measure]:
         return in_order(simplified(expr.xreplace(self.numbers)).free_symbols)
 
     def _use(self, measure: Measure, for_count: bool) -> bool:
         """Solve its equation for one unknown, if it is linear in any. True also if it has none left."""
         definition = simplified(measure.definition(self.formula))
-        if not (missing := self._open(definition)):
+        if not (missing := self._missing_in(definition)):
             return True
         numbers = {**self.numbers, measure: self.given[measure].value}
         # The sum of products goes before those of squares, and these before the sums of single variables.

@@ -12,7 +12,7 @@ import sympy
 from exactfit.errors import DataError, ExactFitError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression
-from exactfit.problem.given.measures import Measure
+from exactfit.problem.given.measures import SQUARE_OF, Measure
 from exactfit.problem.points import split_arguments
 from exactfit.syntax.words import EULER, FUSED_FUNCTIONS, PI
 
@@ -29,7 +29,6 @@ _HEADS: dict[str, tuple[str | None, str | None]] = {
     "D": ("cov_n", None), "cov": (None, "cov"), "cov_n": (None, "cov_n"), "K": (None, "cov_n"),
     "b": (None, "slope"),
 }  # fmt: skip
-_SQUARED = {"sd": "cov", "sd_n": "cov_n"}
 _SPELLINGS = {
     r"∑|\\sum": "Σ", r"\\sigma": "σ", r"\\(?:bar|overline)\s*": "mean", r"\\cdot": "·", r"\\|\$": "",
     r"_\{(\w+)\}": r"_\1", r"\{": "(", r"\}": ")",
@@ -80,7 +79,7 @@ def figure_name(typed: str) -> FigureName | None:
     head = next(each for each in (match[1], match[1].lower(), match[1].upper()) if each in _HEADS)
     kinds, body = _HEADS[head], match[3][1:-1] if match[3] else match[4] or match[5] or ""
     if match[2] or match[6]:
-        kinds = _SQUARED.get(kinds[0] or ""), None
+        kinds = SQUARE_OF.get(kinds[0] or ""), None
     if not any(kinds) or not (body or head in ("r", "ρ", "corr", "cov", "cov_n")):
         return None
     return FigureName(typed, head, kinds, body, not match[3])
@@ -171,12 +170,11 @@ def measure_of(
     kind = name.kinds[len(formulas) - 1] if len(formulas) in (1, 2) else None
     if kind is None or not all(each.free_symbols & {*variables} for each in formulas):
         raise unreadable(name.typed)
-    if kind == "sum" and (pair := _deviations(formulas[0])):
-        return Measure("sxy", *pair)
-    if kind == "mean" and (pair := _deviations(formulas[0])):
-        return Measure("cov_n", *pair)
-    takes_two = kind in ("sxy", "cov", "cov_n")
-    return Measure(kind, *([*formulas] * 2 if takes_two and len(formulas) == 1 else formulas))
+    if kind in ("sum", "mean") and (pair := _deviations(formulas[0])):
+        return Measure("sxy" if kind == "sum" else "cov_n", *pair)
+    if kind in ("sxy", "cov", "cov_n"):  # of one variable, it is of that with itself
+        return Measure(kind, formulas[0], formulas[-1])
+    return Measure(kind, *formulas)
 
 
 def _deviations(summand: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr] | None:

@@ -13,7 +13,7 @@ from exactfit.errors import DataError, LimitError, OptionError
 from exactfit.i18n import Message, _, joined
 from exactfit.model import LinearForm, Model
 from exactfit.model.binding import read_expression, read_model
-from exactfit.model.families import Written, names_a_family
+from exactfit.model.families import WrittenEquation, names_a_family
 from exactfit.numbers.functions import BASED_LOGS
 from exactfit.options import declared
 from exactfit.problem.constants import check_constants, read_constants, refuse_taken
@@ -35,7 +35,7 @@ _WITHOUT_ROWS = (
 )  # fmt: skip
 
 
-def pose_given(request: Request, equation: Callable[[Request], Written | Terms]) -> Problem:
+def pose_given(request: Request, equation: Callable[[Request], WrittenEquation | Terms]) -> Problem:
     """`equation` writes out a family, or a formula of R."""
     _refuse_rows(request)
     typed, is_family = request.given or (), names_a_family(request.model)
@@ -43,14 +43,17 @@ def pose_given(request: Request, equation: Callable[[Request], Written | Terms])
     texts = [request.weights, request.sigma, *(f"`{name}`" for name in (*request.x, request.y) if name)]
     texts.append(None if is_family else plain_text(request.model))
     variables = Variables(names, " ".join(filter(None, texts)))
-    columns, constants = _columns(variables.names), read_constants(request.constants or {}, request.decimal)
+    columns, constants = (
+        _with_x_and_y(variables.names),
+        read_constants(request.constants or {}, request.decimal),
+    )
     refuse_taken(constants, (*columns, *request.params))
     weights, sigma = (
         None if text is None else read_expression(plain_text(text), columns, (), constants)
         for text in (request.weights, request.sigma)
     )
     written = equation(_with_variables(request, columns) if is_family else request)
-    written = written if isinstance(written, Written) else written.written()
+    written = written if isinstance(written, WrittenEquation) else written.written()
     model = read_model(written.text, columns, written.params or None, (), constants)
     check_constants(model)
     problem = Problem(request, model, weights=weights, sigma=sigma)
@@ -69,7 +72,7 @@ def pose_given(request: Request, equation: Callable[[Request], Written | Terms])
         problem = replace(problem, model=replace(model, negatives=negatives))
         form = problem.model.require_linear()
     measures = [
-        measure_of(name, each or _line(name, form), symbols)
+        measure_of(name, each or _formulas_of_line(name, form), symbols)
         for name, each in zip(names, formulas, strict=True)
     ]
     figures = figures_of(with_conventions(names, measures), typed, request.decimal)
@@ -87,7 +90,7 @@ def _refuse_rows(request: Request) -> None:
             )
 
 
-def _columns(names: Sequence[str]) -> tuple[str, ...]:
+def _with_x_and_y(names: Sequence[str]) -> tuple[str, ...]:
     """r alone is still a figure of x and y."""
     folded = {name.lower() for name in names}
     return (*names, *(sorted({"x", "y"} - folded) if folded <= {"x", "y"} else ()))
@@ -121,7 +124,7 @@ def _with_variables(request: Request, columns: tuple[str, ...]) -> Request:
     return replace(request, x=tuple({name.lower(): name for name in xs}.values()), y=y)
 
 
-def _line(name: FigureName, form: LinearForm) -> list[sympy.Expr]:
+def _formulas_of_line(name: FigureName, form: LinearForm) -> list[sympy.Expr]:
     """What a bare r or cov is of."""
     terms = [term.as_coeff_Mul()[1] for term in form.terms if not term.is_number]
     if name.head == "n" or (len(terms) == 1 and not form.transformed):

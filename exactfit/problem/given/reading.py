@@ -26,7 +26,7 @@ _LONGEST_NAME = 200
 _FLOAT_NOISE = sympy.Rational(1, 10**12)  # of a float that a program has computed
 _OF_NO_COLUMN = re.compile(r"[Σ∑σ(\\\u0304\u0305ȳȲ]")
 
-Typed = tuple[tuple[str, Any], ...]
+TypedFigures = tuple[tuple[str, Any], ...]
 
 
 def are_figures(items: Sequence[tuple[str, Any]]) -> bool:
@@ -50,11 +50,11 @@ def is_constant_of(model: str, name: str) -> bool:
     return "=" in model and name in model and name.isidentifier() and not figure_name(name)
 
 
-def typed_items(words: Sequence[str]) -> Typed:
+def typed_items(words: Sequence[str]) -> TypedFigures:
     return tuple((name.strip(), value.strip()) for name, _equals, value in (w.partition("=") for w in words))
 
 
-def typed_figures(given: Any) -> Typed:
+def typed_figures(given: Any) -> TypedFigures:
     """The option `given`: a mapping, or texts such as "Σx=15"."""
     if isinstance(given, Mapping):
         return tuple((str(name), value) for name, value in given.items())
@@ -65,7 +65,7 @@ def typed_figures(given: Any) -> Typed:
     raise OptionError(_("{@given} takes figures by name, such as {example}.", example='{"n": 5, "Σx": 15}'))
 
 
-def figure_names(typed: Typed) -> list[FigureName]:
+def figure_names(typed: TypedFigures) -> list[FigureName]:
     if len(typed) > MOST_FIGURES:
         raise LimitError(_("At most {limit} figures may be given.", limit=MOST_FIGURES))
     names = []
@@ -102,8 +102,8 @@ def with_conventions(names: Sequence[FigureName], measures: Sequence[Measure]) -
     return found
 
 
-def figures_of(measures: Sequence[Measure], typed: Typed, decimal: str | None) -> list[GivenFigure]:
-    decimal = decimal or _mark([value for _name, value in typed if isinstance(value, str)])
+def figures_of(measures: Sequence[Measure], typed: TypedFigures, decimal: str | None) -> list[GivenFigure]:
+    decimal = decimal or _decimal_mark([value for _name, value in typed if isinstance(value, str)])
     figures = [_figure(measure, *item, decimal) for measure, item in zip(measures, typed, strict=True)]
     sums = [each for each in figures if each.measure.key in ("sum", "sxy")]
     with_decimals = {name for each in sums if not each.value.is_Integer for name in _variables(each)}
@@ -125,7 +125,7 @@ def _is_whole(figure: GivenFigure, with_decimals: Collection[sympy.Symbol]) -> b
     )
 
 
-def _mark(texts: Sequence[str]) -> str | None:
+def _decimal_mark(texts: Sequence[str]) -> str | None:
     """The decimal mark, where one figure shows it for the others: 0,6 says how to read 1,234."""
     marks = {each[0].mark for each in map(numeral_readings, texts) if len(each) == 1} - {""}
     return {",": "comma", ".": "point"}.get("".join(marks))
@@ -136,14 +136,12 @@ def _figure(measure: Measure, name: str, cell: Any, decimal: str | None) -> Give
         number = read_number(cell, decimal=decimal)
     except ExactFitError as error:
         raise type(error)(_("The figure {name}: {why}.", name=name, why=error.message)) from None
-    value, text = (
-        to_sympy(number),
-        str(cell) if isinstance(cell, str | float | Decimal | np.floating) else None,
-    )
+    value = to_sympy(number)
+    text = str(cell) if isinstance(cell, str | float | Decimal | np.floating) else ""
     if isinstance(cell, Integral):
         places: int | None = 0
     else:
-        places = next((each.places for each in numeral_readings(text or "") if each.value == number), None)
+        places = next((each.places for each in numeral_readings(text) if each.value == number), None)
     slack = sympy.S.Zero if places is None or measure == COUNT else sympy.Rational(10) ** -places / 2
     if isinstance(cell, float | np.floating) and measure != COUNT:
         slack = max(slack, abs(value) * _FLOAT_NOISE)

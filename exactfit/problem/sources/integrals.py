@@ -60,7 +60,8 @@ def integral(
     def closed_form() -> Form | None:
         found = None if values or failures else _by_sympy(integrand, x, low, high)
         if found is None:
-            failures.extend([integrand] * (not values))
+            if not values:
+                failures.append(integrand)
             return None
         form = evaluate(found, FORMS)
         with working(8 * FIRST_BITS):  # SymPy's integrals are sometimes wrong

@@ -30,7 +30,7 @@ from exactfit.problem.sources.identities import candidate_combination, is_identi
 from exactfit.problem.sources.source import Source
 from exactfit.problem.sources.symbols import positive_symbols, sign_may_vary
 from exactfit.syntax.domains import Requirement, requirement
-from exactfit.syntax.nodes import Condition, Indicator, Known
+from exactfit.syntax.nodes import Condition, Indicator, KnownConstant
 from exactfit.syntax.printing import ordered, plain
 
 _SAMPLES = 127
@@ -52,15 +52,11 @@ class Bounds:
 
     @staticmethod
     def read(
-        over: Mapping[str, Sequence[object]] | str,
-        symbols: Sequence[str] = (),
-        constants: Sequence[Known] = (),
+        over: Mapping[str, Sequence[object]] | str, symbols: Sequence[str], constants: Sequence[KnownConstant]
     ) -> Bounds:
         if isinstance(over, str) and (typed := re.fullmatch(r"\s*([^=]+?)\s*=(.+?)\.{2,3}(.+)", over)):
             over = {typed[1]: (typed[2], typed[3])}
-        if not isinstance(over, Mapping) or len(over) != 1:
-            raise OptionError(_("{@over} takes one variable and its two ends, as in x=0..1."))
-        ((name, ends),) = over.items()
+        name, ends = next(iter(over.items())) if isinstance(over, Mapping) and len(over) == 1 else ("", ())
         if isinstance(ends, str) or not isinstance(ends, Sequence) or len(ends) != 2:
             raise OptionError(_("{@over} takes one variable and its two ends, as in x=0..1."))
         low, high = (_read_end(end, symbols, constants) for end in ends)
@@ -91,7 +87,7 @@ class Bounds:
         return left + (part / (1 - part) if self.high.is_infinite else self.high)
 
 
-def _read_end(end: object, symbols: Sequence[str], constants: Sequence[Known]) -> sympy.Expr:
+def _read_end(end: object, symbols: Sequence[str], constants: Sequence[KnownConstant]) -> sympy.Expr:
     text = str(end).strip().lower().replace("−", "-") if isinstance(end, str | float | sympy.Number) else ""
     if text.lstrip("+-") in _INFINITIES:
         return -sympy.oo if text.startswith("-") else sympy.oo

@@ -131,12 +131,9 @@ class Observations(Source):
 
         def closed_form() -> Form | None:
             known = {symbol: value.simplest for symbol, value in used.items()}
-            with suppress(ZeroDivisionError):  # a fitted value at a pole
-                return (
-                    None
-                    if any(form is None for form in known.values())
-                    else forms.add(self.rows.forms(expr, known))
-                )
+            if all(form is not None for form in known.values()):
+                with suppress(ZeroDivisionError):  # a fitted value at a pole
+                    return forms.add(self.rows.forms(expr, known))
             return None
 
         rationals = [symbol for symbol, value in used.items() if value.known is not None]
@@ -163,11 +160,8 @@ class Observations(Source):
             positive = column is not None and bool((column.signs() > 0).all())
             return {**whole, "positive" if positive else "real": True}
 
-        return (
-            multiples
-            if is_identity(difference, assumptions) or self._vanishes_row_by_row(difference)
-            else None
-        )
+        proved = is_identity(difference, assumptions) or self._vanishes_row_by_row(difference)
+        return multiples if proved else None
 
     def _vanishes_row_by_row(self, expr: sympy.Expr) -> bool:
         columns = [

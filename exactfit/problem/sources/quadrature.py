@@ -136,15 +136,11 @@ class Quadrature:
         """The half that has this end, in u = ln(1/t) with the end at t = 0, until the rest is too small."""
         x = middle + way * (1 / _T - 1) if end.is_infinite else end + (middle - end) * _T
         # Multiplied out, a base such as 1 − x² shows its zero at the end, and nothing cancels.
-        bases = (
-            {}
-            if end.is_infinite
-            else {
-                node.args[0]: sympy.factor_terms(node.args[0].xreplace({self.x: x}).expand())
-                for node in integrand.atoms(sympy.Pow, sympy.log)
-                if requirement(node) and node.args[0].is_polynomial(self.x)
-            }
-        )
+        bases = {
+            node.args[0]: sympy.factor_terms(node.args[0].xreplace({self.x: x}).expand())
+            for node in integrand.atoms(sympy.Pow, sympy.log)
+            if not end.is_infinite and requirement(node) and node.args[0].is_polynomial(self.x)
+        }
         changed = integrand.xreplace({**bases, self.x: x})
         changed *= 1 / _T if end.is_infinite else way * (end - middle) * _T
         in_u = sympy.expand_log(changed).xreplace({_T: sympy.exp(-_U)})

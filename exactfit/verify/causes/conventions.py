@@ -170,12 +170,14 @@ _OTHER_FUNCTIONS: tuple[tuple[tuple[object, ...], Callable[[sympy.Expr], sympy.E
 
 def other_functions(case: Case) -> Iterator[Guess]:
     model, problem = case.stats.model, case.stats.problem
-    for functions, other, how in _OTHER_FUNCTIONS if case.quick_to_refit else ():
+    if not case.quick_to_refit or problem.comparisons:
+        return
+    for functions, other, how in _OTHER_FUNCTIONS:
         sides = [
             side.expr.xreplace({call: other(call) for call in side.expr.atoms(*functions)})
             for side in (model.left, model.right)
         ]
-        if sides != [model.left.expr, model.right.expr] and not problem.comparisons:
+        if sides != [model.left.expr, model.right.expr]:
             names = tuple(parameter.name for parameter in model.parameters)
             text = " = ".join(map(plain, sides))
             changed = read_model(text, tuple(model.variables), names, problem.symbols)

@@ -18,10 +18,10 @@ from exactfit.stats.catalogue import DataFormula, Reference, Trait, refer
 from exactfit.stats.equivalents import usual_formulas
 from exactfit.stats.statistics import Definition
 from exactfit.syntax.numerals import numeral
-from exactfit.verify.altered import Alteration, Altered, printed_coefficients
+from exactfit.verify.altered import Alteration, Altered, printed_coefficients, with_coefficients
 from exactfit.verify.causes import priors
 from exactfit.verify.causes.conventions import OTHER_DIVISORS, one_sided_t
-from exactfit.verify.causes.guess import Case, Guess, Wording, figure_of, listing, precision
+from exactfit.verify.causes.guess import Case, Guess, Wording, figure_of, listing, rounding_style
 from exactfit.verify.verdicts import Verdict
 
 Taken = Mapping[Reference, Value]
@@ -62,7 +62,7 @@ class _Route:
         return value_of(self.formula, values)
 
 
-class _Liberty(NamedTuple):
+class _Substitute(NamedTuple):
     """An ingredient that is taken from neither the page nor the fit."""
 
     taken: Taken
@@ -158,31 +158,31 @@ class _OtherFigures:
     def _used(self, route: _Route) -> dict[Reference, Verdict]:
         return {start: verdict for start in route.starts if (verdict := self.printed(start))}
 
-    def _liberties(self, route: _Route) -> Iterator[_Liberty]:
-        yield _Liberty({}, "", 0)
+    def _substitutes(self, route: _Route) -> Iterator[_Substitute]:
+        yield _Substitute({}, "", 0)
         if _T_CRIT in route.starts and not self.printed(_T_CRIT):
             for places, tries in priors.TABLE_VALUE.items():
                 t = rounded(self.stats[_T_CRIT], places)
                 how = _("The table value of t was taken as {t}.", t=numeral(t, places))
-                yield _Liberty({_T_CRIT: Value.of(t)}, how, tries)
+                yield _Substitute({_T_CRIT: Value.of(t)}, how, tries)
             t = rounded(one_sided_t(self.stats, self.stats[_T_CRIT]), 3)
             how = _("The one-sided table value of t was taken: {t}.", t=numeral(t, 3))
-            yield _Liberty({_T_CRIT: Value.of(t)}, how, priors.CONVENTION, mistaken=True)
+            yield _Substitute({_T_CRIT: Value.of(t)}, how, priors.CONVENTION, mistaken=True)
         if _FREEDOM in route.starts and self.goal.key in ("s", "s2"):
             for less, how in enumerate(OTHER_DIVISORS):
-                yield _Liberty({_FREEDOM: self.stats["n"] - less}, how, priors.CONVENTION, mistaken=True)
+                yield _Substitute({_FREEDOM: self.stats["n"] - less}, how, priors.CONVENTION, mistaken=True)
 
     def as_printed(self, route: _Route) -> Iterator[Guess]:
         printed = self._used(route)
         remembered = [start for start, verdict in printed.items() if verdict.verdict == "rounded"]
         choices = (each for count in range(3) for each in combinations(remembered, count))
-        for unrounded, liberty in product(choices, list(self._liberties(route))):
+        for unrounded, substitute in product(choices, list(self._substitutes(route))):
             used = {start: verdict for start, verdict in printed.items() if start not in unrounded}
-            if liberty.taken or any(map(self.is_off, used)):
-                value = route.value(self.stats, {**_figures(used), **liberty.taken})
-                tries = self.tries(route) + liberty.tries + priors.UNROUNDED_FIGURE * bool(unrounded)
-                guess = self.guess(value, used.values(), tries, liberty.how)
-                yield replace(guess, kind="convention", follows=False) if liberty.mistaken else guess
+            if substitute.taken or any(map(self.is_off, used)):
+                value = route.value(self.stats, {**_figures(used), **substitute.taken})
+                tries = self.tries(route) + substitute.tries + priors.UNROUNDED_FIGURE * bool(unrounded)
+                guess = self.guess(value, used.values(), tries, substitute.how)
+                yield replace(guess, kind="convention", follows=False) if substitute.mistaken else guess
 
     def through_rule(self) -> Iterator[Guess]:
         """For a statistic that has no formula, but reads others: p from t."""
@@ -203,7 +203,7 @@ class _OtherFigures:
         unprinted = tuple(filter(self.is_unprinted, route.ingredients))
         loose = unprinted if route.steps > 1 else [each for each in route.starts if not each.has(Trait.COUNT)]
         on_page = {figure_of(each).places for each in self.case.verdicts}
-        for chosen, places in product(dict.fromkeys([*zip(loose), unprinted]), range(1, 6)):
+        for chosen, places in product(dict.fromkeys([*((each,) for each in loose), unprinted]), range(1, 6)):
             as_usual = places in on_page and not any(map(self.printed, chosen))
             tries = self.tries(route) * (priors.AS_THE_PAGE if as_usual else priors.INGREDIENTS)
             tries += priors.UNPRINTED_FIGURE * (len(chosen) - 1)
@@ -223,7 +223,9 @@ class _OtherFigures:
 
         def how() -> str:
             shown = listing((self._name(part), numeral(number, places)) for part, number in numbers.items())
-            return _("On the way, figures were {style}: {numbers}.", style=precision(places), numbers=shown)
+            return _(
+                "On the way, figures were {style}: {numbers}.", style=rounding_style(places), numbers=shown
+            )
 
         used = {start: verdict for start, verdict in self._used(route).items() if start not in chosen}
         value = route.value(self.stats, _figures(used), kept)
@@ -266,7 +268,7 @@ def from_printed_equation(case: Case) -> Iterator[Guess]:
     stats, used = case.stats, tuple(each for each in case.verdicts if each.claim.names_parameter)
     if all(each.verdict == "exact" for each in used) or not case.has_one_curve:
         return
-    fit = Altered(stats, stats.estimate.at(printed_coefficients(stats, used)))
+    fit = with_coefficients(stats, printed_coefficients(stats, used))
     yield Guess(
         "intermediate-rounding",
         _("It was computed from the printed coefficients."),

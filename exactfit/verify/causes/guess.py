@@ -18,7 +18,7 @@ from exactfit.problem.rows import Rows
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import Trait
 from exactfit.syntax.printing import ordered
-from exactfit.verify.causes.priors import MOST_HAND_ROWS, MOST_HAND_TERMS, MOST_SLOW_ROWS
+from exactfit.verify.causes.priors import CUTTING, MOST_HAND_ROWS, MOST_HAND_TERMS, MOST_SLOW_ROWS
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import Reading
 from exactfit.verify.verdicts import Kind, Verdict
@@ -136,12 +136,16 @@ def resolution(reading: Reading) -> float:
     return approximately(Value.of(1) / known.q**2 if known is not None else abs(reading.value) / 10**6)
 
 
-def precision(places: int, cut: bool = False) -> str:
+def rounding_style(places: int, cut: bool = False) -> str:
     if places == 0:
         return _("cut to whole numbers") if cut else _("rounded to whole numbers")
     if cut:
         return ngettext("cut to {n} decimal place", "cut to {n} decimal places", places)
     return ngettext("rounded to {n} decimal place", "rounded to {n} decimal places", places)
+
+
+def style_tries(tries: float, cut: bool) -> float:
+    return tries * CUTTING if cut else tries
 
 
 def in_base(expr: sympy.Expr, common: bool) -> tuple[sympy.Expr, Value]:
@@ -157,4 +161,4 @@ def listing(pairs: Iterable[tuple[object, object]]) -> str:
         joined([ordered(name) if isinstance(name, sympy.Expr) else name, value], " = ")
         for name, value in pairs
     ]
-    return joined([*items[:_MOST_LISTED], *["…"] * (len(items) > _MOST_LISTED)], "; ")
+    return joined([*items[:_MOST_LISTED], "…"] if len(items) > _MOST_LISTED else items, "; ")

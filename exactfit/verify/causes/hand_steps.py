@@ -21,7 +21,7 @@ from exactfit.stats.catalogue import Trait
 from exactfit.stats.overall import weighted_mean
 from exactfit.stats.predictions import curve
 from exactfit.syntax.numerals import numeral
-from exactfit.verify.altered import Altered, coefficients_of, replacing
+from exactfit.verify.altered import coefficients_of, replacing, with_coefficients
 from exactfit.verify.causes import priors
 from exactfit.verify.causes.following import from_printed_equation
 from exactfit.verify.causes.guess import (
@@ -32,7 +32,8 @@ from exactfit.verify.causes.guess import (
     figure_of,
     in_base,
     listing,
-    precision,
+    rounding_style,
+    style_tries,
 )
 from exactfit.verify.claim import Claim
 from exactfit.verify.verdicts import Verdict
@@ -41,15 +42,11 @@ _KIND: Final = "intermediate-rounding"
 
 
 class _Coefficients(NamedTuple):
-    how: str  # they were taken
-    fit: Statistics  # with them
+    how: str  # says how they were taken
+    fit: Statistics  # the fit that has them
     tries: float
     usual: bool = True  # enough to work the rows from
     uses: tuple[Verdict, ...] = ()
-
-
-def _with(stats: Statistics, coefficients: Sequence[Value]) -> Statistics:
-    return Altered(stats, stats.estimate.at(coefficients))
 
 
 def _to_places(values: Iterable[Value], places: int) -> list[Value]:
@@ -58,18 +55,16 @@ def _to_places(values: Iterable[Value], places: int) -> list[Value]:
 
 def _taken_coefficients(case: Case) -> Iterator[_Coefficients]:
     stats, estimate = case.stats, case.stats.estimate
-    for places, cut in product(range(7), (False, True)) if case.by_hand and case.has_one_curve else ():
-        style = precision(places, cut)
+    for places, cut in product(range(7), (False, True)):
+        style = rounding_style(places, cut)
         params = {name: rounded(value, places, cut) for name, value in estimate.params.items()}
         numbers = listing((sympy.Symbol(name), numeral(value, places)) for name, value in params.items())
         coefficients = coefficients_of(estimate, {name: Value.of(value) for name, value in params.items()})
         if all(value.defined for value in coefficients) and all(params.values()):
             how = _("The coefficients were first {style}: {numbers}.", style=style, numbers=numbers)
-            tries, usual = (
-                priors.COEFFICIENTS * priors.CUTTING**cut,
-                places in priors.USUAL_PLACES and not cut,
-            )
-            yield _Coefficients(how, _with(stats, coefficients), tries, usual)
+            tries = style_tries(priors.COEFFICIENTS, cut)
+            usual = places in priors.USUAL_PLACES and not cut
+            yield _Coefficients(how, with_coefficients(stats, coefficients), tries, usual)
 
 
 def _rounded_slopes(case: Case) -> Iterator[_Coefficients]:
@@ -80,24 +75,26 @@ def _rounded_slopes(case: Case) -> Iterator[_Coefficients]:
     place = fit.scale.terms.index(sympy.S.One)
     *means, level = (weighted_mean(stats, expr) for expr in (*fit.scale.terms, fit.scale.target))
     names = [fit.scale.definitions[symbol] for symbol in fit.scale.coefficients]
-    for places in range(1, 6) if case.by_hand and case.has_one_curve else ():
+    for places in range(1, 6):
         slopes = {j: value for j, value in enumerate(_to_places(fit.particular, places)) if j != place}
         intercept = level - total(value * means[j] for j, value in slopes.items())
         numbers = listing((names[j], numeral(value.known, places)) for j, value in slopes.items())
         how = _("The intercept was computed from the means and {numbers}.", numbers=numbers)
         yield _Coefficients(
-            how, _with(stats, [slopes.get(j, intercept) for j in range(len(names))]), priors.MEANS
+            how, with_coefficients(stats, [slopes.get(j, intercept) for j in range(len(names))]), priors.MEANS
         )
 
 
 def rounded_coefficients(case: Case) -> Iterator[Guess]:
     """Forecasts and sums of squares from rounded coefficients, or from rounded rows."""
-    if all(each.claim.is_coefficient for each in case.wrong):
+    if not case.by_hand or all(each.claim.is_coefficient for each in case.wrong):
         return
-    taken = list(_taken_coefficients(case))
-    for each in (*taken, *_rounded_slopes(case)):
-        yield by_fit(_KIND, each.how, each.fit, each.tries, lambda claim: not claim.is_coefficient)
-    if case.rows and case.by_hand and case.any_wrong(Trait.FROM_RESIDUALS):
+    taken: list[_Coefficients] = []
+    if case.has_one_curve:
+        taken = list(_taken_coefficients(case))
+        for each in (*taken, *_rounded_slopes(case)):
+            yield by_fit(_KIND, each.how, each.fit, each.tries, lambda claim: not claim.is_coefficient)
+    if case.rows and case.any_wrong(Trait.FROM_RESIDUALS):
         printed = [
             _Coefficients(it.worded, it.other_fit, 1, uses=it.uses)
             for it in from_printed_equation(case)
@@ -138,7 +135,7 @@ def _rounded_rows(case: Case, rows: Rows, coefficients: _Coefficients) -> Iterat
     residuals = list(map(sub, observed, fitted))
     terms, errors = squared(residuals), percents(fitted)
     for places in range(5):
-        style, near = precision(places), _to_places(fitted, places)
+        style, near = rounding_style(places), _to_places(fitted, places)
         how = _("The fitted values were {style} before the residuals were taken.", style=style)
         yield guess(how, squared(map(sub, observed, near)), percents(near))
         how = _("The residuals were {style} before they were squared.", style=style)
@@ -159,7 +156,9 @@ def rounded_linear_coefficients(case: Case) -> Iterator[Guess]:
         scale.definitions[symbol] * by for symbol, by in zip(scale.coefficients, plotted, strict=True)
     ]
     derived = [j for j, meaning in enumerate(meanings) if not (meaning.is_Symbol or (-meaning).is_Symbol)]
-    for common in ((False, True) if scale.change == "logarithm" else (False,)) if derived else ():
+    if not derived:
+        return
+    for common in (False, True) if scale.change == "logarithm" else (False,):
         names, bases = zip(*(in_base(each, common) for each in meanings), strict=True)
         names = tuple(name if by == 1 else _("slope") for name, by in zip(names, plotted, strict=True))
         factors = [base / Value.of(by) for base, by in zip(bases, plotted, strict=True)]
@@ -173,7 +172,9 @@ def rounded_linear_coefficients(case: Case) -> Iterator[Guess]:
                     zip(names, map(numeral, numbers, (max(at, 0) for at in places)), strict=True)
                 ),
             )
-            other_fit = _with(stats, [by * number for number, by in zip(numbers, factors, strict=True)])
+            other_fit = with_coefficients(
+                stats, [by * number for number, by in zip(numbers, factors, strict=True)]
+            )
             yield by_fit(
                 _KIND, how, other_fit, tries + priors.VARIANT * common, partial(_is_derived, stats, derived)
             )
@@ -188,15 +189,17 @@ def _linear_styles(case: Case, values: list[Value]) -> Iterator[tuple[str, list[
     """The words, each value's decimal places, whether it is cut there, and the tries."""
     for places, cut in product(range(1, 7), (False, True)):
         yield (
-            precision(places, cut),
+            rounding_style(places, cut),
             [places] * len(values),
             cut,
-            priors.LINEAR_COEFFICIENTS * priors.CUTTING**cut,
+            style_tries(priors.LINEAR_COEFFICIENTS, cut),
         )
     readings = (figure_of(each) for each in case.wrong if each.claim.key == "param")
-    answers = {len(str(abs(each.value / each.unit).known)) for each in readings if each.places is not None}
+    answers = {each.digits for each in readings if each.places is not None}
     sizes = [abs(approximately(value)) for value in values]
-    for digits in range(2, 6) if all(0 < size < math.inf for size in sizes) else ():
+    if not all(0 < size < math.inf for size in sizes):
+        return
+    for digits in range(2, 6):
         style = ngettext("rounded to {n} significant digit", "rounded to {n} significant digits", digits)
         tries = priors.AS_THE_ANSWER if digits in answers else priors.COEFFICIENTS
         yield style, [digits - 1 - math.floor(math.log10(size)) for size in sizes], False, tries

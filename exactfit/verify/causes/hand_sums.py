@@ -19,7 +19,16 @@ from exactfit.problem.sums import Sums
 from exactfit.stats import Statistics
 from exactfit.syntax.numerals import numeral
 from exactfit.verify.causes import priors
-from exactfit.verify.causes.guess import Case, Guess, Wording, by_fit, in_base, listing, precision
+from exactfit.verify.causes.guess import (
+    Case,
+    Guess,
+    Wording,
+    by_fit,
+    in_base,
+    listing,
+    rounding_style,
+    style_tries,
+)
 
 Pair = tuple[sympy.Expr, sympy.Expr]
 _ONE = sympy.S.One
@@ -82,7 +91,7 @@ def rounded_sums(case: Case) -> Iterator[Guess]:
     scales = [Value.of(1), *([n / fit.sums[_ONE, _ONE]] if n and fit.source.weight != 1 else [])]
     for scale, chosen, (places, cut) in product(scales, (pairs, right), [(0, False), *_STYLES]):
         shown = {pair: Value.of(rounded(fit.sums[pair] * scale, places, cut)) for pair in chosen}
-        style = precision(places, cut)
+        style = rounding_style(places, cut)
         lead = _("The sums were {style}", style=style) if n else _("The integrals were {style}", style=style)
         if scale is not scales[0]:
             lead = _("With weights scaled to add up to n, the sums were {style}", style=style)
@@ -91,7 +100,7 @@ def rounded_sums(case: Case) -> Iterator[Guess]:
             fit,
             sums,
             partial(_listed, fit, lead, shown, "sum" if n else "integral"),
-            priors.SUMS * priors.CUTTING**cut,
+            style_tries(priors.SUMS, cut),
         )
 
 
@@ -103,10 +112,10 @@ def rounded_means(case: Case) -> Iterator[Guess]:
     count, pairs = fit.sums[_ONE, _ONE], _pairs(fit)
     for chosen, (places, cut) in product((pairs, [pair for pair in pairs if _ONE in pair]), _STYLES):
         means = {pair: Value.of(rounded(fit.sums[pair] / count, places, cut)) for pair in chosen}
-        lead = _("The means were {style}", style=precision(places, cut))
+        lead = _("The means were {style}", style=rounding_style(places, cut))
         sums = {pair: mean * count for pair, mean in means.items()}
         yield from _solved(
-            fit, sums, partial(_listed, fit, lead, means, "mean"), priors.MEANS * priors.CUTTING**cut
+            fit, sums, partial(_listed, fit, lead, means, "mean"), style_tries(priors.MEANS, cut)
         )
 
 
@@ -135,7 +144,7 @@ def rounded_cells(case: Case) -> Iterator[Guess]:
         first = [numeral(cell.known, places) for expr in computed[-1:] for cell in table[expr][:3]]
         how = partial(_cells_text, computed, first, places, products, common)
         if source.weight != 1:
-            how = partial(_with_weights, how if computed or products else str, places)
+            how = partial(_with_weights, how if computed or products else lambda: "", places)
         yield from _solved(
             fit, sums, how, priors.CELLS + priors.PRODUCTS * products + priors.VARIANT * common
         )
@@ -144,7 +153,7 @@ def rounded_cells(case: Case) -> Iterator[Guess]:
 def _cells_text(
     columns: list[sympy.Expr], first: list[sympy.Expr], places: int, products: bool, common: bool
 ) -> str:
-    style = precision(places)
+    style = rounding_style(places)
     if not columns:
         return _("The products in the working table were {style}.", style=style)
     names = [in_base(expr, common)[0] for expr in columns]
@@ -159,5 +168,5 @@ def _cells_text(
 
 
 def _with_weights(cells: Callable[[], str], places: int) -> str:
-    weights = _("The weights were scaled to add up to n and {style}.", style=precision(places))
+    weights = _("The weights were scaled to add up to n and {style}.", style=rounding_style(places))
     return joined(filter(None, [weights, cells()]), " ")

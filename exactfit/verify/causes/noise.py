@@ -38,7 +38,7 @@ def floating_point(case: Case, verdict: Verdict) -> Explanation | None:
             "floating-point",
             _("The true value is zero; the figure is the noise of floating-point arithmetic."),
         )
-    digits = len(str(abs(reading.value / reading.unit).known))
+    digits = reading.digits
     if digits < priors.LONG_PRINTOUT or size / error < 10**priors.FEWEST_RIGHT:
         return None
     # The digits that are right are those at which the figure is within half a unit of the truth.

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 from operator import ne
 
 import numpy as np
@@ -24,7 +23,7 @@ from exactfit.verify.causes.weighing import luck
 
 _SECANT_STEPS = 6
 
-Built = Callable[[int, float], Guess]
+BuildGuess = Callable[[int, float], Guess]
 
 
 def _is_one_digit(given: int, other: int) -> bool:
@@ -32,7 +31,7 @@ def _is_one_digit(given: int, other: int) -> bool:
     return len(str(given)) == len(str(other)) and sum(map(ne, str(given), str(other))) == 1
 
 
-class _Search:
+class _ChangedTables:
     def __init__(self, case: Case, screen: Screen) -> None:
         self.case, self.screen, self.data = case, screen, screen.rows.data
         self.n, self.all = self.data.n, np.arange(self.data.n)
@@ -40,7 +39,7 @@ class _Search:
             name: column for name, column in self.data.columns.items() if isinstance(column, Scaled)
         }
 
-    def confirmed(self, sums: Array, n: Array | int, tries: float, build: Built) -> Iterator[Guess]:
+    def confirmed(self, sums: Array, n: Array | int, tries: float, build: BuildGuess) -> Iterator[Guess]:
         found = self.screen.figures(sums, n, [verdict.claim for verdict in self.case.verdicts])
         chance = np.full(len(sums), float(tries))
         for verdict in (verdict for verdict in self.case.verdicts if verdict.claim in found):
@@ -104,7 +103,7 @@ class _Search:
         cells, count = column.numerators.astype(float), self.n * len(self.columns)
         yield from self._edits(name, self.all, -cells, count)
         aims = sorted((each for each in self.case.wrong if each.claim.key == "param"), key=luck)
-        if not aims or self.n > 50 * priors.MOST_HAND_ROWS:
+        if not aims or self.n > priors.MOST_EDITED_ROWS:
             return
         claim, aim = aims[0].claim, approximately(figure_of(aims[0]).value)
 
@@ -152,19 +151,19 @@ class _Search:
 
 def other_rows(case: Case) -> list[Guess]:
     fit, rows = case.regression, case.rows
-    found: list[Guess] = []
     if fit is None or rows is None or not case.quick_to_refit or not fit.estimated or fit.problem.counts:
         return []
     batch = rows.n * (fit.estimated + 3) ** 2
+    if batch > priors.MOST_NUMBERS:
+        return []
+    found: list[Guess] = []
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, OverflowError):
-        if batch <= priors.MOST_NUMBERS:
-            search = _Search(case, Screen(case.stats, fit, rows))
-            found += search.dropped()
-            edits = (search.one_cell, search.exchanged)[: 1 + (rows.n <= 50 * priors.MOST_HAND_ROWS)]
-            for edit, name in (
-                product(edits, search.columns)
-                if batch * len(search.columns) <= 2 * priors.MOST_NUMBERS
-                else ()
-            ):
-                found += edit(name)
+        tables = _ChangedTables(case, Screen(case.stats, fit, rows))
+        found += tables.dropped()
+        if batch * len(tables.columns) <= 2 * priors.MOST_NUMBERS:
+            for name in tables.columns:
+                found += tables.one_cell(name)
+            if rows.n <= priors.MOST_EDITED_ROWS:
+                for name in tables.columns:
+                    found += tables.exchanged(name)
     return found

@@ -73,6 +73,7 @@ STOPPED = 1.0  # its tries
 # Limits that keep the search quick.
 MOST_HAND_ROWS, MOST_HAND_TERMS = 100, 8  # no one works a larger table by hand
 MOST_SLOW_ROWS = 2000  # with terms that are not polynomials
+MOST_EDITED_ROWS = 5000  # in which a cell is solved for, or two are exchanged
 MOST_NUMBERS = 3_000_000  # in one batch of changed tables
 SCREENED = 0.3  # the chance up to which one is recomputed; that may explain more figures than floats see
 CONFIRMED = 3  # of each sort of changed table, the best that are recomputed exactly

@@ -48,7 +48,7 @@ class Screen:
         )
         design = np.stack(terms, -1)
         row = np.column_stack(
-            [design @ self.axes, target - design @ self.best, weight * 0 + 1, response - self._level]
+            [design @ self.axes, target - design @ self.best, np.ones_like(weight), response - self._level]
         )
         return weight[:, None, None] * row[:, :, None] * row[:, None, :]  # type: ignore[no-any-return]
 

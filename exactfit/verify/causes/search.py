@@ -25,9 +25,9 @@ from exactfit.verify.causes import (
 )
 from exactfit.verify.causes.guess import Case, Guess, approximately, figure_of, is_slow
 from exactfit.verify.causes.trying import (
+    Guesser,
     Match,
-    Sort,
-    after,
+    chained,
     guesses_of,
     hits,
     is_same,
@@ -38,11 +38,11 @@ from exactfit.verify.causes.trying import (
 from exactfit.verify.causes.weighing import chance_of, is_convincing, luck
 from exactfit.verify.verdicts import Explanation, Verdict, first_mistakes
 
-FROM_THE_PAGE: tuple[Sort, ...] = (following.from_printed_figures, following.from_printed_equation)
+FROM_THE_PAGE: tuple[Guesser, ...] = (following.from_printed_figures, following.from_printed_equation)
 # Slips in copying a result, be it the true one or one that a guess has led to.
-IN_COPYING: tuple[Sort, ...] = (slips.truncated, slips.other_sign, slips.mistyped, slips.shifted_point)
+IN_COPYING: tuple[Guesser, ...] = (slips.truncated, slips.other_sign, slips.mistyped, slips.shifted_point)
 # Ways to arrive at another result or another fit.
-FROM_THE_DATA: tuple[Sort, ...] = (
+FROM_THE_DATA: tuple[Guesser, ...] = (
     slips.swapped,
     slips.rounded_twice,
     noise.stopped_early,
@@ -62,15 +62,20 @@ FROM_THE_DATA: tuple[Sort, ...] = (
     other_lines.other_lines,
 )
 # Ways to go on from a fit, be it the true one or one of those above.
-FROM_A_FIT: tuple[Sort, ...] = (
+FROM_A_FIT: tuple[Guesser, ...] = (
     hand_steps.rounded_linear_coefficients,
     hand_steps.rounded_coefficients,
     following.from_unprinted_figures,
 )
-EVERY_SORT = (*IN_COPYING, *FROM_THE_DATA, *FROM_A_FIT)
+ALL_GUESSERS = (*IN_COPYING, *FROM_THE_DATA, *FROM_A_FIT)
 # Roundings that are not on the page take most of the search's time.
-_UNSEEN = (slips.rounded_twice, hand_sums.rounded_cells, hand_sums.rounded_sums, hand_sums.rounded_means)
-BLUNDERS = tuple(sort for sort in (*IN_COPYING, *FROM_THE_DATA) if sort not in _UNSEEN)
+_HIDDEN_ROUNDINGS = (
+    slips.rounded_twice,
+    hand_sums.rounded_cells,
+    hand_sums.rounded_sums,
+    hand_sums.rounded_means,
+)
+BLUNDERS = tuple(guesser for guesser in (*IN_COPYING, *FROM_THE_DATA) if guesser not in _HIDDEN_ROUNDINGS)
 
 
 class _Weighed(NamedTuple):
@@ -83,13 +88,13 @@ class _Weighed(NamedTuple):
         return is_convincing(self.match.guess, self.explained, self.chance, self.match.contradicted)
 
 
-def _going_on(case: Case, first: Guess, fit: Statistics, sorts: Sequence[Sort]) -> list[Match]:
+def _going_on(case: Case, first: Guess, fit: Statistics, guessers: Sequence[Guesser]) -> list[Match]:
     """Guesses that go on from the fit at which `first` arrived."""
     inner = replace(case, stats=fit)
     found = (
-        tried(case, sort, after(first, second))
-        for sort in (*FROM_THE_PAGE, *(each for each in FROM_A_FIT if each in sorts))
-        for second in guesses_of(inner, sort)
+        tried(case, guesser, chained(first, second))
+        for guesser in (*FROM_THE_PAGE, *(each for each in FROM_A_FIT if each in guessers))
+        for second in guesses_of(inner, guesser)
     )
     return list(filter(None, found))
 
@@ -103,15 +108,15 @@ def _miscopied_after(case: Case, first: Guess, rarer: float) -> list[Match]:
         if figure_of(verdict).holds(value) or is_same(value, verdict.value):
             continue
         for match in matches_of(Case(case.stats, page, [other]), IN_COPYING):
-            guess = replace(after(first, match.guess, rarer), kind=match.guess.kind)
+            guess = replace(chained(first, match.guess, rarer), kind=match.guess.kind)
             if is_convincing(guess, [other], guess.tries * luck(other), 0):
-                found.append(Match(guess, match.sort, {verdict: value}, 0, 0))
+                found.append(Match(guess, match.guesser, {verdict: value}, 0, 0))
     return found
 
 
-class _Choice:
-    def __init__(self, case: Case, sorts: Sequence[Sort]) -> None:
-        self.sorts = sorts
+class _Search:
+    def __init__(self, case: Case, guessers: Sequence[Guesser]) -> None:
+        self.guessers = guessers
         self.whole, self.lucks = case, {verdict: luck(verdict) for verdict in case.wrong}
         self.chosen: dict[Verdict, Match] = {}
         self.disputed: set[Verdict] = set()
@@ -133,7 +138,8 @@ class _Choice:
         while waiting:
             if (used := waiting.pop()) not in seen:
                 seen.add(used)
-                waiting += self.chosen[used].guess.uses if used in self.chosen else ()
+                if used in self.chosen:
+                    waiting += self.chosen[used].guess.uses
         return verdict in seen
 
     def _weighed(self, matches: Iterable[Match]) -> list[_Weighed]:
@@ -146,7 +152,8 @@ class _Choice:
             ]
             lucks = (self.lucks[each] for each in explained)
             chance = chance_of(guess, lucks, match.contradicted, match.missed)
-            found += [_Weighed(chance, match, explained)] if explained else []
+            if explained:
+                found.append(_Weighed(chance, match, explained))
         return sorted(found, key=lambda each: each.chance)
 
     def _best(self, matches: Iterable[Match]) -> tuple[_Weighed, list[Match]] | None:
@@ -198,8 +205,8 @@ class _Choice:
                 self.chosen |= dict.fromkeys(late, best)
                 further = _miscopied_after(self.case, best.guess, priors.SECOND_MISTAKE)
                 if self.left and any(each.claim.is_coefficient for each in explained):
-                    further += _going_on(self.case, best.guess, fit, self.sorts)
-                    self.take_direct([each for each in further if each.sort in FROM_THE_PAGE])
+                    further += _going_on(self.case, best.guess, fit, self.guessers)
+                    self.take_direct([each for each in further if each.guesser in FROM_THE_PAGE])
                 # On a tie, other data or a convention is the root of what follows; a rounding need not be.
                 by_hand = best.guess.kind == "intermediate-rounding"
                 matches = matches + further if by_hand else further + matches
@@ -207,11 +214,11 @@ class _Choice:
 
 def _disputes(rival: Match, best: Match, verdict: Verdict) -> bool:
     """It tells another story of this figure, and not the same one in other words."""
-    if verdict not in rival.values or (rival.sort is best.sort and best.guess.kind != "different-data"):
+    if verdict not in rival.values or (rival.guesser is best.guesser and best.guess.kind != "different-data"):
         return False
     if rival.guess.uses and set(rival.guess.uses) == set(best.guess.uses) and best.guess.follows:
         return False
-    if rival.sort is following.from_unprinted_figures and best.sort is following.from_printed_figures:
+    if rival.guesser is following.from_unprinted_figures and best.guesser is following.from_printed_figures:
         return False  # the simpler story stands
     if rival.guess.kind == best.guess.kind == "typo":  # to lose the last digit is also to shift the point
         return False
@@ -220,14 +227,14 @@ def _disputes(rival: Match, best: Match, verdict: Verdict) -> bool:
     return not is_same(rival.values[verdict], best.values[verdict])
 
 
-def _chosen(case: Case, sorts: Sequence[Sort]) -> _Choice:
-    search = _Choice(case, sorts)
-    guesses = [(sort, guess) for sort in FROM_THE_PAGE for guess in guesses_of(case, sort)]
-    on_page = [match for sort, guess in guesses if (match := tried(case, sort, guess))]
+def _chosen(case: Case, guessers: Sequence[Guesser]) -> _Search:
+    search = _Search(case, guessers)
+    guesses = [(guesser, guess) for guesser in FROM_THE_PAGE for guess in guesses_of(case, guesser)]
+    on_page = [match for guesser, guess in guesses if (match := tried(case, guesser, guess))]
     search.take_direct(on_page)
     direct = [guess for _sort, guess in guesses if guess.tries <= priors.DIRECT]
     rest = search.case
-    matches = on_page + matches_of(rest, sorts)
+    matches = on_page + matches_of(rest, guessers)
     for first in direct:
         matches += _miscopied_after(rest, first, first.tries * priors.AFTER_ROUNDING)
     search.take_best(matches)
@@ -236,7 +243,7 @@ def _chosen(case: Case, sorts: Sequence[Sort]) -> _Choice:
 
 
 def with_causes(
-    stats: Statistics, verdicts: Sequence[Verdict], sorts: Sequence[Sort] = EVERY_SORT
+    stats: Statistics, verdicts: Sequence[Verdict], guessers: Sequence[Guesser] = ALL_GUESSERS
 ) -> list[Verdict]:
     usable = [
         verdict
@@ -246,7 +253,7 @@ def with_causes(
         and math.isfinite(approximately(verdict.value))
     ]
     wrong = [verdict for verdict in usable if not verdict.ok and not figure_of(verdict).holds(verdict.value)]
-    search = _chosen(Case(stats, usable, wrong), sorts)
+    search = _chosen(Case(stats, usable, wrong), guessers)
     causes = {verdict: noise.floating_point(search.whole, verdict) for verdict in wrong}
     for verdict, match in search.chosen.items():
         guess = match.guess

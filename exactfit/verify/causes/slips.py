@@ -54,12 +54,13 @@ def swapped(case: Case) -> Iterator[Guess]:
             values = {first.claim: second.value, second.claim: first.value}
             yield miscopied("swapped", how, values, priors.EXCHANGED)
     params = case.stats.estimate.params
-    for verdict in case.wrong if len(params) <= priors.MOST_SWAPPED else ():
-        claim = verdict.claim
-        for name, value in params.items() if claim.key == "param" else ():
+    if len(params) > priors.MOST_SWAPPED:
+        return
+    for verdict in (each for each in case.wrong if each.claim.key == "param"):
+        for name, value in params.items():
             if value.defined and figure_of(verdict).holds(value):
                 how = _("This is the value of {name}.", name=name)
-                yield miscopied("swapped", how, {claim: value}, priors.OTHER_PARAMETER * len(params))
+                yield miscopied("swapped", how, {verdict.claim: value}, priors.OTHER_PARAMETER * len(params))
 
 
 def _digits(number: fmpq, places: int) -> str:
@@ -79,7 +80,9 @@ def _mistypings(printed: fmpq, true: Value, places: int) -> Iterator[tuple[str, 
         apart = [at for at, pair in enumerate(zip(seen, meant, strict=True)) if pair[0] != pair[1]]
         if len(apart) == 2 and apart[1] - apart[0] == 1 and sorted(seen) == sorted(meant):
             yield _("Two neighbouring digits of {right} are transposed.", right=shown), priors.TRANSPOSED
-    for more in (1, 0, -1) if places >= 0 else ():
+    if places < 0:
+        return
+    for more in (1, 0, -1):
         if (kept := places + more) < 0:
             continue
         right = rounded(true, kept)

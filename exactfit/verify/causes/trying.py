@@ -11,13 +11,11 @@ from exactfit.i18n import joined
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.stats.catalogue import Trait
-from exactfit.verify.causes import (
-    priors,
-)
+from exactfit.verify.causes import priors
 from exactfit.verify.causes.guess import Case, Guess, approximately, figure_of, is_slow
 from exactfit.verify.verdicts import Verdict
 
-Sort = Callable[[Case], Iterable[Guess]]
+Guesser = Callable[[Case], Iterable[Guess]]  # makes all the guesses of one sort
 
 _FAILURES = (ExactFitError, ZeroDivisionError)  # a guess may well lead to a problem that has no answer
 
@@ -25,7 +23,7 @@ _FAILURES = (ExactFitError, ZeroDivisionError)  # a guess may well lead to a pro
 @dataclass(frozen=True, eq=False)
 class Match:
     guess: Guess
-    sort: Sort
+    guesser: Guesser
     values: dict[Verdict, Value]  # the wrong figures that it reproduces
     contradicted: int  # right figures that it would have made wrong
     missed: int  # wrong coefficients that it comes nowhere near
@@ -34,10 +32,10 @@ class Match:
 def recomputed(case: Case, guess: Guess, verdicts: Iterable[Verdict]) -> dict[Verdict, Value]:
     values = {}
     for verdict in verdicts:
+        if guess.other_fit and not case.affordable(verdict.claim):
+            continue
         with suppress(*_FAILURES):
-            value = (
-                guess.value(verdict.claim) if not guess.other_fit or case.affordable(verdict.claim) else None
-            )
+            value = guess.value(verdict.claim)
             if value is not None and value.defined and not value.symbolic:
                 values[verdict] = value
     return values
@@ -52,7 +50,7 @@ def _contradicted(case: Case, guess: Guess, verdicts: Iterable[Verdict]) -> int:
     return len(values) - len(hits(values))
 
 
-def tried(case: Case, sort: Sort, guess: Guess) -> Match | None:
+def tried(case: Case, guesser: Guesser, guess: Guess) -> Match | None:
     by_hand = guess.kind == "intermediate-rounding"
     # Another fit is no story for a page whose coefficients are all right, and are not that fit's.
     coefficients = (each for each in case.verdicts if each.claim.names_parameter)
@@ -75,7 +73,7 @@ def tried(case: Case, sort: Sort, guess: Guess) -> Match | None:
         verdict.claim.is_coefficient and verdict not in matched and not _comes_near(verdict, value)
         for verdict, value in wrong.items()
     )
-    return Match(guess, sort, matched, contradicted, missed)
+    return Match(guess, guesser, matched, contradicted, missed)
 
 
 def is_same(one: Value, other: Value) -> bool:
@@ -89,17 +87,22 @@ def _comes_near(verdict: Verdict, value: Value) -> bool:
     )
 
 
-def guesses_of(case: Case, sort: Sort) -> Iterator[Guess]:
+def guesses_of(case: Case, guesser: Guesser) -> Iterator[Guess]:
     with suppress(*_FAILURES):
-        yield from sort(case)
+        yield from guesser(case)
 
 
-def matches_of(case: Case, sorts: Sequence[Sort]) -> list[Match]:
-    found = (tried(case, sort, guess) for sort in sorts if case.wrong for guess in guesses_of(case, sort))
+def matches_of(case: Case, guessers: Sequence[Guesser]) -> list[Match]:
+    found = (
+        tried(case, guesser, guess)
+        for guesser in guessers
+        if case.wrong
+        for guess in guesses_of(case, guesser)
+    )
     return list(filter(None, found))
 
 
-def after(first: Guess, second: Guess, rarer: float = 1) -> Guess:
+def chained(first: Guess, second: Guess, rarer: float = 1) -> Guess:
     return Guess(
         first.kind,
         lambda: joined([first.worded, second.worded], " "),

@@ -42,7 +42,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 def _meanings(stats: Statistics, label: str, in_list: bool) -> list[Reference]:
-    """In a printout, a label that may be of the whole fit is. In a book's list it need not be."""
+    """A printout's label is only a statistic of the whole fit; in a book's list it may mean more."""
     for name, key in _OF_RESPONSE.items():
         if caseless(name) == caseless(label):
             return [refer(key, DataFormula(stats.scale.response, stats.scale.response))]

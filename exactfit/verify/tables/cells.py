@@ -85,7 +85,7 @@ def _roles() -> dict[str, str]:
 
 
 def columns_titled(stats: Statistics, title: str) -> list[Column]:
-    """None for an unknown title, and two for that of an interval."""
+    """No column for an unknown title, and two for that of an interval."""
     for pattern, roles in _LIMITS:
         if match := re.fullmatch(pattern, title, re.IGNORECASE):
             alpha = 1 - read_number(match[match.lastindex or 0].replace(",", ".")) / 100

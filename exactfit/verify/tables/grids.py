@@ -71,10 +71,8 @@ def _header(page: Page, line: Excerpt) -> Header | None:
             if place or re.search(r"^[\d(]|=", words[0].text):
                 return None
             found, end = [], 1
-        is_corner = (
-            place == 0 and re.match(r"[^|]*\w \| ", line.text) and line.text.count(" | ") == 1
-        )  # Stata's
-        if found and not is_corner and (found[0].role != "words" or found[0].formula):
+        is_stata_corner = place == 0 and re.match(r"[^|]*\w \| ", line.text) and line.text.count(" | ") == 1
+        if found and not is_stata_corner and (found[0].role != "words" or found[0].formula):
             columns += found
             edges[title.end - line.start] = found[0]
         place = end
@@ -155,9 +153,8 @@ def _coefficients(stats: Statistics, rows: Sequence[PrintedRow]) -> Iterator[Sub
     found = [subject(row.label.text) for row in rows]
     taken = {each.rpartition("*")[2] for each in found if each}
     left = [letter for name in slopes_of(stats) if (letter := letter_of(stats, name)) not in taken]
-    is_whole = len(rows) == len(slopes_of(stats)) + len(intercepts_of(stats)) and found.count(None) == len(
-        left
-    )
+    size = len(slopes_of(stats)) + len(intercepts_of(stats))
+    is_whole = len(rows) == size and found.count(None) == len(left)
     for row, name in zip(rows, found, strict=True):
         if name is None and is_whole and not row.label.text.startswith("poly("):
             name = left.pop(0)

@@ -78,10 +78,8 @@ def _read_limits(page: Page) -> None:
 def _read_standardised(page: Page) -> None:
     for equation in re.finditer(_STANDARDISED, page.text):
         for match in re.finditer(_BETA, equation[0]):
-            name, figure = (
-                coefficient_of(page.stats, match["term"]),
-                Excerpt.of(match, equation.start(), "figure"),
-            )
+            name = coefficient_of(page.stats, match["term"])
+            figure = Excerpt.of(match, equation.start(), "figure")
             meanings = Estimated(name).meanings(page.stats, Column("β")) if name else []
             signed = figure._replace(text="-" + figure.text) if match["minus"] else figure
             page.claim(f"β_{match['term']}", meanings, signed)

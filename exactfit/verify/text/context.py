@@ -13,7 +13,7 @@ from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
 from exactfit.verify.naming import claim_named, most_right, with_figure
 
-Placed = Sequence[tuple[Span, Claim]]
+PlacedClaims = Sequence[tuple[Span, Claim]]
 
 _SUMMAND = re.compile(r"\s*([^\W\d](?:_?\d|[₀-₉])?)\s*[·*]?\s*(.*?)\s*")
 _BRACKETED = re.compile(r"\(([-−–]?[\d.,]+)\)")
@@ -34,7 +34,7 @@ def letters_in(stats: Statistics, curve: str) -> dict[str, str]:
     return letters if is_whole and stats.scale.change == "none" else {}
 
 
-def remark_on_parameter(text: str, earlier: Placed, name: str, start: int) -> str | None:
+def remark_on_parameter(text: str, earlier: PlacedClaims, name: str, start: int) -> str | None:
     """In "a = 4.9 (SE = 0.64, t = 7.7)" both are of a."""
     if (key := name.lower().replace(".", "").removesuffix("-value")) not in ("se", "t", "p"):
         return None
@@ -45,11 +45,13 @@ def remark_on_parameter(text: str, earlier: Placed, name: str, start: int) -> st
     return None
 
 
-def errors_below(stats: Statistics, text: str, earlier: Placed, span: Span) -> tuple[int, list[Claim]] | None:
+def errors_below(
+    stats: Statistics, text: str, earlier: PlacedClaims, span: Span
+) -> tuple[int, list[Claim]] | None:
     """Standard errors or t values, in brackets on the line below an equation. Also where they end."""
     count = len(stats.estimate.params)
     equation = earlier[-count:]
-    line = re.compile(r"(?:\([-−–]?[\d.,]+\)[ \t]*)+").match(text, span[0])
+    line = re.compile(rf"(?:{_BRACKETED.pattern}[ \t]*)+").match(text, span[0])
     if not line or len(printed := _BRACKETED.findall(line[0])) != count or len(equation) != count:
         return None
     start, end = equation[0][0]

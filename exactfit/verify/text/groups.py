@@ -18,7 +18,7 @@ from exactfit.verify.text.subjects import subject_of
 from exactfit.verify.text.units import with_printed
 from exactfit.verify.text.vectors import entries_of, kinds_called, vector_claims
 
-Found = tuple[int, int, list[Claim]] | None  # where they start and end, and the claims
+ClaimsAt = tuple[int, int, list[Claim]] | None  # where they start and end, and the claims
 
 
 def _bounded(stats: Statistics, words: list[str], point: str | None) -> list[tuple[str, str]]:
@@ -37,7 +37,7 @@ def _bounded(stats: Statistics, words: list[str], point: str | None) -> list[tup
     return [(f"{kind}_low({point})", f"{kind}_high({point})") for kind in kinds]
 
 
-def interval_claims(stats: Statistics, statement: Statement, point: str | None) -> Found:
+def interval_claims(stats: Statistics, statement: Statement, point: str | None) -> ClaimsAt:
     """1.09 < b < 2.31, b ∈ (1.09, 2.31), and "the interval for the slope is from 1.09 to 2.31"."""
     terms, signs, end = statement.terms, statement.signs, statement.terms[-1].end
     words = [each.text for each in (*statement.words, terms[0])]
@@ -66,7 +66,7 @@ def interval_claims(stats: Statistics, statement: Statement, point: str | None) 
     return terms[0].start, end, most_right(stats, readings)
 
 
-def listed_claims(stats: Statistics, statement: Statement) -> Found:
+def listed_claims(stats: Statistics, statement: Statement) -> ClaimsAt:
     """x̂ = (1/2, 3/10), (a, b) = (4.9, 1.7), "the residuals are 1, −2 and 1", "a and b are 4.9 and 1.7"."""
     first, last, listed = statement.terms[0], statement.terms[-1], statement.listed
     words, end = [each.text for each in statement.words], (listed or [last])[-1].end

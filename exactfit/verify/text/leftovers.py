@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -35,8 +36,8 @@ def sizes_of(number: str) -> list[tuple[float, float]]:
     return []
 
 
-def numbers_in(text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
-    return (found for found in _NUMBERS.finditer(text, start, len(text) if end is None else end) if found[1])
+def numbers_in(text: str) -> Iterator[re.Match[str]]:
+    return (found for found in _NUMBERS.finditer(text) if found[1])
 
 
 def level_at(text: str, start: int, end: int) -> float | None:
@@ -52,7 +53,7 @@ def level_at(text: str, start: int, end: int) -> float | None:
     return None
 
 
-def _holds(ordered: list[float], size: float, half: float) -> bool:
+def _has_near(ordered: list[float], size: float, half: float) -> bool:
     margin = half + size * _FLOAT_NOISE
     at = bisect_left(ordered, size - margin)
     return at < len(ordered) and ordered[at] <= size + margin
@@ -81,7 +82,9 @@ class Leftovers:
             with suppress(ExactFitError, TypeError, KeyError):
                 columns = [name for name in rows.columns if isinstance(name, sympy.Symbol)]
                 cells += np.unique(np.abs(rows.floats(columns))).tolist()
-        return sorted(each for each in (*cells, *(abs(float(each)) for each in numbers)) if each == each)
+        return sorted(
+            each for each in (*cells, *(abs(float(each)) for each in numbers)) if not math.isnan(each)
+        )
 
     def _is_datum(self, number: str, before: str) -> bool:
         """(1,6) and 1,2,3 are several cells, but 0,99 is not. A change is no cell, unless it is by 1."""
@@ -89,7 +92,7 @@ class Leftovers:
             return number == "1"
         is_list = number.count(",") > 1 or before.endswith(("(", "[", "{", "(-", "(−"))
         return any(
-            all(any(_holds(self._cells, size, 0) for size, _half in sizes_of(part)) for part in parts)
+            all(any(_has_near(self._cells, size, 0) for size, _half in sizes_of(part)) for part in parts)
             for parts in ([number], number.split(",") if is_list else [number])
         )
 
@@ -110,9 +113,9 @@ class Leftovers:
         if level_at(text, start, end) or self._is_datum(number, before):
             return True
         for size, half in sizes_of(number):
-            if _holds(self._read, size, half if size > 20 * half else 0):  # to two digits at least
+            if _has_near(self._read, size, half if size > 20 * half else 0):  # to two digits at least
                 return True
-            if after.lstrip().startswith("%") and _holds(self._read, 100 - size, half):  # the remaining 4%
+            if after.lstrip().startswith("%") and _has_near(self._read, 100 - size, half):  # the remaining 4%
                 return True
         return False
 
@@ -123,8 +126,10 @@ class Leftovers:
             if self._taken[found.start()] or self._is_no_claim(found):
                 continue
             start, end = found.span()
-            start -= self._text[start - 1 : start] in tuple("-−–")
-            end += self._text[end : end + 1] == "%"
+            if self._text.endswith(("-", "−", "–"), 0, start):
+                start -= 1
+            if self._text.startswith("%", end):
+                end += 1
             if spans and not re.search(r"[^\W\d]{2}|[\n=]", self._text[spans[-1][1] : start]):
                 start = spans.pop()[0]
             spans.append((start, end))

@@ -27,8 +27,7 @@ class Assignment(NamedTuple):
 @once_per_fit
 def variable_called(stats: Statistics, name: str) -> str | None:
     """x, X and x₀ are the only regressor, and ŷ and yпр the response."""
-    model = stats.model
-    responses = [each for each in model.variables if each not in model.regressors]
+    model, responses = stats.model, stats.model.responses
     if stats.problem.is_system or name in stats.places or len(name) > 40:
         return None
     usual = {f"x{place}": each for place, each in enumerate(model.regressors, 1)}

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from exactfit.errors import ExactFitError, LimitError, ModelError
 from exactfit.i18n import _
+from exactfit.problem.dates import MIRRORED
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import CATALOGUE, Trait, quoted
 from exactfit.syntax import Vocabulary
@@ -24,15 +25,14 @@ from exactfit.verify.text.groups import interval_claims, listed_claims
 from exactfit.verify.text.leftovers import Leftovers, level_at, numbers_in
 from exactfit.verify.text.notation import FAULT, plain_notation
 from exactfit.verify.text.points import point_put_in, point_text, points_of, setting_in, variable_called
-from exactfit.verify.text.shapes import SUM, has_figure, is_curve, is_working
-from exactfit.verify.text.statements import WEAK, Phrase, Statement, statements
-from exactfit.verify.text.subjects import Subject, critical, subject_of
+from exactfit.verify.text.shapes import SIGN_BETWEEN_TERMS, has_figure, is_curve, is_working
+from exactfit.verify.text.statements import WEAK_SIGNS, Phrase, Statement, statements
+from exactfit.verify.text.subjects import Subject, subject_of, table_value_for
 from exactfit.verify.text.terms import WORD, Scanner
 from exactfit.verify.text.units import ending_of, with_printed
 from exactfit.verify.text.vectors import entries_of
 from exactfit.verify.text.working import faults_in
 
-_FLIPPED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _AT_POINT = {
     key for key, entries in CATALOGUE.items() for each in entries if each.takes in ("point", "measurement")
 }
@@ -44,8 +44,9 @@ _TRANSFORM = re.compile(r"(?:ln|lg|log\w*|sqrt)\b|1/|√")
 class Reader:
     def __init__(self, stats: Statistics, typed: str, tabled: Sequence[str] = ()) -> None:
         """`tabled` are the figures that have been read from its tables."""
-        self._tabled, self._is_alone = tabled, False  # the second: the statement is all of the text
-        self._stats, (self._text, self._faults) = stats, plain_notation(typed)
+        self._stats, self._tabled = stats, tabled
+        self._text, self._faults = plain_notation(typed)
+        self._is_alone = False  # one statement is all of the text
         self._scanner = Scanner(stats, self._text)
         self._claims: list[tuple[Span, Claim]] = []
         self._unread: list[Unread] = []
@@ -57,7 +58,7 @@ class Reader:
         self._until = 0  # the end of a list of figures that has been read
 
     def read(self) -> tuple[list[Claim], list[Unread]]:
-        found = list(statements(self._text, self._scanner.pieces()))
+        found = list(statements(self._text, self._scanner.segments()))
         self._is_alone = len(found) == 1 and not found[0].words and not self._tabled
         for statement, settings in zip(found, points_of(self._stats, found), strict=True):
             if statement.terms[-1].end > self._until:
@@ -114,17 +115,17 @@ class Reader:
         kept = []
         for span, claim in self._claims:
             of_level = claim.quantity.has(Trait.FROM_TABLE) or re.search("_crit|_low|_high|margin", claim.key)
-            if of_level and not is_right(stats, claim):
-                self._unread += [Unread(span, error)] * (not self._unread or self._unread[-1].span != span)
-            else:
+            if not of_level or is_right(stats, claim):
                 kept.append((span, claim))
+            elif not self._unread or self._unread[-1].span != span:
+                self._unread.append(Unread(span, error))
         self._claims = kept
 
     def _statement(self, statement: Statement) -> None:
         stats, terms, signs = self._stats, statement.terms, statement.signs
         before = self._text[max(terms[0].start - _NEAR, 0) : terms[0].start].rstrip()
         is_arithmetic = not any(re.search(WORD, each.text) for each in terms[1:])
-        if len(signs) > 1 and signs[0] in WEAK and not is_arithmetic:  # “Answer: 2x − y + 3 = 0”
+        if len(signs) > 1 and signs[0] in WEAK_SIGNS and not is_arithmetic:  # “Answer: 2x − y + 3 = 0”
             words = [*statement.words, terms[0]]
             return self._statement(
                 replace(statement, words=words, terms=terms[1:], signs=signs[1:], in_words=False)
@@ -150,7 +151,7 @@ class Reader:
             if found[2] and set(signs) <= {"=", ":", "∈"}:
                 self._unread += faults_in(terms[1:-1], terms[-1])
             return self._take(*found)
-        if set(signs) & _FLIPPED.keys():
+        if set(signs) & MIRRORED.keys():
             return self._comparison(statement)
         return self._chain(statement)
 
@@ -174,7 +175,7 @@ class Reader:
         if (
             is_curve(stats, self._scanner, term.text)
             and has_figure(term.text)
-            and (SUM.search(term.text) or self._is_alone)
+            and (SIGN_BETWEEN_TERMS.search(term.text) or self._is_alone)
         ):
             return self._take(*statement.span, printed_equation(stats, None, term.text))
         before = re.split(r"[.;,]\s|\n", self._text[max(term.start - _NEAR, 0) : term.start])[-1]
@@ -208,17 +209,18 @@ class Reader:
             name, figure = terms[::-1] if terms[0].is_figure else terms
             if variable_called(stats, name.text) and name.text not in stats.places:
                 return self._take(*statement.span, [])
-            subject = subject_of(stats, [each.text for each in (*statement.words * (name is terms[0]), name)])
-            sign = _FLIPPED[signs[0]] if name is terms[1] else signs[0]
+            words = statement.words if name is terms[0] else []
+            subject = subject_of(stats, [each.text for each in (*words, name)])
+            sign = MIRRORED[signs[0]] if name is terms[1] else signs[0]
             return self._take(*statement.span, [self._figure(subject.claim, figure, sign)])
         if len(terms) == 2 and terms[0].is_figure:  # since 8.88 > 3.182
             for _span, claim in reversed(self._claims[-_RECENT:]):
                 if claim.figure.text == terms[0].text:
                     return self._threshold(claim, terms[1])
-        cuts = [0, *(at for at, sign in enumerate(signs, 1) if sign in _FLIPPED), len(terms)]
+        cuts = [0, *(at for at, sign in enumerate(signs, 1) if sign in MIRRORED), len(terms)]
         read = len(self._claims)
         for start, end in pairwise(cuts):
-            words = statement.words * (start == 0)
+            words = statement.words if start == 0 else []
             if end - start > 1:
                 self._attempt(
                     replace(statement, words=words, terms=terms[start:end], signs=signs[start : end - 1])
@@ -230,7 +232,7 @@ class Reader:
         """The 4.96 of F = 23.6 > 4.96 is a table value; the 0.7 of r = 0.84 > 0.7 is a rule of thumb."""
         if len(re.sub(r"\D", "", term.text).strip("0")) < 3:
             self._take(term.start, term.end, [])
-        elif numeral_readings(term.text) and (limit := critical(claim)):
+        elif numeral_readings(term.text) and (limit := table_value_for(claim)):
             self._take(term.start, term.end, [self._figure(limit, term)])
 
     def _figure(self, claim: Claim, term: Phrase, sign: str = "=") -> Claim:
@@ -265,14 +267,15 @@ class Reader:
         """Equal terms: a name and its figure, with any working between them, or the fitted equation."""
         stats, terms = self._stats, statement.terms
         first, last = terms[0], terms[-1]
-        is_weak = statement.signs[0] in WEAK
+        is_weak = statement.signs[0] in WEAK_SIGNS
         is_level = (
             is_weak
             or first.text in ("P", "Р")
             or (wording.LEVEL_BEFORE.search(first.text) and first.text != "alpha")
         )
         is_ours = Vocabulary(whole=stats.places).spelling(first.text) in stats.places
-        if is_level and not is_ours and level_at(self._text, last.start, last.end - last.text.endswith("%")):
+        end_of_number = last.start + len(last.text.removesuffix("%"))
+        if is_level and not is_ours and level_at(self._text, last.start, end_of_number):
             return None
         if is_weak and last.text.isdigit() and re.compile(rf" {WORD}").match(self._text, last.end):
             return None  # the mean of 3 readings
@@ -315,10 +318,8 @@ class Reader:
     def _equation(self, statement: Statement) -> bool:
         """False if the statement is no equation of the curve."""
         stats, model, first, last = self._stats, self._stats.model, statement.terms[0], statement.terms[-1]
-        variable, ends_in_curve = (
-            variable_called(stats, first.text),
-            is_curve(stats, self._scanner, last.text),
-        )
+        variable = variable_called(stats, first.text)
+        ends_in_curve = is_curve(stats, self._scanner, last.text)
         is_flat = variable and variable not in model.regressors and (self._is_alone or not model.regressors)
         is_call = re.match(r"\w+\([^()]*\)$", first.text) and not _TRANSFORM.match(first.text)
         is_side = not variable and not is_call and is_curve(stats, self._scanner, first.text)
@@ -336,13 +337,16 @@ class Reader:
             if self._is_working(statement):
                 self._letters = letters_in(stats, last.text) or self._letters
                 return True
-            if variable or (ends_in_curve and last.is_figure) or (is_side and SUM.search(first.text)):
+            if (
+                variable
+                or (ends_in_curve and last.is_figure)
+                or (is_side and SIGN_BETWEEN_TERMS.search(first.text))
+            ):
                 raise
             return False
         for step in statement.terms[1:-1][-1:]:  # y = 10^0.47·x^2.01 = 2.95·x^2.01
-            if len(re.findall(r"\d[.,]\d", step.text)) == len(claims) and is_curve(
-                stats, self._scanner, step.text
-            ):
+            decimals = re.findall(r"\d[.,]\d", step.text)
+            if len(decimals) == len(claims) and is_curve(stats, self._scanner, step.text):
                 self._attempt(replace(statement, terms=[first, step], signs=statement.signs[:1]))
         self._take(last.start if statement.in_words and not has_left else first.start, last.end, claims)
         return True

@@ -14,7 +14,7 @@ from exactfit.verify.text.statements import Statement
 from exactfit.verify.text.terms import WORD, Scanner
 from exactfit.verify.text.vectors import entries_of
 
-SUM = re.compile(r"[\w)²³]\s*[-+−–]\s*[\w(.]")
+SIGN_BETWEEN_TERMS = re.compile(r"[\w)²³]\s*[-+−–]\s*[\w(.]")
 
 
 def has_figure(text: str) -> bool:
@@ -32,7 +32,9 @@ def is_curve(stats: Statistics, scanner: Scanner, text: str) -> bool:
         return True
     labels = re.findall(WORD, re.sub(r"\d[eE][-+−]?\d", "", text))
     is_foreign = any(not scanner.is_symbol(word) or word in ("X", "Y") for word in labels)
-    return is_foreign and bool(SUM.search(text)) and bool(re.search(r"\d\s?[·*×(]?[^\W\d]", text))
+    return (
+        is_foreign and bool(SIGN_BETWEEN_TERMS.search(text)) and bool(re.search(r"\d\s?[·*×(]?[^\W\d]", text))
+    )
 
 
 def is_working(stats: Statistics, scanner: Scanner, statement: Statement) -> bool:
@@ -48,7 +50,7 @@ def is_working(stats: Statistics, scanner: Scanner, statement: Statement) -> boo
     letters = [
         word for word in re.findall(WORD, last.text) if word not in (*FUNCTIONS, *stats.model.variables)
     ]
-    if len(letters) < 1 + last.is_figure:  # y = x³, unlike 1 − RSS/TSS, is not general
+    if len(letters) < (2 if last.is_figure else 1):  # y = x³, unlike 1 − RSS/TSS, is not general
         return False
     if scanner.is_prose(last.text) and last.text.islower():  # b = foo
         return not scanner.is_symbol(first.text)

@@ -10,9 +10,9 @@ from exactfit.syntax.nodes import Span
 from exactfit.syntax.numerals import numeral_readings
 from exactfit.verify.text import wording
 from exactfit.verify.text.subjects import MOST_WORDS
-from exactfit.verify.text.terms import ITEM, Segment
+from exactfit.verify.text.terms import LIST_MARKER, Segment
 
-WEAK = ("of", ":", "")  # what follows these is a figure only if what precedes them is a name
+WEAK_SIGNS = ("of", ":", "")  # what follows these is a figure only if what precedes them is a name
 
 
 @dataclass
@@ -60,11 +60,11 @@ class Statement:
         )
 
 
-def _listed(text: str, pieces: list[Segment], at: int) -> Iterator[Phrase]:
+def _listed(text: str, segments: list[Segment], at: int) -> Iterator[Phrase]:
     """The 0.7 and 0 of "are −0.6, 0.7 and 0", which `at` follows the first of."""
-    while at + 1 < len(pieces):
-        link, following = (text[piece.start : piece.end] for piece in pieces[at : at + 2])
-        is_name = at + 2 < len(pieces) and pieces[at + 2].kind == "relation"
+    while at + 1 < len(segments):
+        link, following = (text[piece.start : piece.end] for piece in segments[at : at + 2])
+        is_name = at + 2 < len(segments) and segments[at + 2].kind == "relation"
         if not (link in ",;" or wording.UP_TO.fullmatch(link) or wording.AND.fullmatch(link)) or is_name:
             return
         if link in ",;" and wording.AND.fullmatch(following):
@@ -72,49 +72,51 @@ def _listed(text: str, pieces: list[Segment], at: int) -> Iterator[Phrase]:
             continue
         if not numeral_readings(following):
             return
-        yield Phrase(following, pieces[at + 1].start, pieces[at + 1].end)
+        yield Phrase(following, segments[at + 1].start, segments[at + 1].end)
         at += 2
 
 
-def statements(text: str, pieces: list[Segment]) -> Iterator[Statement]:
+def statements(text: str, segments: list[Segment]) -> Iterator[Statement]:
     """A figure or a formula that stands alone is a statement of one term."""
     words: list[Phrase] = []
     before_pause: list[Phrase] = []
     at = sentence = listed_until = 0
 
     def term(index: int) -> Phrase:
-        return Phrase(text[pieces[index].start : pieces[index].end], pieces[index].start, pieces[index].end)
+        return Phrase(
+            text[segments[index].start : segments[index].end], segments[index].start, segments[index].end
+        )
 
     def kind(index: int) -> str:
-        return pieces[index].kind if index < len(pieces) else "stop"
+        return segments[index].kind if index < len(segments) else "stop"
 
-    while at < len(pieces):
-        if kind(at) == "relation" and pieces[at].in_words and (before_pause or words):  # the slope, b, is
+    while at < len(segments):
+        if kind(at) == "relation" and segments[at].in_words and (before_pause or words):  # the slope, b, is
             *words, first = words or before_pause
         elif kind(at) != "term":
-            sentence += kind(at) == "stop"
-            words, before_pause, at = (
-                [],
-                (before_pause + words)[-MOST_WORDS:] * (term(at).text == ","),
-                at + 1,
-            )
+            if kind(at) == "stop":
+                sentence += 1
+            before_pause = (before_pause + words)[-MOST_WORDS:] if term(at).text == "," else []
+            words = []
+            at += 1
             continue
         else:
             first, at = term(at), at + 1
-            if not words and kind(at) == "term" and ITEM.fullmatch(first.text):
+            if not words and kind(at) == "term" and LIST_MARKER.fullmatch(first.text):
                 continue
             if kind(at) != "relation" and not re.search(r"(?<![^\W\d])(?<!_)\d", first.text):
                 words = [*words[-MOST_WORDS:], first]
                 continue
-        found = Statement(words, [first], [], sentence, kind(at) == "relation" and pieces[at].in_words)
-        while kind(at) == "relation" and not found.unfinished:
-            found.unfinished = kind(at + 1) != "term"
-            if not found.unfinished:
-                found.signs.append(pieces[at].sign)
-                found.terms.append(term(at + 1))
-            at += 2 - found.unfinished
+        found = Statement(words, [first], [], sentence, kind(at) == "relation" and segments[at].in_words)
+        while kind(at) == "relation" and kind(at + 1) == "term":
+            found.signs.append(segments[at].sign)
+            found.terms.append(term(at + 1))
+            at += 2
+        if kind(at) == "relation":
+            found.unfinished = True
+            at += 1
         if first.start >= listed_until:
-            found.listed = list(_listed(text, pieces, at))
+            found.listed = list(_listed(text, segments, at))
             listed_until = found.listed[-1].end if found.listed else 0
         yield found
         words, before_pause = [] if found.signs else [*words[-MOST_WORDS:], first], []

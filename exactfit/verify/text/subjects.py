@@ -7,21 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from exactfit.errors import ExactFitError, OptionError
+from exactfit.errors import ExactFitError
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import parameters_of_term
 from exactfit.stats.catalogue import CATALOGUE, refer
 from exactfit.stats.statistics import expression, once_per_fit
 from exactfit.verify.claim import Claim
-from exactfit.verify.figures import read_figure
+from exactfit.verify.figures import BLANK
 from exactfit.verify.meanings import claim_called
-from exactfit.verify.naming import claim_named, unknown
+from exactfit.verify.naming import claim_named, unknown_statistic
 from exactfit.verify.tables.terms import coefficient_of, with_levels
 from exactfit.verify.text import wording
 from exactfit.verify.text.vectors import norm_claim
 
 MOST_WORDS = 16  # of a name
-_BLANK = read_figure("0")
 _QUANTILE = re.compile(r"([tFrz])[_ ]?[({]?(?:0?[.,]\d|α|1\s?[-−]\s?α).*")  # t_0.025, F(0,05; 1; 10)
 # In F(1, 8) and tтабл(0,05; 10), the brackets hold the level and the degrees of freedom.
 _WITH_NUMBERS = re.compile(r"([tFr](?:_?(?:[а-я]+|crit|tab\w*)\.?)?)\s?_?[({](?:[-−\d\s.,;=/αknm]|df)*\d[)}]")
@@ -33,11 +32,11 @@ class Subject(NamedTuple):
     words: int  # how many of those before the last are part of the name
 
 
-def critical(claim: Claim) -> Claim | None:
+def table_value_for(claim: Claim) -> Claim | None:
     """The table value that a test's statistic is compared with."""
     keys = dict.fromkeys(f"{way.key.removesuffix('_r')}_crit" for way in claim.ways)
     found = [key for key in keys if any(entry.takes == "nothing" for entry in CATALOGUE.get(key, ()))]
-    return Claim(found[0], _BLANK, refer(found[0])) if found else None
+    return Claim(found[0], BLANK, refer(found[0])) if found else None
 
 
 @once_per_fit
@@ -46,11 +45,11 @@ def _by_symbol(stats: Statistics, name: str) -> Claim | ExactFitError:
         return claim
     if name[0] == name[-1] == "|" and isinstance(inner := _by_symbol(stats, name[1:-1] or "?"), Claim):
         sizes = (refer("formula", expression("abs(x)", x=way.quantity)) for way in inner.ways)
-        return Claim.any_of(*(Claim(name, _BLANK, size) for size in sizes))
+        return Claim.any_of(*(Claim(name, BLANK, size) for size in sizes))
     call, is_ours = _WITH_NUMBERS.fullmatch(name), name[0] in (*stats.places, *stats.model.variables)
     if quantile := not is_ours and _QUANTILE.fullmatch(name):
-        return Claim(name, _BLANK, refer(f"{quantile[1].lower()}_crit"))
-    if call and not is_ours and (claim := claim_called(stats, call[1], _BLANK)):
+        return Claim(name, BLANK, refer(f"{quantile[1].lower()}_crit"))
+    if call and not is_ours and (claim := claim_called(stats, call[1], BLANK)):
         return claim
     if name != with_levels(stats, name) and not name[0].isdigit() and (own := coefficient_of(stats, name)):
         return claim_named(stats, own)  # R's soilloam
@@ -71,8 +70,10 @@ def _by_words(stats: Statistics, words: list[str], point: str | None) -> Subject
         names += [f"{bare}({point})"] if point else []
         if (term := wording.COEFFICIENT_OF.fullmatch(bare)) and (own := parameters_of_term(stats, term[1])):
             return Subject(claim_named(stats, own[0]), count - 1)
-        for name in dict.fromkeys(names) if not wording.LINK.match(phrase) else ():
-            claim = claim_called(stats, name, _BLANK) if count > 1 or point else None
+        if wording.LINK.match(phrase) or (count == 1 and not point):
+            continue
+        for name in dict.fromkeys(names):
+            claim = claim_called(stats, name, BLANK)
             if claim and claim.key != "formula":  # words side by side are no product
                 return Subject(claim, count - 1)
     return None
@@ -81,7 +82,7 @@ def _by_words(stats: Statistics, words: list[str], point: str | None) -> Subject
 def _named_in_words(stats: Statistics, words: list[str]) -> Subject | None:
     """A name such as “slope” that stands before a symbol."""
     found = _by_words(stats, words, None)
-    if not found and words and len(words[-1]) > 3 and (claim := claim_called(stats, words[-1], _BLANK)):
+    if not found and words and len(words[-1]) > 3 and (claim := claim_called(stats, words[-1], BLANK)):
         found = Subject(claim, 0)
     return found and Subject(found.claim, found.words + 1)
 
@@ -107,14 +108,15 @@ def subject_of(stats: Statistics, words: list[str], point: str | None = None) ->
     if not subject and len(words[-1]) <= 3 and not words[-1].isdigit():
         subject = in_words
     if not (subject := subject or (_by_words(stats, words, point) if point else None)):
-        raise symbol if isinstance(symbol, ExactFitError) else OptionError(words[-1])
+        assert isinstance(symbol, ExactFitError)
+        raise symbol
     before = " ".join(words[: -subject.words - 1])
     if wording.CRITICAL.search(before):
-        return Subject(critical(subject.claim) or subject.claim, subject.words)
+        return Subject(table_value_for(subject.claim) or subject.claim, subject.words)
     if wording.GOVERNS.search(before) or (
         subject.claim.key in ("se", "margin") and wording.RELATIVE.search(before)
     ):
-        raise unknown(" ".join(words[-subject.words - 4 :]))
+        raise unknown_statistic(" ".join(words[-subject.words - 4 :]))
     return subject
 
 

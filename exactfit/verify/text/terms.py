@@ -17,7 +17,7 @@ from exactfit.syntax.words import EULER, FUNCTIONS, PI, lookalike
 from exactfit.verify.text import wording
 from exactfit.verify.text.notation import FAULT
 
-SPELLINGS = {"≈": "=", "≅": "=", "≃": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "!=": "≠"}
+RELATION_SIGNS = {"≈": "=", "≅": "=", "≃": "=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "!=": "≠"}
 _RAISED = "²³¹⁰⁴-⁹⁺⁻"
 WORD = rf"[^\W\d{_RAISED}¼-¾](?:[^\W{_RAISED}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]|\.(?=[^\W\d]))*"
 NUMBER = r"(?:\d+(?:[.,'’_]\d+)*|(?<![\w.])\.\d+)(?:\.?[eEеЕ][-+−–]?\d+)?"
@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     r"|(?P<operator>\+/?-|[-+−–‒‑*/^·×⋅∙∗÷⁄±]|:(?=\d)(?<=\d:)|(?<=\d ):(?= \d))"
     r"|(?P<open>[(\[{])|(?P<stop>[.?](?=\s+[^a-zа-я\s]|\s*$)|\n\s*\n)|(?P<pause>[^\s$€£₽])|(?P<line>\n)"
 )
-ITEM = re.compile(r"\((?:[^\W\d]|[ivx]{2,4}|\d\d?)\)")  # of a list: (a), (ii), (3)
+LIST_MARKER = re.compile(r"\((?:[^\W\d]|[ivx]{2,4}|\d\d?)\)")  # of a list: (a), (ii), (3)
 _FIGURE_AHEAD = re.compile(r"\s*(?:[(\[]\s*)*[-+−–]?\s*[$€£]?(?:\.?\d|undefined|не определ)")
 _RELATION_AHEAD = re.compile(r"[ \t]*[=≈<>≤≥⩽⩾]")
 _NAME_AHEAD = re.compile(rf"[{_RAISED}]*(?:\^2)?(?:\([^()]{{0,80}}\))?\s*[=≈<>≤≥⩽⩾]")
@@ -70,7 +70,7 @@ class Scanner:
     def __init__(self, stats: Statistics, text: str) -> None:
         model = stats.model
         self.text, self._ends, self._parameters = text, _partners(text), stats.places
-        self._compares = bool(model.left.comparisons or model.right.comparisons)
+        self._compares = bool(model.comparisons)
         self._names = {*model.variables, *stats.places, *stats.problem.symbols}
         self._names |= {known.name for known in model.constants}
         self._vocabulary = Vocabulary(self._names.__contains__, row_index="it")
@@ -148,7 +148,7 @@ class Scanner:
         if kind == "group":
             is_label = last[0] == "word" and re.fullmatch(r"\(\d+(?:\.\d+)?\)", word)
             return bool(_RELATION_AHEAD.match(text, end)) or not (after_prose or is_label or not is_near)
-        is_item = ITEM.fullmatch(text, term.start, term.end)
+        is_item = LIST_MARKER.fullmatch(text, term.start, term.end)
         return not (after_prose or is_item) and self._is_factor(term, last[0], word, end)
 
     def _is_dash(self, term: Segment, after_prose: bool, end: int) -> bool:
@@ -165,9 +165,8 @@ class Scanner:
         behind = self.text[max(term.start, term.end - _NEAR) : term.end]
         is_sum = bool(_SUM_BEHIND.search(behind))
         if _NAME_AHEAD.match(self.text, end):
-            opens_line = self.text[max(term.start - _NEAR, 0) : term.start].rstrip()[-1:] not in tuple(
-                "=≈<>≤≥"
-            )
+            before_term = self.text[max(term.start - _NEAR, 0) : term.start].rstrip()
+            opens_line = not before_term.endswith(tuple("=≈<>≤≥"))
             is_mean = "\u0304" in word or word == "ȳ"
             if (is_mean and re.search(r".[-+−–]", behind)) or behind[-2:].strip(" -+−–") in self._parameters:
                 return True
@@ -188,7 +187,7 @@ class Scanner:
             return True
         return last[0] == "word" and self.is_prose(last[1]) and self.text[end : end + 1].islower()
 
-    def pieces(self) -> list[Segment]:
+    def segments(self) -> list[Segment]:
         found: list[Segment] = []
         last = ("stop", "")
         for kind, start, end in self._tokens():
@@ -196,7 +195,9 @@ class Scanner:
             if kind == "line" and self._is_wrapped(found, last, end):
                 continue
             if kind == "relation" or kind.startswith("verb"):
-                sign = kind[5:] if kind.startswith("verb") else SPELLINGS.get(word, word)
+                sign = (
+                    kind.removeprefix("verb ") if kind.startswith("verb") else RELATION_SIGNS.get(word, word)
+                )
                 if previous.kind == "relation" and sign == "=":  # repeated on the next line
                     previous.end = end
                 else:

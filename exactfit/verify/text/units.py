@@ -34,7 +34,9 @@ def ending_of(stats: Statistics, text: str, term: Phrase) -> str:
         return "·10^3"
     ends_in_point = term.end == len(text) - 1 and text.endswith("0.")
     # 1200. has four digits, unless the point ends a sentence.
-    return "." * (ends_in_point and term.text.lstrip("-−").isdigit() and not re.search(r"[^\W\d]{2} ", text))
+    if ends_in_point and term.text.lstrip("-−").isdigit() and not re.search(r"[^\W\d]{2} ", text):
+        return "."
+    return ""
 
 
 def _without_unit(stats: Statistics, printed: str) -> str | None:

@@ -18,7 +18,7 @@ from exactfit.stats.statistics import expression
 from exactfit.syntax.numerals import numeral_readings
 from exactfit.syntax.printing import ordered
 from exactfit.verify.claim import Claim
-from exactfit.verify.figures import read_figure
+from exactfit.verify.figures import BLANK
 from exactfit.verify.naming import most_right, with_figure
 
 _UNKNOWNS = r"(?:[xβbθwcav]|beta)(?:\u0302|\*|hat|LS|ls)?"
@@ -38,7 +38,6 @@ _VECTOR = re.compile(
     r"(?P<factor>\(?[-−]?\d+/\d+\)?)?\s*[·*]?\s*[(\[{⟨](?P<inside>.*)[)\]}⟩](?:\s*\^?\{?[Ttᵀ⊤'′]\}?)?",
     re.DOTALL,
 )
-_BLANK = read_figure("0")
 
 
 def _compact(name: str) -> str:
@@ -54,7 +53,7 @@ def norm_claim(name: str) -> Claim | None:
     if not (found := _NORM.fullmatch(_compact(name))):
         return None
     length = refer("formula", expression("sqrt(rss)", rss="rss"))
-    return Claim(name, _BLANK, refer("rss") if found["squared"] else length)
+    return Claim(name, BLANK, refer("rss") if found["squared"] else length)
 
 
 def entries_of(text: str) -> list[list[str]]:
@@ -97,7 +96,7 @@ def kinds_called(name: str) -> list[str]:
 def vector_claims(stats: Statistics, name: str, ways: Sequence[Sequence[str]]) -> list[Claim]:
     def claim(quantity: Reference, entry: str) -> Claim:
         own = quantity.arguments[0] if quantity.key == "param" else quantity.name
-        found = with_figure(stats, Claim(own, _BLANK, quantity), entry)
+        found = with_figure(stats, Claim(own, BLANK, quantity), entry)
         is_scaled = entry.startswith("(") and not numeral_readings(entry)
         shown = re.sub(r"\(+([\d/]+)\)+", r"\1", entry) if is_scaled else found.figure.text
         return replace(found, figure=replace(found.figure, text=shown))

@@ -25,7 +25,7 @@ def _reach(working: str) -> tuple[float, float]:
     """Its size, and how far that moves if each number is off by its rounding. Floats will do."""
 
     def size(text: str) -> float:
-        return abs(float(parse_constant(text, ())))
+        return abs(float(parse_constant(text)))
 
     middle, slack = size(working), 0.0
     for found in numbers_in(working):
