@@ -65,13 +65,13 @@ def data_names(model: Model, data: Dataset) -> list[str]:
     return [name for name in names if name in data.columns or name in data.labels]
 
 
+def _entry(data: Dataset, name: str, row: int) -> Content:
+    return datum(data, name, row) if name in data.columns else data.labels[name][row]
+
+
 def data_line(data: Dataset, name: str, rows: Sequence[int | None]) -> list[Content]:
     """One column on its side. None stands for the rows that are left out."""
-
-    def entry(row: int) -> Content:
-        return datum(data, name, row) if name in data.columns else data.labels[name][row]
-
-    return [sympy.Symbol(name), *(f.DOTS if row is None else entry(row) for row in rows)]
+    return [sympy.Symbol(name), *(f.DOTS if row is None else _entry(data, name, row) for row in rows)]
 
 
 def headed_lines(stats: Statistics, name: str, rows: Sequence[int | None]) -> list[list[Content]]:
@@ -207,11 +207,11 @@ def residuals(stats: Statistics, digits: int = DIGITS, most: int | None = None) 
         heads = {"residual": _("residual")}
 
     def row(index: int) -> list[Content]:
-        number = data.ordinal(index)
+        number, of_row = data.ordinal(index), stats.scratch()
         return [
             number,
-            *(data_line(data, name, [index])[1] for name in regressors),
-            *((shown if key == "observed" else decimal_cell)(stats[key, number], digits) for key in heads),
+            *(_entry(data, name, index) for name in regressors),
+            *((shown if key == "observed" else decimal_cell)(of_row[key, number], digits) for key in heads),
         ]
 
     header = [f.INDEX, *map(sympy.Symbol, regressors), *heads.values()]
@@ -228,25 +228,19 @@ def _correlated(stats: Statistics) -> list[DataFormula]:
 
 
 def _partial(formulas: Sequence[DataFormula], first: DataFormula, second: DataFormula) -> Reference:
-    return refer(
-        "partial_corr", first, second, *(other for other in formulas if other not in (first, second))
-    )
+    held = (other for other in formulas if other is not first and other is not second)
+    return refer("partial_corr", first, second, *held)
 
 
 def correlations(stats: Statistics, digits: int = DIGITS) -> list[Block]:
     formulas = _correlated(stats)
 
     def matrix(entry: Callable[[DataFormula, DataFormula], Reference]) -> Table:
-        rows = [
-            [
-                row.typed,
-                *(
-                    1 if row == column else decimal_cell(stats[entry(row, column)], digits)
-                    for column in formulas
-                ),
-            ]
-            for row in formulas
-        ]
+        cells: dict[tuple[int, int], Content] = {}
+        for (j, first), (k, second) in combinations(enumerate(formulas), 2):
+            cells[j, k] = cells[k, j] = decimal_cell(stats[entry(first, second)], digits)
+        places = range(len(formulas))
+        rows = [[formulas[j].typed, *(cells.get((j, k), 1) for k in places)] for j in places]
         return Table(["", *(formula.typed for formula in formulas)], rows)
 
     blocks: list[Block] = [matrix(partial(refer, "corr"))]
