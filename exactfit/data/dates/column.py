@@ -6,12 +6,14 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
+from flint import fmpq
 
 from exactfit.data.cells import MISSING, excerpt, is_date, is_missing
 from exactfit.data.column_reader import SAMPLE, Cells, Numbers, PackedText, spread_rows
@@ -94,6 +96,8 @@ def _text(cell: object) -> str:
         return "" if is_missing(cell) else cell.strip()
     if isinstance(cell, float | np.floating):  # 202212.0 is a code, and 1.2022 is not
         return "" if cell != cell else f"{cell:.0f}" if cell % 1 == 0 else f"{cell:+}"
+    if isinstance(cell, int | Fraction) and not isinstance(cell, bool):  # Python's str stops at 4,300 digits
+        return str(fmpq(cell.numerator, cell.denominator))
     return "" if is_missing(cell) else date_text(cell)
 
 
