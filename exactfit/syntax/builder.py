@@ -18,16 +18,7 @@ from exactfit.syntax.limits import check_depth
 from exactfit.syntax.nodes import Condition, Constant, Indicator, KnownConstant, ParsedFormula, Span
 from exactfit.syntax.numerals import LARGEST_EXPONENT, exact_numeral, numeral_readings
 from exactfit.syntax.operations import Operations, Part
-from exactfit.syntax.parser import (
-    Branch,
-    base_of,
-    function_of,
-    is_bracket,
-    is_kind,
-    span,
-    text_of,
-    unsigned,
-)
+from exactfit.syntax.parser import Branch, base_of, function_of, is_bracket, is_kind, span, text_of, unsigned
 from exactfit.syntax.printing import plain
 from exactfit.syntax.run_on import RunOn
 from exactfit.syntax.words import EULER, FUNCTIONS, PI, Vocabulary, closest, two_readings

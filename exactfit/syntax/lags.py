@@ -8,15 +8,7 @@ from itertools import pairwise
 
 from exactfit.errors import ModelError
 from exactfit.i18n import _
-from exactfit.syntax.parser import (
-    Branch,
-    base_of,
-    is_bracket,
-    is_kind,
-    span,
-    tokens_of,
-    words,
-)
+from exactfit.syntax.parser import Branch, base_of, is_bracket, is_kind, span, tokens_of, words
 from exactfit.syntax.shifts import TIME_INDICES
 from exactfit.syntax.words import Vocabulary, two_readings
 

@@ -69,13 +69,8 @@ FROM_A_FIT: tuple[Guesser, ...] = (
 )
 ALL_GUESSERS = (*IN_COPYING, *FROM_THE_DATA, *FROM_A_FIT)
 # Roundings that are not on the page take most of the search's time.
-_HIDDEN_ROUNDINGS = (
-    slips.rounded_twice,
-    hand_sums.rounded_cells,
-    hand_sums.rounded_sums,
-    hand_sums.rounded_means,
-)
-BLUNDERS = tuple(guesser for guesser in (*IN_COPYING, *FROM_THE_DATA) if guesser not in _HIDDEN_ROUNDINGS)
+_UNPRINTED = (slips.rounded_twice, hand_sums.rounded_cells, hand_sums.rounded_sums, hand_sums.rounded_means)
+BLUNDERS = tuple(guesser for guesser in (*IN_COPYING, *FROM_THE_DATA) if guesser not in _UNPRINTED)
 
 
 class _Weighed(NamedTuple):
