@@ -39,6 +39,8 @@ _CAPTIONS = {Table: later("Table {number}. {caption}"), Plot: later("Figure {num
 
 def runs(content: Content, style: Style) -> Runs:
     """Text, with its control characters spelt out, and formulas, in the language in force."""
+    if isinstance(content, sympy.Basic):  # as most cells of a table are
+        return [layout(content, style)]
     merged: Runs = []
     for run in _runs(content, style):
         if isinstance(run, str) and merged and isinstance(merged[-1], str):
@@ -125,11 +127,8 @@ def _is_number(run: str | Box) -> bool:
     if isinstance(run, str):
         return run.lstrip("-−+≈<> ")[:1].isdigit()
     items = items_of(run)
-    if Operator("=", "relation") in items and any(
-        isinstance(nucleus(item), Word) for item in items
-    ):  # an equation
-        return False
-    return any(item == MINUS or isinstance(nucleus(item), Number) for item in items[:1])
+    is_equation = Operator("=", "relation") in items and Word in map(type, map(nucleus, items))
+    return any(isinstance(nucleus(item), Number) or item == MINUS for item in items[:1]) and not is_equation
 
 
 def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import sympy
 from flint import fmpq
@@ -49,13 +50,18 @@ class Reading:
     def unit(self) -> fmpq:
         return fmpq(0) if self.places is None else unit_of(self.places)
 
-    @property
+    @cached_property
     def ends(self) -> tuple[Value, Value]:
         below = above = self.unit * HALF
         if self.zeros and abs(self.value).known == self.unit * 10 ** (_FEWEST_KEPT - 1):
             # 100 may be 104, but 96 has two digits of its own.
             below, above = (below / 10, above) if self.value.sign() == 1 else (below, above / 10)
         return self.value - below, self.value + above
+
+    @property
+    def digits(self) -> int:
+        """How many significant ones a decimal has."""
+        return len(str(abs(self.value / self.unit).known))
 
     def holds(self, true: Value) -> bool | None:
         """Whether this is a correct rounding of `true`; None if that cannot be proved either way."""
@@ -101,9 +107,17 @@ class Figure:
     percent: bool = False  # printed in percent, while the readings are plain shares
     relative: bool = False  # an uncertainty that is printed as a share of its figure
 
+    @property
+    def shift(self) -> int:
+        """How many more decimal places its readings have than its text."""
+        return 2 if self.percent else 0
+
     @staticmethod
     def exactly(text: str, expr: sympy.Expr) -> Figure:
         return Figure(text, (Reading(Value.of(expr)),))
+
+
+BLANK = Figure("0", (Reading(Value.of(0), 0),))  # for a claim whose figure is put in later
 
 
 def closing_zeros(number: fmpq) -> int:
