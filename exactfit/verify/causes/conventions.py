@@ -17,6 +17,7 @@ from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import DataFormula
 from exactfit.stats.selection import has_original_scale
+from exactfit.stats.statistics import once_per_fit
 from exactfit.syntax.printing import plain
 from exactfit.verify.altered import replacing
 from exactfit.verify.causes import priors
@@ -186,6 +187,11 @@ def other_functions(case: Case) -> Iterator[Guess]:
             )
 
 
+@once_per_fit
+def _direct(stats: Statistics) -> Statistics:
+    return Statistics(fit_direct(stats.estimate.problem))
+
+
 def other_method(case: Case) -> Iterator[Guess]:
     """The direct fit for the linearised one, or the reverse; least squares for absolute deviations."""
     stats, fit = case.stats, case.stats.estimate
@@ -197,4 +203,4 @@ def other_method(case: Case) -> Iterator[Guess]:
         yield by_fit("convention", how, Statistics(counterpart), priors.CONVENTION)
     elif stats.scale.transformed and case.quick_to_refit and case.is_wrong(*suspects):
         how = _("The squares were minimised directly on the scale of y, as by SciPy's curve_fit and R's nls.")
-        yield by_fit("convention", how, Statistics(fit_direct(fit.problem)), priors.CONVENTION)
+        yield by_fit("convention", how, _direct(stats), priors.CONVENTION)

@@ -12,14 +12,16 @@ from flint import fmpq
 
 from exactfit.data.dataset import Dataset
 from exactfit.errors import ExactFitError
+from exactfit.estimators.linear.regression import Regression
 from exactfit.i18n import _
 from exactfit.numbers.columns import Column, Scaled
 from exactfit.numbers.enclosed import rounded
 from exactfit.numbers.value import Value
 from exactfit.problem.points import Computed
 from exactfit.stats.catalogue import refer
+from exactfit.stats.statistics import Statistics, once_per_fit
 from exactfit.verify.causes import priors
-from exactfit.verify.causes.guess import Case, Guess, figure_of, refitted
+from exactfit.verify.causes.guess import Case, Guess, by_fit, figure_of, refitted
 from exactfit.verify.claim import Claim
 
 
@@ -29,9 +31,18 @@ def on_data(case: Case, how: str, data: Dataset, tries: float, columns: Mapping[
     return refitted(case, "different-data", how, tries, data=changed, table=None)
 
 
+@once_per_fit  # a whole class is tried with the same codes
+def _coded(stats: Statistics, name: str, scale: fmpq, shift: fmpq) -> tuple[Column, Statistics]:
+    data = stats.problem.data
+    assert data is not None
+    column = data.columns[name] * Scaled.constant(scale, data.n) + Scaled.constant(shift, data.n)  # type: ignore[operator]
+    changed = replace(data, columns={**data.columns, name: column})
+    return column, Statistics(Regression(replace(stats.problem, data=changed, table=None)))
+
+
 def _recoded(case: Case, data: Dataset, name: str, scale: fmpq, shift: fmpq, tries: float) -> Guess:
     """x becomes scale·x + shift, also in the points of forecasts."""
-    column = data.columns[name] * Scaled.constant(scale, data.n) + Scaled.constant(shift, data.n)  # type: ignore[operator]
+    column, fit = _coded(case.stats, name, scale, shift)
 
     def moved(claim: Claim) -> Claim:
         if claim.quantity.statistic.takes != "point":
@@ -56,7 +67,7 @@ def _recoded(case: Case, data: Dataset, name: str, scale: fmpq, shift: fmpq, tri
         given=Value.of(data.columns[name][0]),
         next=Value.of(data.columns[name][1]),
     )
-    guess = on_data(case, how, data, tries, {name: column})
+    guess = by_fit("different-data", how, fit, tries)
     return replace(guess, value=lambda claim: guess.value(moved(claim)), moved=moved)
 
 
