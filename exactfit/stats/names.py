@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 
 from exactfit.data import read_number
+from exactfit.data.categories import Labels
 from exactfit.data.cells import is_date
 from exactfit.data.column_reader import percent_note
 from exactfit.errors import DataError, ModelError, OptionError
@@ -284,7 +285,23 @@ def _point(stats: Statistics, text: str, variables: Sequence[str] | None = None)
         needed, bare = [name for name in needed if name in given] or needed[:1], not given
     named_text = f"`{variables[0]}`={text}" if bare else text
     point = read_point(named_text, needed, stats.model, (), partial(_cell, stats), stats.problem.timelines)
+    _refuse_slips(stats, point)
     return replace(point, bare=bare)
+
+
+def _refuse_slips(stats: Statistics, point: Point) -> None:
+    """A mistyped label would pass for one that the model does not single out."""
+    for name, cell in point.settings:
+        if isinstance(cell, str) and stats.problem.data and name not in stats.model.levels:
+            labels = Labels.of(stats.problem.data.labels[name]).present
+            if cell not in labels and (meant := closest(cell, labels, cutoff=0.7)):
+                message = _(
+                    'No row has {column} == "{label}". Did you mean "{meant}"?',
+                    column=name,
+                    label=cell,
+                    meant=meant,
+                )
+                raise OptionError(message)
 
 
 def _cell(stats: Statistics, name: str, text: str) -> Cell:

@@ -205,3 +205,10 @@ def test_any_text_gives_verdicts_in_their_places_or_a_message(text):
 def test_no_text_around_a_wrong_figure_lets_it_pass(noise):
     with suppress(exactfit.ExactFitError):
         assert not LINE.verify(f"{noise}\n\nThe slope is 8.75.\n\n{noise}", causes=False).ok
+
+
+@pytest.mark.parametrize("opening", ["At", "So at"])
+def test_at_before_the_variable_t_is_a_word(opening):
+    fit = exactfit.fit("s = a + b*t", {"t": [1, 2, 3, 4], "s": [2.1, 3.9, 6.2, 7.8]})
+    (claim,) = fit.verify(f"{opening} t = 6, s = 11.79.").claims  # 0.15 + 1.94 · 6
+    assert (claim.name, claim.verdict) == ("predict(t=6)", "exact")

@@ -135,6 +135,9 @@ class Scanner:
         text, word = self.text, self.text[start:end]
         if last[0] == "operator" or start == term.end or kind == "postfix":
             return True
+        opens_clause = wording.CONDITION.fullmatch(text[term.start : min(term.end, term.start + _NEAR)])
+        if kind == "word" and opens_clause and last[1] not in self._names:  # "at t" is no a·t·t
+            return False
         if last[1] in ("∑", "Σ") or (last[1] in FUNCTIONS and not (self.is_prose(word) and word.islower())):
             return True
         if kind == "word" and _MATRIX_BEHIND.search(text, max(term.start, term.end - 4), term.end):
