@@ -95,9 +95,8 @@ def _percents(sheets: Sheets) -> dict[str, int]:
         for name, figure in sheets.figures.items():
             size = float(_size(figure, rounded(values[name], sheets.places + 3)))
             error = usual_error(variant.fit.statistics, figure)
-            needs[name].append(
-                next((each for each in _PERCENTS if 100 * error <= each * size), _PERCENTS[-1])
-            )
+            enough = (each for each in _PERCENTS if 100 * error <= each * size)
+            needs[name].append(next(enough, _PERCENTS[-1]))
     return {name: median_low(found) for name, found in needs.items()}
 
 

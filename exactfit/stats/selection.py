@@ -10,7 +10,7 @@ from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.landmarks import LANDMARKS
 from exactfit.stats.predictions import common_sign, on_own_scale
 from exactfit.stats.propagation import of_parameters
-from exactfit.stats.statistics import Statistics
+from exactfit.stats.statistics import Statistics, once_per_fit
 
 MOST_ROWS_FOR_RESIDUALS = 100_000
 
@@ -27,6 +27,7 @@ def affords_residuals(stats: Statistics) -> bool:
     return n is not None and n <= MOST_ROWS_FOR_RESIDUALS and stats.problem.data is not None
 
 
+@once_per_fit
 def has_original_scale(stats: Statistics) -> bool:
     """The sum that was minimised is not on the scale of y."""
     if stats.model.implicit:
