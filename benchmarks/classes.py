@@ -217,7 +217,7 @@ def measure(students, **options):
 if __name__ == "__main__":
     for neat in (False, True):
         count = int(sys.argv[1]) if sys.argv[1:] else 1800
-        papers, flagged, once = measure(count // (1 + neat), variants=60 // (1 + neat), seed=2027, neat=neat)
+        papers, flagged, once = measure(count // (1 + neat), variants=60 // (1 + neat), seed=2028, neat=neat)
         print("Neat answers" if neat else "Measured data")
         for group in sorted(papers):
             counts = f"{flagged[group]} of {papers[group]} marked wrong, {once[group]} just once"

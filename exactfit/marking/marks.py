@@ -26,15 +26,13 @@ from exactfit.verify.verdicts import Explanation, Verdict
 Mark = Literal["right", "close", "follows", "wrong", "missing"]
 CREDITED = ("right", "close", "follows")
 
-_NEAR, _NEAR_IF_NEAT = 0.01, 0.001  # of the true value: up to here a figure is close even if no one gets it
+_NEAR = 0.01  # of the true value: up to here a figure is close even if no one gets it
 _FAR = 0.1  # from here on it is spoilt, whatever the cause
 _NOISE = 1e-11  # of floating-point arithmetic
 _SLACK = 0.05  # of its error: what a calculation that gives a figure may leave unexplained
 _LUCK = 0.001  # the least share that must get a figure, over the chance of hitting it blindly
-_RARE_NEAR, _RARE_FAR = (
-    1e-4,
-    0.005,
-)  # a figure that a smaller share gets is wrong if a known blunder gives it
+# A figure that a smaller share gets, near or far, is wrong if a known blunder gives it.
+_RARE_NEAR, _RARE_FAR = 1e-4, 0.005
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -103,7 +101,7 @@ def _reach(verdict: Verdict, exactly: bool = False) -> float:
 
 
 def _is_neat(value: Value) -> bool:
-    return value.known is not None and 100 % value.known.q == 0
+    return value.known is not None and 10 % value.known.q == 0
 
 
 def _digits(verdict: Verdict) -> int:
@@ -185,8 +183,11 @@ class _Paper:
         share = self._share(shares := _shares(values, verdict))
         if self._follows(verdict, 2 * share):
             return "follows"
-        off = error / max(abs(true), error)
-        is_near = off <= (_NEAR_IF_NEAT if _is_neat(verdict.value) else _NEAR)
+        # Rounding seldom turns one neat number into another.
+        both_neat = _is_neat(verdict.value) and _is_neat(figure_of(verdict).value)
+        is_near = error <= _NEAR * abs(true) and not both_neat
+        # Beside a true value near 0, a few units of the last place are no gross error.
+        off = error / max(abs(true), error, 100 * half_unit(verdict))
         if not is_near and share < (_LUCK + off**2) * min(_reach(verdict) / error, 1):
             return "wrong"
         getting = share if is_near else self._share(_shares(values, verdict, exactly=True))

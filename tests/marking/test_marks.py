@@ -71,6 +71,11 @@ def test_one_who_prints_many_digits_did_not_keep_two():
     assert marks({"b": "1.80", "r": "0.99517"}) == "wrong right"
 
 
+def test_rounding_may_miss_a_neat_answer_but_gives_no_other():
+    assert marks({"y(20)": "29.63"}, NEAT) == "close"
+    assert marks({"a": "1.600", "b": "1.400", "y(20)": "29.800"}, NEAT) == "right right wrong"
+
+
 def test_a_bad_tolerance_is_refused():
     with pytest.raises(exactfit.OptionError, match="a share such as 1%"):
         marks({"b": "1"}, tolerance="-1%")
