@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-import sympy
-
 from exactfit.explain import formulas as f
 from exactfit.explain.signs import argument_signs
 from exactfit.explain.steps import Chain, Content, Table, chain
@@ -32,7 +30,7 @@ def _subject(stats: Statistics, name: Reference) -> Sequence[f.Formula]:
 
 
 def zone_chain(test: Test, name: Reference, zone: int, sign: Callable[[Reference], f.Formula]) -> Chain:
-    size = sympy.Abs(sign(name), evaluate=False) if test.by_size else sign(name)
+    size = f.absolute(sign(name)) if test.by_size else sign(name)
     bounds = list(map(sign, test.bounds_for(*name.arguments)))
     if zone == len(bounds):
         return chain(size, ">", bounds[-1])

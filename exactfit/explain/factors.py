@@ -11,11 +11,10 @@ import sympy
 from exactfit.comparison.ranking import places_of
 from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import listed
 from exactfit.explain.display import decimals
 from exactfit.explain.remarks import labelled, level, undefined_remarks
 from exactfit.explain.signs import elasticity_letter, response_sign, sign_of, stated, term_sign, unused_symbol
-from exactfit.explain.steps import Block, Content, Paragraph, chain, paragraph
+from exactfit.explain.steps import Block, Content, Paragraph, chain, listed, paragraph
 from exactfit.explain.tables import decimal_cell, without_blank_columns
 from exactfit.i18n import Message, _, filled, joined, later
 from exactfit.numbers.value import Value
@@ -130,7 +129,7 @@ def multicollinearity_remarks(stats: Statistics, digits: int) -> list[Message]:
             "We call the multicollinearity strong if {inflated} for some factor, "
             "and moderate if only {correlated} for some pair of factors.",
             inflated=chain(sympy.Symbol("VIF"), ">", stats["vif_crit"]),
-            correlated=chain(sympy.Abs(sympy.Symbol("r"), evaluate=False), ">", decimals(_COLLINEAR)),
+            correlated=chain(f.absolute(sympy.Symbol("r")), ">", decimals(_COLLINEAR)),
         )
     ]
     if collinear:

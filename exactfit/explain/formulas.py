@@ -166,9 +166,9 @@ def setting(name: Formula, value: Formula) -> Formula:
     return Label("setting", name, value)
 
 
-def sigma(term: Argument, limits: bool = False) -> Formula:
-    """Σ term over the rows; with `limits`, from i = 1 to n."""
-    return Label("sum", term, *((INDEX, 1, COUNT) if limits else ()))
+def sigma(term: Argument, limits: Iterable[Argument] = ()) -> Formula:
+    """Σ term over the rows. `limits` are the index, and its first and last value."""
+    return Label("sum", term, *limits)
 
 
 def indexed(formula: Formula, variables: Iterable[Formula], index: Argument = INDEX) -> Formula:

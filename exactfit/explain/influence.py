@@ -48,7 +48,7 @@ def rule(stats: Statistics, threshold: Threshold, digits: int, relation: str = "
     """h > 2k/n ≈ 0.571429."""
     size, limit = row_letter(stats, threshold.statistic), stats.definition(threshold.limit)
     if limit.formula is None:
-        return chain(sympy.Abs(size, evaluate=False), relation, decimals(limit.value, digits))
+        return chain(f.absolute(size), relation, decimals(limit.value, digits))
     signs = {symbol: sign_of(stats, part) for symbol, part in limit.ingredients.items()}
     return chain(size, relation, f.replaced(limit.formula, signs), decimals(limit.value, digits))
 

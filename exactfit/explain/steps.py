@@ -13,7 +13,7 @@ Typeset formats close each display themselves; after one, a paragraph with a sma
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, starmap, zip_longest
@@ -25,7 +25,7 @@ from exactfit.data.dates.timeline import Timeline
 from exactfit.explain.calculator import repeatable
 from exactfit.explain.display import DIGITS, UNDECIDED, UNDEFINED, forms
 from exactfit.explain.formulas import Formula, Rounded
-from exactfit.i18n import joined
+from exactfit.i18n import Message, _, joined
 from exactfit.numbers.value import Value
 
 RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "⇒", "⇔", "→", "←", "∼", "∈", ":")
@@ -42,6 +42,12 @@ class Paragraph:
 def paragraph(sentences: Sequence[Content]) -> list[Block]:
     """One, or none if there is nothing to say."""
     return [Paragraph(joined(sentences, " "))] if sentences else []
+
+
+def listed(items: Iterable[Content]) -> Message:
+    """a, b and c."""
+    *first, last = items
+    return _("{first} and {last}", first=joined(first), last=last) if first else joined([last])
 
 
 @dataclass(frozen=True)

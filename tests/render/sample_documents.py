@@ -77,7 +77,7 @@ def ordinary():
                 Paragraph(says("Fit {model} to {n} rows, with R² ≈ 1, ŷ and x̄.", model=chain(y, model), n=5)),
                 chain(
                     S,
-                    f.sigma(f.power(f.indexed(residual, [x, y]), 2), limits=True),
+                    f.sigma(f.power(f.indexed(residual, [x, y]), 2), (f.INDEX, 1, f.COUNT)),
                     f.total(*squares),
                     f.ordered(rss),
                 ),

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from explain.evaluation import evaluated
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import Rational, Symbol
@@ -12,7 +13,6 @@ from sympy.parsing.sympy_parser import parse_expr
 
 from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals, forms, shown
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import chain, elided
 from exactfit.i18n import Message, language
 from exactfit.numbers.functions import log10

@@ -97,7 +97,7 @@ def random_formula(rng, depth):
             f.quotient(*parts[:2]),
             f.power(parts[0], 2),
             f.root(parts[0]),
-            f.sigma(parts[0], limits=True),
+            f.sigma(parts[0], (f.INDEX, 1, f.COUNT)),
             sympy.log(parts[0], evaluate=False),
             f.bar(parts[0]),
             sympy.exp(parts[0], evaluate=False),
@@ -173,7 +173,7 @@ def test_the_legend_hides_no_curve(lines, place):
 def test_long_chains_stay_lined_up_and_keep_the_sum_sign_with_its_term():
     for count in range(8, 30):
         term = f.power(f.total(*sympy.symbols(f"x:{count}")), 2)
-        blocks = [chain(sympy.Symbol(name), f.sigma(term, limits=True), 0) for name in "ab"]
+        blocks = [chain(sympy.Symbol(name), f.sigma(term, (f.INDEX, 1, f.COUNT)), 0) for name in "ab"]
         source = Document(None, [Step("sums", "", blocks)]).latex()
         assert source.count(r"\begin{align*}") == 1 and not re.search(r"\^n\s*\\\\", source)
 

@@ -9,18 +9,13 @@ from flint import fmpq, fmpq_mat
 from exactfit.estimators.absolute.fit import AbsoluteFit
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.base import Derivation
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, braced, listed, row_equation
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, braced, row_equation
 from exactfit.explain.display import shown
 from exactfit.explain.estimators.absolute import comparison, optimal_set
 from exactfit.explain.signs import sign_of
-from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, chain
+from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, chain, listed
 from exactfit.i18n import _, joined, later
-from exactfit.numbers.functions import Abs
 from exactfit.numbers.value import Value
-
-
-def _size(formula: f.Formula) -> f.Formula:
-    return Abs(formula, evaluate=False)
 
 
 class AbsoluteDerivation(Derivation):
@@ -55,7 +50,7 @@ class AbsoluteDerivation(Derivation):
         )
         return [
             Paragraph(_("We minimise")),
-            *self.criterion(self.sad, _size(self.notation.error), self.problem.model.right.typed),
+            *self.criterion(self.sad, f.absolute(self.notation.error), self.problem.model.right.typed),
             Paragraph(programme),
         ]
 
@@ -89,20 +84,21 @@ class AbsoluteDerivation(Derivation):
         opening = _(
             "We give each row a multiplier with {bound}. Where the residual is not zero, the multiplier "
             "is at that bound and has the residual's sign. The others are found from the dual programme:",
-            bound=chain(_size(dual), "≤", weight),
+            bound=chain(f.absolute(dual), "≤", weight),
         )
 
         def line(row: int) -> list[Content]:
-            residual, weights = sign * fit.residuals[row], [fit.weights[row]] * notation.weighted
+            residual, weights = sign * fit.residuals[row], [fit.weights[row]] if notation.weighted else []
             return [*map(self._number, (*weights, residual, duals[row], duals[row] * residual))]
 
-        table = self.row_table([*[weight] * notation.weighted, error, dual, f.times(dual, error)], line)
+        header = [error, dual, f.times(dual, error)]
+        table = self.row_table([weight, *header] if notation.weighted else header, line)
         moments = (fmpq_mat([duals]) * fit.design).entries()
         sums = [
             chain(notation.summed(f.times(dual, term)), self._number(moment))
             for term, moment in zip(fit.scale.shown_terms, moments, strict=True)
         ]
-        minimised = notation.weighted_sum(_size(notation.error))
+        minimised = notation.weighted_sum(f.absolute(notation.error))
         paired = notation.summed(f.times(dual, notation.error))
         constant = (
             _(
@@ -127,7 +123,7 @@ class AbsoluteDerivation(Derivation):
 
     def _answer(self) -> list[Block]:
         fit = self.fit
-        unique = [_("The optimum is unique.")] * (fit.unique and not fit.free.shape[1])
+        unique = [_("The optimum is unique.")] if fit.unique and not fit.free.shape[1] else []
         least = _(
             "The least sum of absolute deviations is {sad}.", sad=chain(self.sad, fit.sad, digits=self.digits)
         )

@@ -13,14 +13,25 @@ from exactfit.explain.courses import COURSES, NO_COURSE, Course
 from exactfit.explain.derivation.asked import asked_steps
 from exactfit.explain.derivation.figures import Figures
 from exactfit.explain.derivation.letters import naming
-from exactfit.explain.derivation.notation import Notation, dated, listed, places
+from exactfit.explain.derivation.notation import Notation, dated, places
 from exactfit.explain.derivation.problem import column_names, dummies, system, task
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.display import DIGITS, precision
 from exactfit.explain.equation import decimal_equation, exact_equation
 from exactfit.explain.plots.fits import fit_plot
 from exactfit.explain.remarks import check_remarks, weight_remarks
-from exactfit.explain.steps import Block, Chain, Chains, Content, Paragraph, Step, Table, chain, paragraph
+from exactfit.explain.steps import (
+    Block,
+    Chain,
+    Chains,
+    Content,
+    Paragraph,
+    Step,
+    Table,
+    chain,
+    listed,
+    paragraph,
+)
 from exactfit.i18n import Message, _, joined, later
 from exactfit.options import one_of
 from exactfit.stats.catalogue import Reference
@@ -86,6 +97,7 @@ class Derivation:
         self.notation = notation or Notation(stats.problem, self.fit.source.weight)
         self.worked = WorkedStatistics(stats, Figures(style.digits))
         self.table_rows = places(self.fit.source.n or 0, _MOST_TABLE_ROWS[self.detail], _KEPT_TABLE_ROWS)
+        self.printed_rows = [row for row in self.table_rows if row is not None]
 
     @cached_property
     def method(self) -> str:

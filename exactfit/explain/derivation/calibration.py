@@ -8,19 +8,16 @@ from exactfit.explain import formulas as f
 from exactfit.explain.derivation.forecast import computed_cells
 from exactfit.explain.derivation.influence import leverage_at
 from exactfit.explain.derivation.letters import Relettering
-from exactfit.explain.derivation.notation import listed
-from exactfit.explain.derivation.propagation import between
+from exactfit.explain.derivation.propagation import confidence_limits
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.remarks import extrapolation_remarks
 from exactfit.explain.signs import response_sign
-from exactfit.explain.steps import Block, Chain, Paragraph, equation, paragraph
+from exactfit.explain.steps import Block, Chain, Paragraph, equation, listed, paragraph
 from exactfit.i18n import Message, _, ngettext
 from exactfit.numbers.functions import Switch
 from exactfit.stats.calibration import chosen, data_range, found_point, is_outside, solutions
 from exactfit.stats.catalogue import Measurement, Reference, refer
 from exactfit.stats.predictions import cell_values, point_values
-from exactfit.stats.significance import T_TEST
-from exactfit.syntax.nodes import Constant
 
 
 def calibration(worked: WorkedStatistics, name: Reference, intervals: bool) -> list[Block]:
@@ -74,10 +71,8 @@ def _equation(worked: WorkedStatistics, measured: Measurement) -> list[Block]:
                 _("We find the {x} at which the fitted equation holds with {given}.", x=x, given=given)
             ),
         ]
-    numbers = {
-        name: worked.figures.decimal(value) for name, value in cell_values(stats, measured.point).items()
-    }
-    numbers |= {Constant(each.name): each.shown for each in stats.model.constants}
+    numbers = worked.figures.decimal_by_sign(cell_values(stats, measured.point))
+    numbers |= worked.constants
     sides = (f.replaced(side.typed, parameters) for side in (stats.model.right, stats.model.left))
     blocks += [
         Paragraph(_("To find {x}, we put {given} into the fitted equation:", x=x, given=given)),
@@ -135,7 +130,7 @@ def _error(worked: WorkedStatistics, measured: Measurement) -> list[Block]:
     keys = ("inverse", "repeats", "se_inverse", "margin_inverse", "inverse_low", "inverse_high")
     found, repeats, error, margin, low, high = (refer(key, measured) for key in keys)
     worked.call_point(leverage, worked.sign(found))
-    blocks: list[Block] = [] if worked.has("s") else worked.residual_variance()
+    blocks = worked.residual_variance()
     *needed, variance = leverage_at(
         worked, leverage, point_values(stats, point), {measured.unknown: worked.sign(found)}
     )
@@ -162,7 +157,5 @@ def _error(worked: WorkedStatistics, measured: Measurement) -> list[Block]:
         *blocks,
         *paragraph(sentences),
         worked.chain(error),
-        *([] if worked.has("t_crit") else [Paragraph(worked.table_value(T_TEST))]),
-        *worked.introduced(_("The margin of error and the confidence limits are"), margin, low, high),
-        Paragraph(between(worked, measured.unknown, low, high)),
+        *confidence_limits(worked, measured.unknown, margin, low, high),
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -48,6 +48,12 @@ class Figures:
                 return [f.DOTS if value is None else self.decimal(value) for value in values]
             exact.append(form)
         return exact
+
+    def alike_by_sign(self, known: Mapping[f.Formula, Value]) -> dict[f.Formula, f.Formula]:
+        return dict(zip(known, self.alike(known.values()), strict=True))
+
+    def decimal_by_sign(self, known: Mapping[f.Formula, Value]) -> dict[f.Formula, f.Formula]:
+        return {sign: self.decimal(value) for sign, value in known.items()}
 
     def one(self, value: Value) -> f.Formula:
         return self.alike([value])[0]

@@ -11,14 +11,12 @@ from exactfit.explain import remarks
 from exactfit.explain.derivation.influence import leverage_at
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.display import shown
-from exactfit.explain.steps import Block, Chain, Paragraph
+from exactfit.explain.steps import Block, Chain, Paragraph, paragraph
 from exactfit.i18n import _
 from exactfit.numbers.value import Value
 from exactfit.problem.points import Point
 from exactfit.stats.catalogue import Expression, refer
 from exactfit.stats.predictions import point_values
-from exactfit.stats.significance import T_TEST
-from exactfit.syntax.nodes import Constant
 
 
 def computed_cells(worked: WorkedStatistics, where: Point) -> list[Block]:
@@ -39,7 +37,7 @@ def predicted(worked: WorkedStatistics, where: Point) -> Chain:
     stats, steps = worked.stats, []
     if parameters := worked.parameters():
         numbers = {symbol: shown(value) for symbol, value in point_values(stats, where).items()}
-        numbers |= {Constant(each.name): each.shown for each in stats.model.constants}
+        numbers |= worked.constants
         steps = [f.substituted(f.replaced(stats.model.right.typed, parameters), numbers)]
     return worked.stated(("predict", where), *steps)
 
@@ -66,8 +64,8 @@ def _intervals(worked: WorkedStatistics, where: Point, point: Mapping[f.Formula,
     keys = ("leverage", "se_mean", "se_pred", "ci_low", "ci_high", "pi_low", "pi_high")
     leverage, mean_error, error, *limits = (refer(key, where) for key in keys)
     blocks: list[Block] = [
-        *([] if worked.has("s") else worked.residual_variance()),
-        *([] if worked.has("t_crit") else [Paragraph(worked.table_value(T_TEST))]),
+        *worked.residual_variance(),
+        *paragraph(worked.t_table_value()),
         Paragraph(
             _(
                 "We find {name}, the variance of the fitted value there in units of the residual variance:",

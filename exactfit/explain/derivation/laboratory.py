@@ -50,9 +50,7 @@ def _axes(work: LinearDerivation) -> tuple[Term, Term]:
     x, y = (varying[0], notation.target) if varying else (Term.of(notation.form.offset), notation.response)
     expr = x.expr if varying else x.expr.as_independent(*x.expr.free_symbols, as_Add=True)[1]
     expr = expr.as_independent(*expr.free_symbols, as_Add=False)[1]
-    return Term.of(expr, x.meaning if expr == x.unsigned.expr else None), Term.of(
-        y.expr, f.signed(y.negative, y.meaning)
-    )
+    return Term.of(expr, x.meaning if expr == x.unsigned.expr else None), Term.of(y.expr, y.signed_meaning)
 
 
 def graph_steps(work: LinearDerivation) -> list[Step]:
@@ -84,7 +82,7 @@ def _coordinates(work: LinearDerivation, terms: list[Term], labels: tuple[Conten
     figures = replace(work.worked.figures, digits=min(work.digits, _TABLE_DIGITS))
     lines = []
     for label, expr in columns.items():
-        cells = iter(figures.column([rows.value(expr, row) for row in work.table_rows if row is not None]))
+        cells = iter(figures.column([rows.value(expr, row) for row in work.printed_rows]))
         lines.append([label, *(f.DOTS if row is None else next(cells) for row in work.table_rows)])
     return Table([], lines, caption=_("The coordinates of the points"))
 
@@ -110,7 +108,7 @@ def _slope_as_drawn(work: LinearDerivation) -> list[Block]:
     )
     if (factor := sympy.simplify(term.expr / x.expr)) == 1 or factor.free_symbols:
         return []
-    shown = f.replaced(f.signed(term.negative, term.meaning), dict.fromkeys(x.expr.free_symbols, 1))
+    shown = f.replaced(term.signed_meaning, dict.fromkeys(x.expr.free_symbols, 1))
     slope = (
         f.ordered(name * shown.doit())
         if x.expr.is_Symbol or x.expr.is_Pow
@@ -166,7 +164,7 @@ def _scatter(work: LinearDerivation, residual: f.Formula) -> list[Block]:
 
 
 def _with_intercept(work: LinearDerivation) -> list[Block]:
-    stats, worked, line = work.stats, work.worked, Line(work.notation)
+    line = Line(work.notation)
     sentences = [*(each.text for each in line.renaming() if isinstance(each, Paragraph)), *_weights(work)]
     blocks = paragraph(sentences)
     if not work.shows("solution"):
@@ -176,17 +174,7 @@ def _with_intercept(work: LinearDerivation) -> list[Block]:
     x, y = map(line.in_row, line.names)
     rise = f.signed(not line.negative, f.product(line.slope, x))
     blocks += _scatter(work, f.total(y, f.negative(line.intercept), rise))
-    if not stats["s"].defined:
-        return blocks
-    mean, one = f.bar(line.x), sympy.S.One
-    known = worked.known("s") | {line.sxx: line.about_means(stats)[line.sxx], mean: line.centre(stats, 0)}
-    known[line.count] = work.fit.sums[one, one]
-    s, spread = worked.sign("s"), f.total(f.quotient(1, line.count), f.quotient(f.power(mean, 2), line.sxx))
-    return [
-        *blocks,
-        worked.by(("se", line.slope.name), f.quotient(s, f.root(line.sxx)), known),
-        worked.by(("se", line.intercept.name), f.product(s, f.root(spread)), known),
-    ]
+    return [*blocks, *line.standard_errors(work.worked)] if work.stats["s"].defined else blocks
 
 
 def _alone(work: LinearDerivation, is_slope: bool) -> list[Block]:

@@ -13,8 +13,8 @@ from sympy.printing.pretty.pretty_symbology import greek_unicode
 from exactfit.explain import formulas as f
 from exactfit.explain.given import measure_sign
 from exactfit.explain.signs import unused_symbol
-from exactfit.explain.steps import Block, Bullets, Paragraph, Plot, Step
-from exactfit.i18n import Message, _, joined
+from exactfit.explain.steps import Block, Bullets, Paragraph, Plot, Step, listed
+from exactfit.i18n import Message, _
 from exactfit.problem.given.measures import Measure
 from exactfit.problem.problem import Problem
 
@@ -28,15 +28,10 @@ def _is_long(name: str) -> bool:
 
 def numbered(letter: sympy.Symbol, count: int) -> list[sympy.Symbol]:
     """x alone, or x₁, x₂ and so on."""
-    stem = letter.name.rstrip("'")
-    return (
-        [letter]
-        if count == 1
-        else [
-            f.sub(letter, j) if stem != letter.name else sympy.Symbol(f"{stem}{j}")
-            for j in range(1, count + 1)
-        ]
-    )
+    if count == 1:
+        return [letter]
+    is_primed = letter.name.endswith("'")
+    return [f.sub(letter, j) if is_primed else sympy.Symbol(f"{letter.name}{j}") for j in range(1, count + 1)]
 
 
 def column_letters(problem: Problem) -> dict[str, sympy.Symbol]:
@@ -83,9 +78,7 @@ def naming(letters: Mapping[str, sympy.Symbol]) -> list[Block]:
     if not letters:
         return []
     pairs = [_("{letter} be “{name}”", letter=letter, name=name) for name, letter in letters.items()]
-    *first, last = pairs
-    listing = _("{first} and {last}", first=joined(first), last=last) if first else last
-    return [Paragraph(_("Let {letters}.", letters=listing))]
+    return [Paragraph(_("Let {letters}.", letters=listed(pairs)))]
 
 
 class Relettering:

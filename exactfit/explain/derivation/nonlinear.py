@@ -11,11 +11,22 @@ from exactfit.estimators.nonlinear.objective import Enclosures
 from exactfit.estimators.nonlinear.proof import Minimum, solved
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.base import Derivation
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced, listed
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced
 from exactfit.explain.display import decimals
 from exactfit.explain.estimators.nonlinear import comparison, iterate_row, last_iterate, starting_point
 from exactfit.explain.signs import RSS, stated
-from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, Table, chain, elided, paragraph
+from exactfit.explain.steps import (
+    Block,
+    Chains,
+    Content,
+    Paragraph,
+    Step,
+    Table,
+    chain,
+    elided,
+    listed,
+    paragraph,
+)
 from exactfit.explain.tables import coefficient_table, residuals
 from exactfit.i18n import _, joined
 from exactfit.numbers.digits import power_of_ten_above
@@ -75,10 +86,8 @@ class DirectDerivation(Derivation):
         for unknown in self.unknowns:
             derivative = self.fit.objective.curve.diff(unknown)
             slope = Term.of(derivative, f.ordered(by_name(derivative, self.problem.model.used_constants)))
-            derivative = f.product(
-                2 if slope.negative else -2, self.notation.weighted_sum(self.notation.error, slope.size)
-            )
-            equations.append(chain(f.partial(RSS, unknown), derivative, 0))
+            total = self.notation.weighted_sum(self.notation.error, slope.size)
+            equations.append(chain(f.partial(RSS, unknown), f.product(2 if slope.negative else -2, total), 0))
         curve, remarks = self.fit.objective.curve, []
         if curve.has(sympy.Pow) and any(piece.curve != curve for piece in self.fit.objective.pieces):
             remarks.append(
@@ -150,7 +159,7 @@ class DirectDerivation(Derivation):
 
     def _linearisation(self, changes: list[f.Formula]) -> list[Block]:
         jacobian = self.notation.symbol("J", "G")
-        weights = [self.notation.symbol("W", "P")] * self.notation.weighted
+        weights = [self.notation.symbol("W", "P")] if self.notation.weighted else []
         left = f.times(f.Transposed(jacobian), *weights, jacobian, sympy.Symbol("δ"))
         sentence = _(
             "Near that point we replace the model by its linear part. With {jacobian} the matrix of the "

@@ -11,10 +11,8 @@ import sympy
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.letters import column_letters
 from exactfit.explain.derivation.wording import wording_for
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.signs import sum_sign, unused_symbol
-from exactfit.explain.steps import Chain, Content, Item, System, chain, elided, equation
-from exactfit.i18n import Message, _, joined
+from exactfit.explain.steps import Chain, Item, System, chain, elided, equation
 from exactfit.model import Model
 from exactfit.problem.problem import Problem
 from exactfit.syntax.nodes import Constant, Numeral
@@ -44,12 +42,6 @@ def cut_grid(
     return [[gap if i is None or j is None else entry(i, j) for j in columns] for i in rows]
 
 
-def listed(items: Iterable[Content]) -> Message:
-    """a, b and c."""
-    *first, last = items
-    return _("{first} and {last}", first=joined(first), last=last) if first else joined([last])
-
-
 def row_equation(row: Sequence[f.Formula], unknowns: Sequence[f.Formula]) -> Chain:
     """What one row of an augmented matrix says."""
     *numbers, right = row
@@ -64,11 +56,7 @@ def dated(model: Model, formula: f.Formula) -> f.Formula:
     """Beside a lag, y is written with its time."""
     lags = {each.name for each in model.shifts if each.steps}
     names = (sympy.Symbol(name) for name in model.variables if name not in lags and name != model.time_index)
-    return (
-        f.replaced(formula, {name: f.sub(name, sympy.Symbol(model.shifts[0].index)) for name in names})
-        if lags
-        else formula
-    )
+    return f.indexed(formula, names, sympy.Symbol(model.shifts[0].index)) if lags else formula
 
 
 @dataclass(frozen=True)
@@ -98,6 +86,10 @@ class Term:
         return self.size if self.stands_for is None else self.stands_for
 
     @property
+    def signed_meaning(self) -> f.Formula:
+        return f.signed(self.negative, self.meaning)
+
+    @property
     def unsigned(self) -> Term:
         return replace(self, expr=-self.expr if self.negative else self.expr, negative=False)
 
@@ -114,7 +106,7 @@ class Term:
             return Term(expr, negative, f.power(self.size, 2) if same else f.times(self.size, other.size))
         if self.size.free_symbols & other.size.free_symbols or not (self.size.is_Atom and other.size.is_Atom):
             calls = self.size.atoms(sympy.Function) | other.size.atoms(sympy.Function)
-            typed = {f.ordered(evaluated(call, {})): call for call in calls}
+            typed = {f.ordered(call.doit()): call for call in calls}
             return Term(expr, negative, f.replaced(f.ordered(-expr if negative else expr), typed))
         return Term(expr, negative, f.product(self.size, other.size))
 
@@ -210,4 +202,4 @@ class Notation:
         data = self.problem.data
         if data and (self.problem.counts or data.skips_numbers):  # i does not run from 1 to n
             limits = False
-        return f.Label("sum", summand, *((self.index, 1, self.count) if limits or self.general else ()))
+        return f.sigma(summand, (self.index, 1, self.count) if limits or self.general else ())

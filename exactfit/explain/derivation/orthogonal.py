@@ -7,6 +7,7 @@ import sympy
 from exactfit.estimators.orthogonal.fit import OrthogonalFit
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.base import Derivation, Presentation
+from exactfit.explain.derivation.notation import ONE
 from exactfit.explain.estimators.orthogonal import comparison
 from exactfit.explain.signs import sign_of
 from exactfit.explain.steps import Block, Chain, Chains, Content, Paragraph, Step, Table, chain, equation
@@ -14,7 +15,7 @@ from exactfit.i18n import _, joined, later
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 
-_ONE, _ZERO = sympy.S.One, sympy.S.Zero
+_ZERO = sympy.S.Zero
 
 
 def _introduced(words: str, chains: list[Chain]) -> list[Block]:
@@ -32,17 +33,17 @@ class OrthogonalDerivation(Derivation):
         self.x, self.y = self._letter(plane.x, "X", "U", "T"), self._letter(plane.y, "Y", "V", "Z")
         self.slope = self._letter(plane.slope, "m", "μ")
         self.intercept = _ZERO if plane.pivot else self._letter(plane.intercept, "c", "γ")
-        self.ssd, self.deming = sign_of(stats, "ssd"), fit.ratio.rational != 1
-        self.title = _("Deming regression") if self.deming else _("Orthogonal regression")
-        self.ratio = symbol("δ", "λ") if self.deming else _ONE
+        self.ssd, self.is_deming = sign_of(stats, "ssd"), fit.ratio.rational != 1
+        self.title = _("Deming regression") if self.is_deming else _("Orthogonal regression")
+        self.ratio = symbol("δ", "λ") if self.is_deming else ONE
         self.centre = list(map(f.ordered, plane.pivot)) if plane.pivot else [f.bar(self.x), f.bar(self.y)]
         # A weight that all rows share stands before the sums.
-        self.varying = bool(fit.source.weight.free_symbols)
-        self.weight = self.notation.row_weight if self.varying else _ONE
-        self.shared = Value.of(1 if self.varying else fit.source.weight)
+        self.weights_vary = bool(fit.source.weight.free_symbols)
+        self.weight = self.notation.row_weight if self.weights_vary else ONE
+        self.shared_weight = Value.of(1 if self.weights_vary else fit.source.weight)
         self.pairs = [(0, 0), (0, 1), (1, 1)]
         self.sums = [f.sub("S", *([self.x, self.y][j] for j in pair)) for pair in self.pairs]
-        self.sum_values = [each / self.shared for each in (fit.sxx, fit.sxy, fit.syy)]
+        self.sum_values = [each / self.shared_weight for each in (fit.sxx, fit.sxy, fit.syy)]
 
     def _letter(self, expr: sympy.Expr, *spare: str) -> f.Formula:
         """What is no plain name in the model gets one."""
@@ -75,11 +76,11 @@ class OrthogonalDerivation(Derivation):
     @property
     def _divisor(self) -> f.Formula:
         square = f.power(self.slope, 2)
-        return f.total(1, f.quotient(square, self.ratio) if self.deming else square)
+        return f.total(1, f.quotient(square, self.ratio) if self.is_deming else square)
 
     def _scaled(self, formula: f.Formula) -> f.Formula:
         """With the weight that all rows share."""
-        return formula if self.shared == 1 else f.product(self.notation.weight.size, formula)
+        return formula if self.shared_weight == 1 else f.product(self.notation.weight.size, formula)
 
     def _criterion(self) -> list[Block]:
         notation, blocks = self.notation, list[Block]()
@@ -93,13 +94,15 @@ class OrthogonalDerivation(Derivation):
         error = notation.in_row(notation.error)
         residual = chain(error, f.difference(self._in_row(self.y), self._line(self._in_row(self.x))))
         square = f.power(error, 2)
-        total = self._scaled(f.quotient(notation.sigma(f.times(self.weight, square), True), self._divisor))
+        total = self._scaled(
+            f.quotient(notation.sigma(f.times(self.weight, square), limits=True), self._divisor)
+        )
         if self.problem.sigma is None:
             sentence = _(
                 "A point with the residual {residual} lies at the distance {distance} from the line, "
                 "measured along the perpendicular. We minimise",
                 residual=residual,
-                distance=f.quotient(sympy.Abs(error, evaluate=False), f.root(self._divisor)),
+                distance=f.quotient(f.absolute(error), f.root(self._divisor)),
             )
             weight = chain(notation.row_weight, notation.in_row(notation.weight_formula))
             named = notation.weight.size not in (1, self.fit.source.weight)
@@ -119,12 +122,16 @@ class OrthogonalDerivation(Derivation):
             residual=residual,
             variance=variance,
         )
-        where = [chain(self.ratio, f.quotient(along_y, along_x), self.fit.ratio)] * self.deming
+        where = [chain(self.ratio, f.quotient(along_y, along_x), self.fit.ratio)] if self.is_deming else []
         if notation.weighted:
             value = notation.in_row(notation.weight_formula)
-            weight = self.weight if self.varying else notation.weight.size
-            where.append(chain(weight, f.quotient(count, along_y), value if self.varying else self.shared))
-        criterion = chain(self.ssd, notation.sigma(f.quotient(f.times(count, square), variance), True), total)
+            weight = self.weight if self.weights_vary else notation.weight.size
+            where.append(
+                chain(weight, f.quotient(count, along_y), value if self.weights_vary else self.shared_weight)
+            )
+        criterion = chain(
+            self.ssd, notation.sigma(f.quotient(f.times(count, square), variance), limits=True), total
+        )
         return [Paragraph(sentence), criterion, *_introduced(_("where"), where)]
 
     def _sums(self) -> list[Block]:
@@ -146,8 +153,8 @@ class OrthogonalDerivation(Derivation):
                 y=self.centre[1],
             )
             return [Paragraph(sentence), *sums, table]
-        count = notation.sigma(self.weight) if self.varying else notation.count
-        totals = [fit.sums[_ONE, expr] / self.shared for expr in (fit.plane.x, fit.plane.y, _ONE)]
+        count = notation.sigma(self.weight) if self.weights_vary else notation.count
+        totals = [fit.sums[ONE, expr] / self.shared_weight for expr in (fit.plane.x, fit.plane.y, ONE)]
         means = [
             self.figures.worked(
                 f.bar(name),
@@ -166,17 +173,20 @@ class OrthogonalDerivation(Derivation):
 
     def _table(self, gaps: list[f.Formula], products: list[f.Formula]) -> Table:
         fit, plane = self.fit, self.fit.plane
-        shown = [row for row in self.table_rows if row is not None]
+        shown = self.printed_rows
         weights, *columns = (
             [fit.source.rows.value(expr, row) for row in shown]
-            for expr in (fit.source.weight if self.varying else _ONE, plane.x, plane.y)
+            for expr in (fit.source.weight if self.weights_vary else ONE, plane.x, plane.y)
         )
         away = [[cell - middle for cell in each] for each, middle in zip(columns, fit.centre, strict=True)]
         terms = [
             [w * u * v for w, u, v in zip(weights, away[j], away[k], strict=True)] for j, k in self.pairs
         ]
-        header: list[Content] = [*[self.weight] * self.varying, *gaps, *products]
-        cells = map(self.figures.column, [*[weights] * self.varying, *away, *terms])
+        header: list[Content] = [*gaps, *products]
+        values = [*away, *terms]
+        if self.weights_vary:
+            header, values = [self.weight, *header], [weights, *values]
+        cells = map(self.figures.column, values)
         lines = dict(zip(shown, zip(*cells, strict=True), strict=True))
         table = self.row_table(header, lines.__getitem__)
         totals: list[Content] = ["Σ", *[""] * (len(header) - 3), *map(self.figures.decimal, self.sum_values)]
@@ -185,7 +195,7 @@ class OrthogonalDerivation(Derivation):
     def _with_numbers(self, formula: f.Formula) -> f.Formula:
         fit = self.fit
         known = dict(zip(self.sums, self.sum_values, strict=True))
-        known |= {self.ratio: fit.ratio} if self.deming else {}
+        known |= {self.ratio: fit.ratio} if self.is_deming else {}
         known |= {} if fit.plane.pivot else dict(zip(self.centre, fit.centre, strict=True))
         known[self.slope] = fit.slope
         return f.substituted(formula, {sign: self.worked.figures.one(value) for sign, value in known.items()})

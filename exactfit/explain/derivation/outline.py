@@ -155,14 +155,10 @@ def _wanted(style: Presentation, method: str) -> list[str]:
     if style.detail == "brief" or (style.detail == "normal" and not style.course and method != "calculus"):
         dropped = _NOT_BRIEF if style.detail == "brief" else ("derivatives",)
         kinds = [kind for kind in kinds if kind not in dropped]
-    assessed = style.detail == "full" and not {*kinds} & {*_FULL}
-    for kind in (
-        "estimator",
-        *["solution"] * bool(style.method),
-        *(_FULL if assessed else ()),
-        "asked",
-        *style.with_steps,
-    ):
+    added = ["estimator", "solution"] if style.method else ["estimator"]
+    if style.detail == "full" and not {*kinds} & {*_FULL}:
+        added += _FULL
+    for kind in (*added, "asked", *style.with_steps):
         if kind in STEPS:
             _insert(kind, kinds)
     return kinds

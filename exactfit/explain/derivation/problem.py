@@ -9,18 +9,20 @@ import sympy
 
 from exactfit.errors import ExactFitError
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import (
-    GAP,
-    Notation,
-    abridged,
-    braced,
-    dated,
-    listed,
-    places,
-    row_equation,
-)
+from exactfit.explain.derivation.notation import GAP, Notation, abridged, braced, dated, places, row_equation
 from exactfit.explain.given import figure_list
-from exactfit.explain.steps import Block, Chain, Content, Paragraph, System, Table, chain, equation, paragraph
+from exactfit.explain.steps import (
+    Block,
+    Chain,
+    Content,
+    Paragraph,
+    System,
+    Table,
+    chain,
+    equation,
+    listed,
+    paragraph,
+)
 from exactfit.explain.tables import cell, data_names, headed_lines, ordinals_line
 from exactfit.i18n import Message, _, filled, joined, ngettext
 from exactfit.problem.points import split_arguments

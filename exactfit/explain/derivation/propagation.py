@@ -10,11 +10,10 @@ from typing import cast
 import sympy
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import listed
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.remarks import level
 from exactfit.explain.signs import coefficient_sign, unused_symbol
-from exactfit.explain.steps import Block, Chain, Paragraph, chain, paragraph
+from exactfit.explain.steps import Block, Chain, Paragraph, chain, listed, paragraph
 from exactfit.i18n import Message, _, later
 from exactfit.numbers.value import Value
 from exactfit.stats.catalogue import Estimand, Reference, Trait, refer
@@ -45,7 +44,7 @@ class Propagation:
     def __init__(self, worked: WorkedStatistics, in_letters: bool = False) -> None:
         self.worked, self.stats, self._in_letters = worked, worked.stats, in_letters
         self._slopes: dict[Estimand, Slopes] = {}
-        self._letters = 0
+        self._letters_used = 0
 
     def blocks(self, name: Reference) -> list[Block]:
         worked, formula = self.worked, name.arguments[0]
@@ -96,9 +95,9 @@ class Propagation:
         return [*blocks, Paragraph(sentence), *lines] if lines else blocks
 
     def _new_letter(self) -> f.Formula:
-        self._letters += 1
+        self._letters_used += 1
         letter = unused_symbol(self.stats.problem, "θ", "φ", "ψ")
-        return f.sub(letter, self._letters) if self._letters > 1 else cast(f.Formula, letter)
+        return f.sub(letter, self._letters_used) if self._letters_used > 1 else cast(f.Formula, letter)
 
     def _error(self, name: Reference) -> list[Block]:
         worked = self.worked
@@ -113,7 +112,7 @@ class Propagation:
         signs = {symbol: worked.sign(part) for symbol, part in parts.items()}
         known = {signs[symbol]: self.stats[part] for symbol, part in parts.items()}
         known |= dict([*first.values(), *second.values()])
-        numbers = dict(zip(known, worked.figures.alike(known.values()), strict=True))
+        numbers = worked.figures.alike_by_sign(known)
         if needed := worked.prepared(*parts.values()):
             blocks += [Paragraph(_("From the fit we have")), *needed]
         formula = f.replaced(formula, signs)
@@ -144,11 +143,7 @@ class Propagation:
         margin, low, high = (refer(key, formula) for key in ("margin", "ci_low", "ci_high"))
         if worked.has(margin):
             return []
-        return [
-            *([] if worked.has("t_crit") else [Paragraph(worked.table_value(T_TEST))]),
-            *worked.introduced(_("The margin of error and the confidence limits are"), margin, low, high),
-            Paragraph(between(worked, worked.sign(("formula", formula)), low, high)),
-        ]
+        return confidence_limits(worked, worked.sign(("formula", formula)), margin, low, high)
 
     def _test(self, name: Reference) -> list[Block]:
         if self.worked.has(name.sibling("t")):
@@ -157,25 +152,25 @@ class Propagation:
         return self.worked.tested(test, *name.arguments)
 
 
-def between(worked: WorkedStatistics, quantity: f.Formula, low: Reference, high: Reference) -> Message:
-    ends = {
+def confidence_limits(
+    worked: WorkedStatistics, quantity: f.Formula, margin: Reference, low: Reference, high: Reference
+) -> list[Block]:
+    fields = {
+        "level": level(worked.stats, confidence=True),
+        "quantity": quantity,
         "low": worked.figures.decimal(worked.stats[low]),
         "high": worked.figures.decimal(worked.stats[high]),
     }
-    confidence = level(worked.stats, confidence=True)
-    if low.has(Trait.APPROXIMATE):
-        return _(
-            "With about {level} confidence, {quantity} lies between {low} and {high}.",
-            level=confidence,
-            quantity=quantity,
-            **ends,
-        )
-    return _(
-        "With {level} confidence, {quantity} lies between {low} and {high}.",
-        level=confidence,
-        quantity=quantity,
-        **ends,
+    conclusion = (
+        _("With about {level} confidence, {quantity} lies between {low} and {high}.", **fields)
+        if low.has(Trait.APPROXIMATE)
+        else _("With {level} confidence, {quantity} lies between {low} and {high}.", **fields)
     )
+    return [
+        *paragraph(worked.t_table_value()),
+        *worked.introduced(_("The margin of error and the confidence limits are"), margin, low, high),
+        Paragraph(conclusion),
+    ]
 
 
 def _law(name: Reference, first: Slopes, second: Slopes) -> tuple[f.Formula, dict[sympy.Symbol, Reference]]:
@@ -194,7 +189,7 @@ def _law(name: Reference, first: Slopes, second: Slopes) -> tuple[f.Formula, dic
 
     if is_root and len(first) == 1:
         ((coefficient, (slope, _value)),) = first.items()
-        return f.product(f.unevaluated(sympy.Abs, slope), symbol(name.key, coefficient)), parts
+        return f.product(f.absolute(slope), symbol(name.key, coefficient)), parts
     if first is second:
         terms = [f.product(f.power(first[each][0], 2), spread(each, each)) for each in first]
         terms += [f.product(2, first[j][0], first[k][0], spread(j, k)) for j, k in combinations(first, 2)]

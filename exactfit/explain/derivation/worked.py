@@ -22,6 +22,7 @@ from exactfit.problem.points import Point
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import BySign, Named, Reference, Threshold, Trait, as_reference, refer
 from exactfit.stats.hypotheses import Test, related
+from exactfit.stats.significance import T_TEST
 from exactfit.syntax.nodes import Constant
 from exactfit.syntax.printing import by_name
 
@@ -29,7 +30,7 @@ _KNOWN = ("coef", "param")  # stated in the answer
 _PROSE_DIGITS = 3
 _LONGEST_FORMULA = 30  # operations
 _MOST_ZONES_IN_WORDS = 3
-_NULL = f.sub("H", 0)
+NULL_HYPOTHESIS = f.sub("H", 0)
 
 
 class WorkedStatistics:
@@ -37,6 +38,7 @@ class WorkedStatistics:
 
     def __init__(self, stats: Statistics, figures: Figures) -> None:
         self.stats, self.figures = stats, figures
+        self.constants = {Constant(each.name): each.shown for each in stats.model.constants}
         self._stated: set[f.Formula | Reference] = set()
         self._points: dict[tuple[f.Formula, ...], f.Formula] = {}
         self._sole_point: Point | None = None
@@ -103,8 +105,8 @@ class WorkedStatistics:
         values = {self.sign(part): self.stats[part] for part in definition.ingredients.values()}
         signs = {symbol: self.sign(part) for symbol, part in definition.ingredients.items()}
         formula = _with_squares(f.replaced(definition.formula, signs))
-        numbers = dict(zip(values, self.figures.alike(values.values()), strict=True))
-        numbers |= {Constant(each.name): each.shown for each in self.stats.model.constants}
+        numbers = self.figures.alike_by_sign(values)
+        numbers |= self.constants
         return self.stated(name, formula, f.substituted(formula, numbers))
 
     def known(self, *names: Named) -> dict[f.Formula, Value]:
@@ -112,7 +114,7 @@ class WorkedStatistics:
 
     def by(self, name: Named, formula: f.Formula, known: Mapping[f.Formula, Value]) -> Chain:
         """By a course's own formula. The result is still the catalogue's."""
-        numbers = {sign: self.figures.decimal(value) for sign, value in known.items()}
+        numbers = self.figures.decimal_by_sign(known)
         return self.stated(name, formula, f.substituted(formula, numbers))
 
     def from_coefficients(
@@ -129,10 +131,10 @@ class WorkedStatistics:
         formula = f.ordered(by_name(formula, stats.model.used_constants))
         signs = {each: coefficient_sign(stats, each.name) for each in stats.scale.coefficients}
         signs |= {symbol: self.sign(part) for symbol, part in found.items()}
-        numbers = dict(zip(values, self.figures.alike(values.values()), strict=True))
-        numbers |= {symbol: self.figures.decimal(value) for symbol, value in given.items()}
+        numbers = self.figures.alike_by_sign(values)
+        numbers |= self.figures.decimal_by_sign(given)
         numbers |= {symbol: self.number(part) for symbol, part in found.items()}
-        numbers |= {Constant(each.name): each.shown for each in stats.model.constants}
+        numbers |= self.constants
         return self.stated(name, f.replaced(formula, signs), f.substituted(formula, numbers))
 
     def needs(self, *names: Named) -> list[Chain]:
@@ -229,7 +231,7 @@ class WorkedStatistics:
         """What the question names is stated first, and a legend tells what else the formula holds."""
         say = partial(worded, self.stats, name=name, sign=self.sign)
         opening = (
-            [_("We test the hypothesis {h0} that {null}.", h0=_NULL, null=say(test.null))]
+            [_("We test the hypothesis {h0} that {null}.", h0=NULL_HYPOTHESIS, null=say(test.null))]
             if test.null
             else []
         )
@@ -255,8 +257,8 @@ class WorkedStatistics:
         if not test.null or decision.rejects is None:
             return [_("Since {comparison}, {decision}.", **fields)]
         if decision.rejects:
-            return [_("Since {comparison}, we reject {h0}: {decision}.", h0=_NULL, **fields)]
-        return [_("Since {comparison}, we do not reject {h0}: {decision}.", h0=_NULL, **fields)]
+            return [_("Since {comparison}, we reject {h0}: {decision}.", h0=NULL_HYPOTHESIS, **fields)]
+        return [_("Since {comparison}, we do not reject {h0}: {decision}.", h0=NULL_HYPOTHESIS, **fields)]
 
     def _fields(self, name: Reference) -> dict[str, Content]:
         """What a statistic's conclusion may speak of."""
@@ -293,16 +295,20 @@ class WorkedStatistics:
         blocks += [] if self.has(limit) else self.introduced(_("The usual limit is"), limit)
         size = self.sign(judged)
         if self.stats[judged].sign() == -1:
-            size = sympy.Abs(size, evaluate=False)
+            size = f.absolute(size)
         comparison = chain(size, ">" if exceeds else "≤", self.sign(limit))
         decision = filled(threshold.above if exceeds else threshold.within, **self._fields(judged))
         sentence = _("Since {comparison}, {decision}.", comparison=comparison, decision=decision)
         return [*blocks, Paragraph(sentence)]
 
     def residual_variance(self) -> list[Block]:
-        return self.introduced(
-            _("We find the residual variance and the standard error of the regression:"), "s2", "s"
-        )
+        """Nothing if the reader has it."""
+        sentence = _("We find the residual variance and the standard error of the regression:")
+        return [] if self.has("s") else self.introduced(sentence, "s2", "s")
+
+    def t_table_value(self) -> list[Message]:
+        """Nothing if the reader has it."""
+        return [] if self.has("t_crit") else [self.table_value(T_TEST)]
 
 
 def _with_squares(formula: f.Formula) -> f.Formula:

@@ -9,6 +9,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+from explain.evaluation import evaluated
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import least_squares
@@ -17,7 +18,6 @@ import exactfit
 from exactfit.check import cross_check
 from exactfit.cli import main
 from exactfit.explain import formulas as f
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Chain, Plot, Table
 from exactfit.numbers.value import Value
 

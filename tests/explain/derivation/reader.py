@@ -4,9 +4,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 import sympy
+from explain.evaluation import evaluated
 
 from exactfit.explain import formulas as f
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Chain, Chains, Paragraph, System, Table
 from exactfit.i18n import Message, _
 from exactfit.numbers.columns import to_sympy

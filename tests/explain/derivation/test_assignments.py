@@ -8,12 +8,12 @@ import pytest
 import statsmodels.api as sm
 from explain.derivation.reader import chains_of, close, unrounded
 from explain.derivation.test_steps import DATA, PROBLEMS
+from explain.evaluation import evaluated
 from render.tex_log import faults_of
 
 import exactfit
 from exactfit.cli import main
 from exactfit.explain import formulas as f
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Plot
 from exactfit.render.text import inline
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 from explain.derivation.reader import Reader, chains_of
+from explain.evaluation import evaluated
 from render.tex_log import faults_of
 
 import exactfit
 from exactfit.explain import formulas as f
 from exactfit.explain.diagnostics import DIAGNOSTICS, Diagnostic
-from exactfit.explain.evaluation import evaluated
 from exactfit.i18n import _
 from exactfit.render import Document
 from exactfit.stats.heteroscedasticity import WHITE

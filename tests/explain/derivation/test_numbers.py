@@ -7,6 +7,7 @@ import pytest
 import sympy
 from explain.derivation.calculator import outcomes, unit
 from explain.derivation.reader import chains_of
+from explain.evaluation import evaluated
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -15,7 +16,6 @@ from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation import METHODS
 from exactfit.explain.display import Places, decimals
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import chain
 from exactfit.numbers.value import Value
 

@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 import sympy
+from explain.evaluation import evaluated
 
 import exactfit
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Chains, Plot, System, Table
 from exactfit.render import Document
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 import sympy
 from explain.derivation.reader import Reader, chains_of
+from explain.evaluation import evaluated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactfit
 from exactfit.errors import OptionError
 from exactfit.explain.derivation import METHODS
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Chain
 
 DATA = {"x": [1, 2, 3, 4, 6], "y": [6, 9, 10, 12, 13], "z": [2, -1, 0, 5, 3], "w": [1, 2, 1, 3, "0.5"]}

@@ -7,10 +7,10 @@ import sympy
 from explain.derivation.reader import chains_of
 from explain.derivation.test_documents import DATA, text
 from explain.derivation.test_steps import PROBLEMS, suitable
+from explain.evaluation import evaluated
 
 import exactfit
 from exactfit.explain import formulas as f
-from exactfit.explain.evaluation import evaluated
 from exactfit.explain.steps import Chain, Chains, Paragraph, Plot, Step, System
 from exactfit.render import Document
 

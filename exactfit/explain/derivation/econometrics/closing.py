@@ -24,10 +24,9 @@ from exactfit.explain.derivation.forecast import computed_cells, predicted
 from exactfit.explain.derivation.influence import leverage_at
 from exactfit.explain.derivation.linear.methods import ByMethod
 from exactfit.explain.derivation.linear.quality import percent
-from exactfit.explain.derivation.notation import listed
 from exactfit.explain.display import decimals
 from exactfit.explain.factors import ranking_remarks
-from exactfit.explain.steps import Block, Bullets, Content, Paragraph, Step, chain, paragraph
+from exactfit.explain.steps import Block, Bullets, Content, Paragraph, Step, chain, listed, paragraph
 from exactfit.i18n import Message, _, joined
 from exactfit.numbers.value import Value, value_of
 from exactfit.problem.headings import is_calendar
@@ -36,7 +35,6 @@ from exactfit.stats.catalogue import Reference, quoted, refer
 from exactfit.stats.names import read_reference
 from exactfit.stats.predictions import common_sign, on_own_scale, point_values
 from exactfit.stats.selection import elasticities, error_grade, error_name
-from exactfit.stats.significance import T_TEST
 
 _USUAL_POINT = "110%"  # of each factor's mean
 _PROSE_DIGITS = 4
@@ -97,12 +95,13 @@ def _forecast(work: ByMethod, where: Point) -> list[Block]:
         blocks += [*leverage_at(worked, refer("leverage", where), point), worked.chain(error)]
     known = worked.known("t_crit", error)
     margin, product = f.sub("Δ", _("p")), f.product(*known)
-    numbers = {sign: worked.figures.decimal(value) for sign, value in known.items()}
-    sentences = [] if worked.has("t_crit") else [worked.table_value(T_TEST)]
     blocks += [
-        *paragraph([*sentences, _("Its margin of error is")]),
+        *paragraph([*worked.t_table_value(), _("Its margin of error is")]),
         worked.figures.worked(
-            margin, product, f.substituted(product, numbers), result=stats["t_crit"] * stats[error]
+            margin,
+            product,
+            f.substituted(product, worked.figures.decimal_by_sign(known)),
+            result=stats["t_crit"] * stats[error],
         ),
     ]
     return [*blocks, *_limits(work, where, margin)]
@@ -143,7 +142,7 @@ def _limits(work: ByMethod, where: Point, margin: f.Formula) -> list[Block]:
         _(
             "We set {margin} off to both sides of the forecast of {response}, and go back to {left}. "
             "With {level} confidence,",
-            response=f.signed(response.negative, response.meaning),
+            response=response.signed_meaning,
             left=y,
             **fields,
         )

@@ -12,7 +12,11 @@ from exactfit.explain.derivation.econometrics.scope import correlation, of_y, or
 from exactfit.explain.derivation.linear import methods, quality, variation
 from exactfit.explain.derivation.linear.answer import mapped_back
 from exactfit.explain.derivation.linear.methods import ByMethod
-from exactfit.explain.derivation.linear.normal import TableColumn, data_column, data_terms, table
+from exactfit.explain.derivation.linear.normal import (
+    TableColumn,
+    data_columns,
+    table,
+)
 from exactfit.explain.derivation.linear.quality import percent
 from exactfit.explain.display import decimals
 from exactfit.explain.equation import decimal_equation
@@ -35,7 +39,7 @@ def regression(work: ByMethod) -> Chain | None:
 
 def with_its_unit(work: ByMethod, number: Content, name: f.Formula) -> Content:
     unit = column_unit(work.problem, name.name) if name.is_Symbol else ""
-    return joined([number, unit], " " * (unit != "%")) if unit else number
+    return joined([number, unit], "" if unit == "%" else " ") if unit else number
 
 
 @or_else(methods.answer_steps)
@@ -121,17 +125,14 @@ def squares(work: ByMethod) -> tuple[f.Formula, f.Formula]:
 @or_else(methods.residual_steps)
 def residual_steps(work: ByMethod) -> list[Step]:
     assert work.rows is not None
-    stats, notation, (y, curve) = work.stats, work.notation, on_own_scale(work.stats)
-    numbers = [work.ordinal(row) for row in work.table_rows if row is not None]
+    stats, (y, curve) = work.stats, on_own_scale(work.stats)
+    numbers = [work.ordinal(row) for row in work.printed_rows]
     mean, (residual, deviation) = work.fit.source.total(y) / stats["n"], squares(work)
     actual, fitted = ([in_row(stats, expr, number) for number in numbers] for expr in (y, curve))
     gaps = [one - other for one, other in zip(actual, fitted, strict=True)]
     is_rescaled = has_original_scale(stats)
     columns = [
-        *(
-            data_column(work, work.rows, notation.in_row(term.shown), term)
-            for term in data_terms(work, work.rows)
-        ),
+        *data_columns(work, work.rows),
         TableColumn(_fitted(work), fitted, None if is_rescaled else mean * stats["n"]),
         TableColumn(residual.base, gaps, None if is_rescaled else Value.of(0)),
         TableColumn(residual, [gap**2 for gap in gaps], stats[of_y(work, "rss")]),

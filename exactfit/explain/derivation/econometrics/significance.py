@@ -8,14 +8,13 @@ from exactfit.explain.derivation.econometrics.scope import of_y, or_else, pair, 
 from exactfit.explain.derivation.linear import inference, variation
 from exactfit.explain.derivation.linear.methods import ByMethod
 from exactfit.explain.derivation.linear.moments import LineOfMeans
+from exactfit.explain.derivation.worked import NULL_HYPOTHESIS
 from exactfit.explain.signs import response_sign
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain, paragraph
 from exactfit.i18n import Message, _
 from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.selection import has_original_scale
 from exactfit.stats.significance import F_TEST, T_TEST
-
-_NULL = f.sub("H", 0)
 
 
 def exceeds(work: ByMethod, name: Reference, critical: str) -> bool | None:
@@ -37,7 +36,9 @@ def f_test_steps(work: ByMethod) -> list[Step]:
     share, _n, m = known
     odds = f.quotient(share, f.difference(1, share))
     formula = f.product(odds, _freedom(work) if work.size == 2 else f.quotient(_freedom(work), m))
-    sentences = [_("We test the hypothesis {h0} that the equation as a whole is not significant.", h0=_NULL)]
+    sentences = [
+        _("We test the hypothesis {h0} that the equation as a whole is not significant.", h0=NULL_HYPOTHESIS)
+    ]
     if work.size > 2:
         sentences.append(_("It has {m} coefficients besides the constant.", m=worked.stated("df_model")))
     blocks: list[Block] = [
@@ -47,7 +48,7 @@ def f_test_steps(work: ByMethod) -> list[Step]:
     sentences = [worked.table_value(F_TEST)]
     if (rejects := exceeds(work, name, "f_crit")) is not None:
         comparison = chain(worked.sign(name), ">" if rejects else "≤", worked.sign("f_crit"))
-        fields = {"comparison": comparison, "h0": _NULL}
+        fields = {"comparison": comparison, "h0": NULL_HYPOTHESIS}
         sentences.append(
             _("Since {comparison}, we reject {h0}: {decision}.", decision=F_TEST.rejected, **fields)
             if rejects
@@ -82,7 +83,7 @@ def t_test_steps(work: ByMethod) -> list[Step]:
     worked, line, names = work.worked, pair(work), [each.name for each in work.notation.unknowns]
     tests = {refer("t", name): worked.sign(("coef", name)) for name in names}
     blocks: list[Block] = [
-        Paragraph(_("For each coefficient we test the hypothesis {h0} that it is zero.", h0=_NULL)),
+        Paragraph(_("For each coefficient we test the hypothesis {h0} that it is zero.", h0=NULL_HYPOTHESIS)),
         *residual_deviation(work),
         *(_errors_of_line(work, line) if line else _errors_by_matrix(work, names)),
     ]

@@ -10,13 +10,13 @@ from exactfit.explain.derivation.figures import rounds
 from exactfit.explain.derivation.linear.linearity import going_back
 from exactfit.explain.derivation.linear.matrices import Letters, shown_rows
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, listed
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS
 from exactfit.explain.determinants import MOST_WRITTEN_PARAMETERS, cramer_formulas
 from exactfit.explain.display import decimals, exact_form
 from exactfit.explain.estimators import dependence
 from exactfit.explain.estimators.linear import symbol_remarks
 from exactfit.explain.signs import RSS
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain, equation
+from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain, equation, listed
 from exactfit.i18n import _, joined
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value, total
@@ -137,21 +137,19 @@ def _projection(work: LinearDerivation) -> list[Block]:
 
 
 def substitution(work: LinearDerivation) -> list[Block]:
-    blocks: list[Block] = []
-    if work.detail != "brief" and work.size <= MOST_UNKNOWNS:
-        if not work.shows("normal"):
-            blocks += [
-                Paragraph(_("The minimum must satisfy the normal equations")),
-                work.equations(work.numbers),
-                Paragraph(_("Putting the solution into them gives")),
-            ]
-        elif work.free_places:
-            free = joined(chain(letter, 0) for letter in dependence.free_symbols(work.fit))
-            blocks.append(Paragraph(_("Put the solution with {free} into the normal equations:", free=free)))
-        else:
-            blocks.append(Paragraph(_("Put the solution into the normal equations:")))
-        blocks += [_substituted(work, row) for row in range(work.size)]
-    return blocks
+    if work.detail == "brief" or work.size > MOST_UNKNOWNS:
+        return []
+    lead: list[Block] = [Paragraph(_("Put the solution into the normal equations:"))]
+    if not work.shows("normal"):
+        lead = [
+            Paragraph(_("The minimum must satisfy the normal equations")),
+            work.equations(work.numbers),
+            Paragraph(_("Putting the solution into them gives")),
+        ]
+    elif work.free_places:
+        free = joined(chain(letter, 0) for letter in dependence.free_symbols(work.fit))
+        lead = [Paragraph(_("Put the solution with {free} into the normal equations:", free=free))]
+    return [*lead, *(_substituted(work, row) for row in range(work.size))]
 
 
 def _substituted(work: LinearDerivation, row: int) -> Chain:

@@ -9,7 +9,8 @@ from exactfit.explain.derivation.linear.normal import TableColumn, as_argument, 
 from exactfit.explain.derivation.linear.notation import LinearNotation
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import ONE
-from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
+from exactfit.explain.derivation.worked import WorkedStatistics
+from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.value import Value
 from exactfit.problem.rows import Rows
@@ -61,6 +62,17 @@ class Line:
             for name, (j, k) in pairs.items()
         }
 
+    def standard_errors(self, worked: WorkedStatistics) -> list[Chain]:
+        """Of the slope and the intercept, from the sums about the means."""
+        stats, s, mean = worked.stats, worked.sign("s"), f.bar(self.x)
+        known = {**worked.known("s"), **self.about_means(stats), mean: self.centre(stats, 0)}
+        known[self.count] = stats.estimate.sums[ONE, ONE]
+        spread = f.total(f.quotient(1, self.count), f.quotient(f.power(mean, 2), self.sxx))
+        return [
+            worked.by(("se", self.slope.name), f.quotient(s, f.root(self.sxx)), known),
+            worked.by(("se", self.intercept.name), f.product(s, f.root(spread)), known),
+        ]
+
     def renaming(self) -> list[Block]:
         pairs = [
             chain(name, term.shown)
@@ -105,9 +117,8 @@ class Line:
 def centered_steps(work: LinearDerivation, tabulate: bool = True) -> list[Step]:
     line, stats, figures = Line(work.notation), work.stats, work.figures
     means = [line.centre(stats, axis) for axis in (0, 1)]
-    pairs = list(combinations_with_replacement(line.terms, 2))[
-        : 3 if work.shows("correlation") and work.has_variation else 2
-    ]
+    needs_syy = work.shows("correlation") and work.has_variation
+    pairs = list(combinations_with_replacement(line.terms, 2))[: 3 if needs_syy else 2]
     sums = list(line.about_means(stats).values())[: len(pairs)]
     if not work.notation.weighted and not line.renaming() and not work.notation.dummies:
         work.worked.mark(*(refer("mean", as_argument(term)) for term in line.terms))
@@ -203,6 +214,6 @@ def _deviations(
             line.products, combinations_with_replacement(gaps, 2), sums, strict=False
         )
     ]
-    return table(
-        work, _("Deviations from the means"), [*data, *[weights] * notation.weighted, *gaps, *products]
-    )
+    if notation.weighted:
+        data.append(weights)
+    return table(work, _("Deviations from the means"), [*data, *gaps, *products])

@@ -12,7 +12,7 @@ from exactfit.explain.derivation.linear.centered import Line, is_line
 from exactfit.explain.derivation.linear.methods import ByMethod, answer_steps
 from exactfit.explain.derivation.linear.quality import determination, explained
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.linear.variation import Squares
+from exactfit.explain.derivation.linear.variation import degrees_of_freedom, sums_of_squares
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term
 from exactfit.explain.display import decimals
 from exactfit.explain.equation import decimal_equation
@@ -176,24 +176,10 @@ def correlation_steps(work: LinearDerivation) -> list[Step]:
         blocks: list[Block] = []
         if stats["r2"].defined and not worked.has("tss"):
             sentence = _("The sum of the squared residuals and the total sum of squares are")
-            squares = Squares(work)
-            summands = {"rss": squares.residual, "tss": squares.deviation}
-            counts = _(
-                "The number of observations is {n}, and of fitted parameters {k}. The degrees of freedom are",
-                n=worked.stated("n"),
-                k=worked.stated("k"),
-            )
-            blocks = [
-                Paragraph(sentence),
-                Chains(
-                    [worked.stated(key, work.notation.sigma(summand)) for key, summand in summands.items()]
-                ),
-                Paragraph(counts),
-                Chains(worked.needs("df_resid", "df_total", "df_model")),
-            ]
+            blocks = [Paragraph(sentence), sums_of_squares(work), *degrees_of_freedom(worked)]
         return [Step("correlation", _("The coefficient of determination"), [*blocks, *determination(work)])]
     sums = line.about_means(stats)
-    numbers = dict(zip(sums, work.figures.alike(sums.values()), strict=True))
+    numbers = work.figures.alike_by_sign(sums)
     formula = f.quotient(line.sxy, f.root(f.product(line.sxx, line.syy)))
     fields = {"x": line.terms[0].meaning, "y": line.terms[1].meaning}
     direction = {

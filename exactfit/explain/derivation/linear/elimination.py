@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.row_operations import Grid, Move, Printed, isolated
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import ONE, listed
+from exactfit.explain.derivation.notation import ONE
 from exactfit.explain.estimators.dependence import dependencies, free_symbols
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain
+from exactfit.explain.steps import Block, Chain, Chains, Paragraph, Step, chain, listed
 from exactfit.i18n import Message, _, joined
 from exactfit.numbers.value import Value, total
 
 _ZERO = Value.of(0)
 
 
-def elimination_step(work: LinearDerivation, on_matrix: bool) -> Step:
-    title = _("Solution by Gaussian elimination") if on_matrix else _("Solving the system")
+def elimination_step(work: LinearDerivation) -> Step:
+    title = _("Solution by Gaussian elimination") if work.method == "gauss" else _("Solving the system")
     if not work.shows_elimination:
         return Step("solution", title, _outcome(work))
     stages = work.elimination[1]
@@ -171,6 +171,7 @@ def _with_free_unknowns(
         _("Put {chosen}, which may be any numbers.", chosen=chosen)
         if len(letters) > 2
         else _("Put {chosen}, which may be any number.", chosen=chosen),
-        *[_("Then")] * bool(chains),
     ]
+    if chains:
+        sentences.append(_("Then"))
     return [Paragraph(joined(sentences, " ")), *chains]

@@ -16,12 +16,12 @@ from exactfit.explain.derivation.linear.methods import chosen_method
 from exactfit.explain.derivation.linear.minimum import TITLE as MINIMUM
 from exactfit.explain.derivation.linear.multipliers import Multipliers, bordered
 from exactfit.explain.derivation.linear.notation import LinearNotation
-from exactfit.explain.derivation.notation import abridged, listed
+from exactfit.explain.derivation.notation import abridged
 from exactfit.explain.derivation.outline import outline, refuse_absent
 from exactfit.explain.derivation.problem import constraint_remarks, dummies, model_chain, parameter_list
 from exactfit.explain.determinants import MOST_WRITTEN_PARAMETERS, cramer_formulas, determinant_formula
 from exactfit.explain.signs import RSS, unused_symbol
-from exactfit.explain.steps import Block, Content, Paragraph, Step, chain, paragraph
+from exactfit.explain.steps import Block, Content, Paragraph, Step, chain, listed, paragraph
 from exactfit.i18n import _, current_language, filled, joined
 from exactfit.problem.constraints import read_constraints
 from exactfit.problem.problem import Problem
@@ -40,9 +40,8 @@ def general_derivation(problem: Problem, style: Presentation) -> tuple[Content, 
     kinds = outline(style, "calculus", _KINDS.__contains__, bool(constraints))
     refuse_absent(style, kinds)
     rss = [Paragraph(criterion.definition(notation)), chain(RSS, notation.rss), *multipliers.introduction()]
-    solution = _solution(
-        LinearNotation(problem, course=style.form), multipliers, method
-    )  # its Σ have no limits
+    without_limits = LinearNotation(problem, course=style.form)
+    solution = _solution(without_limits, multipliers, method)
     back = going_back([chain(name, notation.tidy(formula)) for name, formula in notation.renamed.items()])
     convex = _(
         "The sum {rss} is a convex function of the coefficients, since it adds squares of linear functions. "

@@ -102,7 +102,7 @@ def _intercept(given: GivenSteps, intercept: Coefficient, through: f.Formula) ->
     for term in (*(part.term for part in given.slopes), given.target):
         values[f.bar(term.shown)] = given.moments.value(_mean(given, term))
     known = {name: value for name, value in values.items() if not value.from_symbols}
-    numbers = dict(zip(known, given.work.figures.alike(known.values()), strict=True))
+    numbers = given.work.figures.alike_by_sign(known)
     steps = (intercept.name, through, f.substituted(through, numbers))
     value = intercept.value
     return [

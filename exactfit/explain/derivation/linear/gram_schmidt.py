@@ -9,9 +9,8 @@ from exactfit.explain.derivation.linear.elimination import back_substitution
 from exactfit.explain.derivation.linear.matrices import Letters, shown_rows
 from exactfit.explain.derivation.linear.row_operations import eliminated
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import listed
 from exactfit.explain.determinants import right_side, with_right_side
-from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
+from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain, listed
 from exactfit.i18n import _
 from exactfit.numbers.value import Value, total
 

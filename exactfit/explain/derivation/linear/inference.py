@@ -14,6 +14,7 @@ from exactfit.stats.catalogue import refer
 from exactfit.stats.significance import F_TEST, T_TEST
 
 _LARGEST_INVERSE = 4
+_TESTING_STEPS = ("f_test", "t_tests", "significance", "intervals")
 
 
 def untestable(work: LinearDerivation, kind: str) -> list[Step] | None:
@@ -21,9 +22,7 @@ def untestable(work: LinearDerivation, kind: str) -> list[Step] | None:
     variance = work.stats["s2"]
     if variance.defined and not variance.symbolic and not variance.is_zero():
         return None
-    if kind != next(
-        (each for each in work.outline if each in ("f_test", "t_tests", "significance", "intervals")), kind
-    ):
+    if kind != next((each for each in work.outline if each in _TESTING_STEPS), kind):
         return []
     reason = variance.reason or (
         _("the residuals depend on a symbol") if variance.symbolic else _("the model fits the data exactly")
@@ -71,7 +70,7 @@ def interval_steps(work: LinearDerivation) -> list[Step]:
 
 def _t_tests(work: LinearDerivation, names: list[str]) -> list[Block]:
     stats = work.stats
-    blocks = [] if work.worked.has("s") else work.worked.residual_variance()
+    blocks = work.worked.residual_variance()
     known = [refer("unit_cov", name, name) for name in names if stats["se", name].defined]
     if work.fit.solution.start is None:
         blocks.append(
@@ -111,9 +110,7 @@ def _intervals(work: LinearDerivation, names: list[str]) -> list[Block]:
 
     mapped = [each.name for each in work.notation.renamed if work.stats["ci_low", each.name].defined]
     return [
-        *paragraph(
-            [*([] if worked.has("t_crit") else [worked.table_value(T_TEST)]), _("The margins of error are")]
-        ),
+        *paragraph([*worked.t_table_value(), _("The margins of error are")]),
         *worked.in_full(*(("margin", name) for name in names)),
         Paragraph(
             _(

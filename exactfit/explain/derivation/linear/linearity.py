@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.notation import LinearNotation
-from exactfit.explain.derivation.notation import listed
-from exactfit.explain.steps import Block, Chain, Chains, Paragraph, chain
+from exactfit.explain.steps import Block, Chain, Chains, Paragraph, chain, listed
 from exactfit.i18n import Message, _
 
 _CHANGES = {

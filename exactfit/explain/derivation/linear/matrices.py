@@ -12,9 +12,9 @@ from exactfit.explain.derivation.linear.cramer import determinant
 from exactfit.explain.derivation.linear.normal import TITLE, rounding_note
 from exactfit.explain.derivation.linear.notation import LinearNotation
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import ONE, Term, abridged, listed, places
+from exactfit.explain.derivation.notation import ONE, Term, abridged, places
 from exactfit.explain.determinants import Entries, right_side, with_right_side
-from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
+from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain, listed
 from exactfit.i18n import _, joined
 from exactfit.numbers.value import Value
 from exactfit.problem.rows import Rows
@@ -114,7 +114,8 @@ def products_step(work: LinearDerivation) -> Step:
     return Step("normal", TITLE, [Paragraph(sentence), letters.products(work.numbers), *rounding_note(work)])
 
 
-def inverse_step(work: LinearDerivation, has_design: bool) -> Step:
+def inverse_step(work: LinearDerivation) -> Step:
+    has_design = work.shows("design")
     square, right = with_right_side(work.numbers, None), right_side(work.numbers)
     if has_design:
         letters = Letters.of(work.notation)
@@ -140,7 +141,7 @@ def inverse_step(work: LinearDerivation, has_design: bool) -> Step:
         chain(
             *([letters.estimate] if has_design and work.notation.course.matrices else []),
             f.column(work.shown_unknowns),
-            *[f.product(f.Inverse(name), side)] * has_design,
+            *([f.product(f.Inverse(name), side)] if has_design else []),
             f.product(inverse, right),
             f.column(work.figures.alike(abridged(work.solution, None))),
         ),

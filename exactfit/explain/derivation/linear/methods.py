@@ -131,18 +131,15 @@ def orthogonalisation_steps(work: ByMethod) -> list[Step]:
 def solution_steps(work: ByMethod) -> list[Step]:
     if work.by_means:
         steps = means_steps(work.by_means)
-        return (
-            steps[1:]
-            if work.method == "centered" and len(work.unknowns) == 2 and not work.shows("rss")
-            else steps
-        )
+        skips_equations = work.method == "centered" and len(work.unknowns) == 2 and not work.shows("rss")
+        return steps[1:] if skips_equations else steps
     if work.method in ("centered", "qr"):
         return work.in_two_steps[1:]
     if work.method == "moments":
         return [moments_step(work)]
     if work.method == "matrix":
-        return [matrices.inverse_step(work, work.shows("design"))]
-    return [cramer_step(work) if work.method == "cramer" else elimination_step(work, work.method == "gauss")]
+        return [matrices.inverse_step(work)]
+    return [cramer_step(work) if work.method == "cramer" else elimination_step(work)]
 
 
 def minimum_steps(work: ByMethod) -> list[Step]:

@@ -51,7 +51,7 @@ def moments_step(work: LinearDerivation) -> Step:
         work.figures.worked(
             name,
             formula,
-            f.substituted(formula, {sign: work.figures.decimal(value) for sign, value in known.items()}),
+            f.substituted(formula, work.figures.decimal_by_sign(known)),
             result=work.fit.coefficients[name],
         )
         for name, formula in ((line.slope, slope), (line.intercept, intercept))

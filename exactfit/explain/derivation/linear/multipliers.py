@@ -41,7 +41,7 @@ class Multipliers:
         self.names = [letter] if len(self.rows) == 1 else [f.sub(letter, number) for number in self.numbers]
         self.function = notation.symbol("L", "Λ", "Φ") if self.rows else RSS
         # Δ is the statistic `delta`, which the constraints' rows and columns have no part in.
-        spare = notation.symbol(*["D"] * (not notation.dummies), "K", "T")
+        spare = notation.symbol("K", "T") if notation.dummies else notation.symbol("D", "K", "T")
         self.determinant = spare if self.rows else sympy.Symbol("Δ")
 
     def _side(self, row: Sequence[f.Formula]) -> f.Formula:

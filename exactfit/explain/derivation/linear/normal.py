@@ -155,7 +155,7 @@ def data_terms(work: LinearDerivation, rows: Rows) -> list[Term]:
 
 
 def cells(work: LinearDerivation, rows: Rows, term: Term) -> list[Value]:
-    return [rows.value(term.expr, row) for row in work.table_rows if row is not None]
+    return [rows.value(term.expr, row) for row in work.printed_rows]
 
 
 def column_total(work: LinearDerivation, expr: sympy.Expr) -> Value | None:
@@ -166,6 +166,11 @@ def column_total(work: LinearDerivation, expr: sympy.Expr) -> Value | None:
 
 def data_column(work: LinearDerivation, rows: Rows, head: Content, term: Term) -> TableColumn:
     return TableColumn(head, cells(work, rows, term), column_total(work, term.expr))
+
+
+def data_columns(work: LinearDerivation, rows: Rows) -> list[TableColumn]:
+    terms = data_terms(work, rows)
+    return [data_column(work, rows, work.notation.in_row(term.shown), term) for term in terms]
 
 
 def table(
@@ -181,7 +186,7 @@ def table(
     for head, values, total in columns:
         numbers = figures.column([*values, *([] if total is None else [total])])
         if data and isinstance(head, f.Formula) and head in typed:
-            numbers[: len(values)] = [datum(data, typed[head], row) for row in rows if row is not None]
+            numbers[: len(values)] = [datum(data, typed[head], row) for row in work.printed_rows]
         if None in rows:
             numbers.insert(rows.index(None), f.DOTS)
         mean = None if total is None else work.figures.decimal(total / n)

@@ -22,7 +22,6 @@ from exactfit.stats.catalogue import DataFormula, refer
 from exactfit.stats.overall import sole_slope
 from exactfit.stats.predictions import determined, means, on_own_scale
 from exactfit.stats.selection import affords_residuals, error_grade, error_name, has_original_scale
-from exactfit.syntax.nodes import Constant
 
 _PROSE_DIGITS = 3
 
@@ -73,7 +72,7 @@ def explained(work: LinearDerivation) -> list[Message]:
     if stats["r2"].sign() in (0, 1):
         fields = {
             "share": percent(stats["r2"] * 100),
-            "response": f.signed(work.notation.response.negative, work.notation.response.meaning),
+            "response": work.notation.response.signed_meaning,
         }
         sentences.append(
             _("The model explains {share} of the variation of {response}.", **fields)
@@ -153,7 +152,8 @@ def _original_scale(work: LinearDerivation) -> list[Block]:
         y=f.ordered(y),
         rss=RSS,
     )
-    return work.worked.introduced(sentence, "r2_original", *["r_original"] * stats["r_original"].defined)
+    names = [name for name in ("r2_original", "r_original") if stats[name].defined]
+    return work.worked.introduced(sentence, *names)
 
 
 def approximation_error(work: LinearDerivation) -> list[Block]:
@@ -167,7 +167,7 @@ def approximation_error(work: LinearDerivation) -> list[Block]:
     else:
         actual = notation.in_row(y)
         gap = f.difference(actual, f.sub(f.hat(y), notation.index))
-    relative = sympy.Abs(f.quotient(gap, actual), evaluate=False)
+    relative = f.absolute(f.quotient(gap, actual))
     error = chain(row_error(work), f.product(relative, f.Percent(100)))
     blocks = work.worked.introduced(_("With {error}, the mean approximation error is", error=error), name)
     if name != "mape" and stats[name].defined:
@@ -195,8 +195,8 @@ def _elasticity(work: LinearDerivation, name: str) -> list[Block]:
     point = means(stats)
     steps = []
     if (numbers := work.worked.parameters()) and all(mean.defined for mean in point.values()):
-        numbers |= {symbol: work.figures.decimal(mean) for symbol, mean in point.items()}
-        numbers |= {Constant(each.name): each.shown for each in model.constants}
+        numbers |= work.figures.decimal_by_sign(point)
+        numbers |= work.worked.constants
         steps = [
             f.replaced(formula, {symbol: f.bar(symbol) for symbol in point}),
             f.substituted(formula, numbers),

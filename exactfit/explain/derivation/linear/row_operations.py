@@ -62,7 +62,7 @@ def eliminated(
     The rank is known from the fit, so the zeros that it implies need no second proof.
     """
     rows, size = list(augmented), len(augmented)
-    order = list(range(size))[:: -1 if backwards else 1]
+    order = sorted(range(size), reverse=backwards)
     columns = [column for column in order if column not in free]
     stages = []
     for done, column in enumerate(columns):
@@ -99,7 +99,9 @@ def _move(figures: Figures | None, ratio: Value) -> Move:
 def isolated(right: f.Formula, known: Sequence[f.Formula], pivot: f.Formula) -> list[f.Formula]:
     """(right − known)/pivot, unless that is just `right`."""
     top = f.difference(right, *known) if known else right
-    return [f.quotient(top, pivot)] if pivot != 1 else [top] if known else []
+    if pivot != 1:
+        return [f.quotient(top, pivot)]
+    return [top] if known else []
 
 
 def printed(

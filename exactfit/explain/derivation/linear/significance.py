@@ -9,13 +9,14 @@ from exactfit.explain.derivation.linear.centered import Line
 from exactfit.explain.derivation.linear.description import simple_line
 from exactfit.explain.derivation.linear.inference import population, t_test_steps, untestable
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import MOST_UNKNOWNS, ONE, listed
+from exactfit.explain.derivation.notation import MOST_UNKNOWNS
+from exactfit.explain.derivation.worked import NULL_HYPOTHESIS
 from exactfit.explain.display import decimals
-from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, chain, paragraph
+from exactfit.explain.steps import Block, Chains, Content, Paragraph, Step, chain, listed, paragraph
 from exactfit.i18n import Message, _
 from exactfit.stats.catalogue import Named, refer
 
-_NULL, _ALTERNATIVE = f.sub("H", 0), f.sub("H", 1)
+_ALTERNATIVE = f.sub("H", 1)
 _P_DIGITS, _MOST_P_DIGITS = 3, 30
 
 
@@ -56,7 +57,7 @@ def hypothesis_steps(work: LinearDerivation) -> list[Step]:
         parameter = population(work, name.name)
         opening = _(
             "We test {null} against {alternative}:",
-            null=chain(_NULL, ":", parameter, 0),
+            null=chain(NULL_HYPOTHESIS, ":", parameter, 0),
             alternative=chain(_ALTERNATIVE, ":", parameter, "≠", 0),
         )
         claim = _("{parameter} differs from zero", parameter=parameter)
@@ -89,7 +90,7 @@ def _overall(work: LinearDerivation) -> list[Step]:
     opening = _(
         "We test {null}, that every coefficient but a constant term is zero in the population, against "
         "{alternative}, that at least one is not:",
-        null=_NULL,
+        null=NULL_HYPOTHESIS,
         alternative=_ALTERNATIVE,
     )
     freedom = _(
@@ -113,7 +114,7 @@ def _decision(work: LinearDerivation, name: Named, lead: Message, claim: Message
     sign = work.notation.symbol("p", "P")
     fields: dict[str, Content] = {
         "comparison": chain(sign, "<" if side < 0 else "≥", work.worked.sign("alpha"), level),
-        "null": _NULL,
+        "null": NULL_HYPOTHESIS,
         "claim": claim,
     }
     verdict = (
@@ -133,7 +134,7 @@ def _errors(work: LinearDerivation, names: list[f.Formula]) -> list[Block]:
     sentence = _("The standard errors come from the diagonal of the inverse of the normal matrix:")
     if work.fit.solution.start is not None:
         sentence = _("The variances of the coefficients, in units of the residual variance, are")
-    blocks = [] if worked.has("s") else worked.residual_variance()
+    blocks = worked.residual_variance()
     if needed := worked.needs(*entries):
         blocks += [Paragraph(sentence), Chains(needed)]
     return [*blocks, *worked.prepared(*(("se", name.name) for name in names))]
@@ -142,17 +143,8 @@ def _errors(work: LinearDerivation, names: list[f.Formula]) -> list[Block]:
 def _line_errors(work: LinearDerivation, line: Line) -> list[Block]:
     """From the sums about the means, with no matrix."""
     stats, worked = work.stats, work.worked
-    rss, s, n = (worked.sign(key) for key in ("rss", "s", "n"))
-    values = {
-        **line.about_means(stats),
-        f.bar(line.x): line.centre(stats, 0),
-        line.count: work.fit.sums[ONE, ONE],
-        rss: stats["rss"],
-        s: stats["s"],
-        n: stats["n"],
-    }
-
-    spread = f.total(f.quotient(1, line.count), f.quotient(f.power(f.bar(line.x), 2), line.sxx))
+    rss, n = worked.sign("rss"), worked.sign("n")
+    values = line.about_means(stats) | worked.known("rss", "n")
     squares = f.difference(line.syy, f.quotient(f.power(line.sxy, 2), line.sxx))
     blocks: list[Block] = []
     if not worked.has("s"):
@@ -165,9 +157,5 @@ def _line_errors(work: LinearDerivation, line: Line) -> list[Block]:
         worked.mark("s2", "n", "df_resid")
     if worked.has(("se", line.slope.name)):
         return blocks
-    return [
-        *blocks,
-        Paragraph(_("The standard errors of the slope and the intercept are")),
-        worked.by(("se", line.slope.name), f.quotient(s, f.root(line.sxx)), values),
-        worked.by(("se", line.intercept.name), f.product(s, f.root(spread)), values),
-    ]
+    sentence = _("The standard errors of the slope and the intercept are")
+    return [*blocks, Paragraph(sentence), *line.standard_errors(worked)]

@@ -8,11 +8,13 @@ from exactfit.explain.derivation.linear.normal import (
     TableColumn,
     cells,
     data_column,
+    data_columns,
     data_terms,
     table,
 )
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term
+from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.signs import error_letter
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain
 from exactfit.i18n import _, joined
@@ -54,13 +56,10 @@ def residual_step(work: LinearDerivation) -> Step:
     blocks: list[Block] = []
     if work.rows:
         error = notation.in_row(notation.error)
-        residuals = [work.stats["residual", work.ordinal(row)] for row in work.table_rows if row is not None]
+        residuals = [work.stats["residual", work.ordinal(row)] for row in work.printed_rows]
         squares = [w * e**2 for w, e in zip(cells(work, work.rows, notation.weight), residuals, strict=True)]
         columns = [
-            *(
-                data_column(work, work.rows, notation.in_row(term.shown), term)
-                for term in data_terms(work, work.rows)
-            ),
+            *data_columns(work, work.rows),
             TableColumn(error, residuals),
             TableColumn(notation.weighted_square(error), squares, work.stats["rss"]),
         ]
@@ -97,26 +96,33 @@ def variation_step(work: LinearDerivation) -> Step:
             "The model has no constant, so variation is measured from zero. The residual, total and "
             "explained sums of squares are"
         )
-    sums = {"rss": squares.residual, "tss": squares.deviation}
     blocks += [
         Paragraph(sentence),
-        Chains([work.worked.stated(name, notation.sigma(summand)) for name, summand in sums.items()]),
+        sums_of_squares(work),
         *work.worked.in_full("ess"),
-        Paragraph(
-            _(
-                "The number of observations is {n}, and of fitted parameters {k}. The degrees of freedom are",
-                n=work.worked.stated("n"),
-                k=work.worked.stated("k"),
-            )
-        ),
-        Chains(work.worked.needs("df_resid", "df_total", "df_model")),
+        *degrees_of_freedom(work.worked),
     ]
     return Step("residuals", _("Residuals and sums of squares"), blocks)
 
 
+def sums_of_squares(work: LinearDerivation) -> Chains:
+    squares = Squares(work)
+    summands = {"rss": squares.residual, "tss": squares.deviation}
+    return Chains([work.worked.stated(key, work.notation.sigma(each)) for key, each in summands.items()])
+
+
+def degrees_of_freedom(worked: WorkedStatistics) -> list[Block]:
+    sentence = _(
+        "The number of observations is {n}, and of fitted parameters {k}. The degrees of freedom are",
+        n=worked.stated("n"),
+        k=worked.stated("k"),
+    )
+    return [Paragraph(sentence), Chains(worked.needs("df_resid", "df_total", "df_model"))]
+
+
 def _residuals(work: LinearDerivation, rows: Rows, squares: Squares) -> Block:
     stats, notation, form = work.stats, work.notation, work.notation.form
-    places = [row for row in work.table_rows if row is not None]
+    places = work.printed_rows
 
     def of_rows(head: f.Formula, key: str, total: Value | None) -> TableColumn:
         return TableColumn(head, [stats[key, work.ordinal(row)] for row in places], total)
