@@ -207,13 +207,13 @@ class Fit:
         title: str | None = None,
     ) -> Document:
         """The worked solution. `predict` is a point such as "x=6" or {"x": 6}, or several."""
-        from exactfit.explain.derivation import Presentation, derivation
+        from exactfit.explain.derivation import Presentation, fit_derivation
 
         forecasts = (f"predict({_point_text(point)})" for point in several(predict))
         asked = self._references([*forecasts, *several(stats)])
         added, left_out = tuple(several(with_steps)), tuple(several(without_steps))
         style = Presentation(method, detail, digits, places, course, added, left_out, title)
-        steps = derivation(self.statistics, self.check(), style, list(asked.values()))
+        steps = fit_derivation(self.statistics, self.check(), style, list(asked.values()))
         return Document(*steps, inputs=self.inputs)
 
     @checked

@@ -19,27 +19,30 @@ from exactfit.stats.overall import sole_slope
 from exactfit.stats.selection import has_original_scale
 from exactfit.stats.statistics import Statistics
 
-__all__ = ["DETAILS", "KINDS", "METHODS", "Presentation", "derivation", "general_derivation"]
+__all__ = ["DETAILS", "KINDS", "METHODS", "Presentation", "fit_derivation", "general_derivation"]
 
 
 def in_course_notation(stats: Statistics, style: Presentation) -> Statistics:
-    form, signs = style.form, dict(style.form.signs)
+    course, signs = style.chosen_course, dict(style.chosen_course.signs)
     if current_language() == "ru":
-        signs |= form.russian_signs
-    if form.line_signs and sole_slope(stats) is not None:
-        signs |= form.line_signs
-    if form.rescaled_signs and has_original_scale(stats):
-        signs |= form.rescaled_signs
+        signs |= course.russian_signs
+    if course.line_signs and sole_slope(stats) is not None:
+        signs |= course.line_signs
+    if course.rescaled_signs and has_original_scale(stats):
+        signs |= course.rescaled_signs
     return stats.in_notation(without_clashes(stats.problem, signs))
 
 
-def derivation(
+def fit_derivation(
     stats: Statistics, check: Check, style: Presentation, asked: Sequence[Reference]
 ) -> tuple[Content, list[Step]]:
     """The title and the steps. `asked` are statistics to work out as well; a prediction is a forecast."""
     stats = in_course_notation(stats, style)
-    work: Derivation = resolve_name(f"exactfit.explain.{EXPLANATIONS[stats.estimate.kind][1]}")(stats, style)
-    work.check, work.asked = check, asked
-    steps = assembled(work)
-    relettering = Relettering(work.problem, work.notation.column_letters, {RSS: sign_of(stats, "rss")})
-    return style.titled(work.title), relettering.steps(steps, kept=work.as_set)
+    _account, name = EXPLANATIONS[stats.estimate.kind]
+    derivation: Derivation = resolve_name(f"exactfit.explain.{name}")(stats, style)
+    derivation.check, derivation.asked = check, asked
+    steps = assembled(derivation)
+    relettering = Relettering(
+        derivation.problem, derivation.notation.column_letters, {RSS: sign_of(stats, "rss")}
+    )
+    return style.titled(derivation.title), relettering.steps(steps, kept=derivation.statement)

@@ -77,7 +77,7 @@ def _formula(worked: WorkedStatistics, name: Reference) -> list[Block]:
         if (blocks := worked.prepared(*name.parts))
         else []
     )
-    result = chain(sign, worked.figures.decimal(worked.stats[name]))
+    result = chain(sign, worked.formatter.decimal(worked.stats[name]))
     conclusion = _("So {result}, approximately: it rests on the delta method.", result=result)
     return [
         *needed,

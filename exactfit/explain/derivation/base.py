@@ -11,9 +11,9 @@ from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
 from exactfit.explain.courses import COURSES, NO_COURSE, Course
 from exactfit.explain.derivation.asked import asked_steps
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.letters import naming
-from exactfit.explain.derivation.notation import Notation, dated, places
+from exactfit.explain.derivation.notation import Notation, dated, printed_places
 from exactfit.explain.derivation.problem import column_names, dummies, system, task
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.display import DIGITS, precision
@@ -63,11 +63,11 @@ class Presentation:
         object.__setattr__(self, "digits", precision(self.digits, self.places))
 
     @property
-    def form(self) -> Course:
+    def chosen_course(self) -> Course:
         return COURSES[self.course] if self.course else NO_COURSE
 
     def titled(self, usual: Content) -> Content:
-        return self.form.title or usual if self.title is None else self.title
+        return self.chosen_course.title or usual if self.title is None else self.title
 
 
 def unsuitable(method: str, reason: Message, other: str) -> OptionError:
@@ -90,13 +90,15 @@ class Derivation:
 
     def __init__(self, stats: Statistics, style: Presentation, notation: Notation | None = None) -> None:
         self.style = style
-        self.as_set: Sequence[Block] = ()  # what names the columns in full
+        self.statement: Sequence[Block] = ()  # of the problem as it was set, with the columns' full names
         self.stats, self.fit = stats, stats.solved
         self.problem, self.rows = stats.problem, stats.source.listed
         self.detail, self.digits = style.detail, style.digits
         self.notation = notation or Notation(stats.problem, self.fit.source.weight)
-        self.worked = WorkedStatistics(stats, Figures(style.digits))
-        self.table_rows = places(self.fit.source.n or 0, _MOST_TABLE_ROWS[self.detail], _KEPT_TABLE_ROWS)
+        self.worked = WorkedStatistics(stats, Formatter(style.digits))
+        self.table_rows = printed_places(
+            self.fit.source.n or 0, _MOST_TABLE_ROWS[self.detail], _KEPT_TABLE_ROWS
+        )
         self.printed_rows = [row for row in self.table_rows if row is not None]
 
     @cached_property
@@ -127,13 +129,13 @@ class Derivation:
             else task(self.stats, self.task)
         )
         notes = [*column_names(self.problem), *self.fit.notes, *remarks]
-        self.as_set = [
+        self.statement = [
             *blocks,
             *paragraph(notes),
             *dummies(self.notation),
             *naming(self.notation.column_letters),
         ]
-        return Step("problem", _("The problem"), [*self.as_set, *more])
+        return Step("problem", _("The problem"), [*self.statement, *more])
 
     def criterion(self, name: f.Formula, loss: f.Formula, curve: f.Formula) -> list[Block]:
         """The sum of `loss`; then what the residual is, and the weight if that has a letter of its own."""
@@ -180,23 +182,23 @@ class Derivation:
         return [replace(plot, caption=caption)] if plot else []
 
 
-def problem_steps(work: Derivation) -> list[Step]:
-    return [work.opening()]
+def problem_steps(derivation: Derivation) -> list[Step]:
+    return [derivation.opening()]
 
 
-def own_steps(work: Derivation) -> list[Step]:
-    return work.solution_steps()
+def own_steps(derivation: Derivation) -> list[Step]:
+    return derivation.solution_steps()
 
 
-def further_steps(work: Derivation) -> list[Step]:
-    return asked_steps(work.worked, work.asked, intervals=work.detail != "brief")
+def further_steps(derivation: Derivation) -> list[Step]:
+    return asked_steps(derivation.worked, derivation.asked, intervals=derivation.detail != "brief")
 
 
-def check_steps(work: Derivation) -> list[Step]:
+def check_steps(derivation: Derivation) -> list[Step]:
     """The report of the cross-check is given only if it was asked for, or did not pass."""
-    reported = "check" in work.style.with_steps or not work.check.ok
-    report = _report(work.check) if reported else [Paragraph(work.assurance)]
-    return [Step("check", _("Check"), [*work.substitution(), *report])]
+    reported = "check" in derivation.style.with_steps or not derivation.check.ok
+    report = _report(derivation.check) if reported else [Paragraph(derivation.assurance)]
+    return [Step("check", _("Check"), [*derivation.substitution(), *report])]
 
 
 def _report(check: Check) -> list[Block]:

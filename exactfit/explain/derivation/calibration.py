@@ -71,7 +71,7 @@ def _equation(worked: WorkedStatistics, measured: Measurement) -> list[Block]:
                 _("We find the {x} at which the fitted equation holds with {given}.", x=x, given=given)
             ),
         ]
-    numbers = worked.figures.decimal_by_sign(cell_values(stats, measured.point))
+    numbers = worked.formatter.decimal_by_sign(cell_values(stats, measured.point))
     numbers |= worked.constants
     sides = (f.replaced(side.typed, parameters) for side in (stats.model.right, stats.model.left))
     blocks += [
@@ -94,8 +94,8 @@ def _how_many(worked: WorkedStatistics, measured: Measurement) -> list[Message]:
         "Within the range of the data, from {low} to {high}, it has {n} solution.",
         "Within the range of the data, from {low} to {high}, it has {n} solutions.",
         len(roots),
-        low=worked.figures.decimal(ends[0]),
-        high=worked.figures.decimal(ends[1]),
+        low=worked.formatter.decimal(ends[0]),
+        high=worked.formatter.decimal(ends[1]),
     )
     return [sentence]
 

@@ -92,7 +92,7 @@ def _intervals(worked: WorkedStatistics, where: Point, point: Mapping[f.Formula,
         blocks.append(Paragraph(sentence))
     else:
         blocks += worked.introduced(_("The limits for a new observation are"), *limits[2:])
-    numbers = (worked.figures.decimal(stats[limit]) for limit in limits)
+    numbers = (worked.formatter.decimal(stats[limit]) for limit in limits)
     ends = dict(zip(("mean_low", "mean_high", "low", "high"), numbers, strict=True))
     conclusion = _(
         "With {level} confidence, a new value of {left} at this point lies between {low} and {high}, and the"

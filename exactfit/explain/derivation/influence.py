@@ -47,10 +47,10 @@ def leverage_at(
     row = [value_of(term, point) for term in fit.scale.terms]
     place = sole_slope(stats)
     if place is None or not _is_plain_line(worked):
-        numbers, inverse = worked.figures.alike(row), worked.figures.square(fit.unit_covariance)
+        numbers, inverse = worked.formatter.alike(row), worked.formatter.square(fit.unit_covariance)
         factors = [f.Matrix(numbers), inverse, f.column(numbers)]
         if name.statistic.is_of(int):
-            factors.insert(0, worked.figures.one(value_of(stats.source.weight, point)))
+            factors.insert(0, worked.formatter.one(value_of(stats.source.weight, point)))
         return [worked.stated(name, f.times(*factors))]
     expr, x = fit.scale.terms[place], fit.scale.shown_terms[place]
     if -expr in stats.letters:  # the sign drops out of the square
@@ -66,7 +66,7 @@ def leverage_at(
         at = f.indexed(x, point, name.arguments[0]) if letter is None else f.sub(letter, name.arguments[0])
     else:
         at = f.replaced(x, {key: signs.get(key, shown(value)) for key, value in point.items()})
-    numbers = worked.figures.alike([row[place], *(stats[name] for name in names)])
+    numbers = worked.formatter.alike([row[place], *(stats[name] for name in names)])
     return [
         *worked.prepared(*names),
         worked.stated(name, formula(at, *map(worked.sign, names)), formula(*numbers)),
@@ -92,7 +92,7 @@ def _leverage(worked: WorkedStatistics, name: Reference) -> list[Block]:
 def _weighted_residual(worked: WorkedStatistics, name: Reference) -> list[Block]:
     stats, (row,) = worked.stats, name.arguments
     exprs = (stats.scale.response, stats.scale.predictor, stats.source.weight)
-    observed, fitted, weight = worked.figures.alike(in_row(stats, expr, row) for expr in exprs)
+    observed, fitted, weight = worked.formatter.alike(in_row(stats, expr, row) for expr in exprs)
     gap, fields = f.difference(observed, fitted), {"row": row, "response": response_sign(stats)}
     if stats.source.weight == 1:
         sentence = _("In row {row}, the observed less the fitted {response} is", **fields)
@@ -114,7 +114,7 @@ def _press(worked: WorkedStatistics, name: Reference) -> list[Block]:
     square = f.times(
         *[f.sub(stats.problem.count, index)] if stats.problem.counts else [], f.power(deleted, 2)
     )
-    lines = zip(*map(worked.figures.column, [*values, squares]), strict=True)
+    lines = zip(*map(worked.formatter.column, [*values, squares]), strict=True)
     body: list[list[Content]] = [[f.DOTS] * 5 if row is None else [row, *next(lines)] for row in rows]
     sentence = _(
         "The fit to the other rows misses a row by {deleted}, where {residual} is the {label} "

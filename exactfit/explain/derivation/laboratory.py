@@ -33,19 +33,25 @@ _MOST_COORDINATES = 8  # more would split their table, and push the plot off the
 _WIDE = 30  # percent
 
 
-def _is_line(work: Derivation) -> bool:
+def _is_line(derivation: Derivation) -> bool:
     """Through rows of numbers, with its slope, its intercept or both to find."""
-    if not isinstance(work, LinearDerivation) or not work.rows or not has_numbers(work.stats):
+    if (
+        not isinstance(derivation, LinearDerivation)
+        or not derivation.rows
+        or not has_numbers(derivation.stats)
+    ):
         return False
-    problem = work.problem
-    if problem.is_system or problem.constraints or problem.comparisons or work.free_places:
+    problem = derivation.problem
+    if problem.is_system or problem.constraints or problem.comparisons or derivation.free_places:
         return False
-    return (is_line(work.notation) or work.size == 1) and bool(_axes(work)[0].expr.free_symbols)
+    return (is_line(derivation.notation) or derivation.size == 1) and bool(
+        _axes(derivation)[0].expr.free_symbols
+    )
 
 
-def _axes(work: LinearDerivation) -> tuple[Term, Term]:
+def _axes(derivation: LinearDerivation) -> tuple[Term, Term]:
     """The abscissa has no constant factors: 1/T for −1/(R·T). If no term varies, it is the known part."""
-    notation = work.notation
+    notation = derivation.notation
     varying = [term for term in notation.terms if term.expr.free_symbols]
     x, y = (varying[0], notation.target) if varying else (Term.of(notation.form.offset), notation.response)
     expr = x.expr if varying else x.expr.as_independent(*x.expr.free_symbols, as_Add=True)[1]
@@ -53,56 +59,63 @@ def _axes(work: LinearDerivation) -> tuple[Term, Term]:
     return Term.of(expr, x.meaning if expr == x.unsigned.expr else None), Term.of(y.expr, y.signed_meaning)
 
 
-def graph_steps(work: LinearDerivation) -> list[Step]:
-    if not _is_line(work):
+def graph_steps(derivation: LinearDerivation) -> list[Step]:
+    if not _is_line(derivation):
         return []
-    (x, y), problem = _axes(work), work.problem
+    (x, y), problem = _axes(derivation), derivation.problem
     labels = headed(problem, x.shown), headed(problem, y.shown)
     sentence = _("Against {x}, the values of {y} should lie on a straight line.", x=x.shown, y=y.shown)
     blocks: list[Block] = [Paragraph(sentence)]
-    is_short = len(work.table_rows) <= _MOST_COORDINATES or work.detail == "full"
+    is_short = len(derivation.table_rows) <= _MOST_COORDINATES or derivation.detail == "full"
     if is_short and not (x.expr.is_Symbol and y.expr.is_Symbol):
-        blocks.append(_coordinates(work, [x, y], labels))
+        blocks.append(_coordinates(derivation, [x, y], labels))
     caption = _("{y} against {x}", x=x.shown, y=y.shown)
     if problem.sigma:
         caption = _("{caption}; the bars show one standard deviation", caption=caption)
-    if work.shows("plot"):
-        plot = straightened_plot(work.stats, x.expr, work.stats.scale.response - y.expr, labels)
+    if derivation.shows("plot"):
+        plot = straightened_plot(derivation.stats, x.expr, derivation.stats.scale.response - y.expr, labels)
         blocks.append(replace(plot, caption=caption))
     return [Step("graph", _("The graph"), blocks)]
 
 
-def _coordinates(work: LinearDerivation, terms: list[Term], labels: tuple[Content, Content]) -> Table:
-    assert work.rows is not None
-    rows, y = work.rows, terms[1].shown
+def _coordinates(derivation: LinearDerivation, terms: list[Term], labels: tuple[Content, Content]) -> Table:
+    problem = derivation.problem
+    assert derivation.rows is not None
+    rows, y = derivation.rows, terms[1].shown
     columns = {label: term.expr for label, term in zip(labels, terms, strict=True)}
-    if work.problem.sigma:
-        deviation = 1 / sympy.sqrt(work.problem.observation_weight(work.stats.scale))
-        columns[with_unit(f.call("σ", y), Units(work.problem).of(y))] = deviation
-    figures = replace(work.worked.figures, digits=min(work.digits, _TABLE_DIGITS))
+    if problem.sigma:
+        deviation = 1 / sympy.sqrt(problem.observation_weight(derivation.stats.scale))
+        columns[with_unit(f.call("σ", y), Units(problem).of(y))] = deviation
+    formatter = replace(derivation.worked.formatter, digits=min(derivation.digits, _TABLE_DIGITS))
     lines = []
     for label, expr in columns.items():
-        cells = iter(figures.column([rows.value(expr, row) for row in work.printed_rows]))
-        lines.append([label, *(f.DOTS if row is None else next(cells) for row in work.table_rows)])
+        cells = iter(formatter.column([rows.value(expr, row) for row in derivation.printed_rows]))
+        lines.append([label, *(f.DOTS if row is None else next(cells) for row in derivation.table_rows)])
     return Table([], lines, caption=_("The coordinates of the points"))
 
 
-def slope_steps(work: LinearDerivation) -> list[Step]:
-    stats = work.stats
-    if not _is_line(work):
-        work.worked.mark("rss", "s2", "s", *(("se", each.name) for each in work.notation.unknowns))
-        table = coefficient_table(stats, work.digits)
-        blocks = [table, *coefficient_footnotes(stats), *([] if work.shows("answer") else work.picture())]
+def slope_steps(derivation: LinearDerivation) -> list[Step]:
+    stats = derivation.stats
+    if not _is_line(derivation):
+        derivation.worked.mark(
+            "rss", "s2", "s", *(("se", each.name) for each in derivation.notation.unknowns)
+        )
+        table = coefficient_table(stats, derivation.digits)
+        blocks = [
+            table,
+            *coefficient_footnotes(stats),
+            *([] if derivation.shows("answer") else derivation.picture()),
+        ]
         return [Step("slope", _("The coefficients"), blocks)]
-    has_slope = any(term.expr.free_symbols for term in work.notation.terms)
-    blocks = _with_intercept(work) if work.size == 2 else _alone(work, has_slope)
+    has_slope = any(term.expr.free_symbols for term in derivation.notation.terms)
+    blocks = _with_intercept(derivation) if derivation.size == 2 else _alone(derivation, has_slope)
     title = _("The slope and its error") if has_slope else _("The intercept and its error")
-    return [Step("slope", title, [*blocks, *(_slope_as_drawn(work) if has_slope else [])])]
+    return [Step("slope", title, [*blocks, *(_slope_as_drawn(derivation) if has_slope else [])])]
 
 
-def _slope_as_drawn(work: LinearDerivation) -> list[Block]:
+def _slope_as_drawn(derivation: LinearDerivation) -> list[Block]:
     """Where the abscissa lacks the constant factors of its term: −E/R against 1/T."""
-    (x, y), notation = _axes(work), work.notation
+    (x, y), notation = _axes(derivation), derivation.notation
     term, name = next(
         pair for pair in zip(notation.terms, notation.unknowns, strict=True) if pair[0].expr != 1
     )
@@ -114,13 +127,11 @@ def _slope_as_drawn(work: LinearDerivation) -> list[Block]:
         if x.expr.is_Symbol or x.expr.is_Pow
         else f.product(f.ordered(factor), name)
     )
-    value, error = (
-        work.fit.coefficients[name] * Value.of(factor),
-        work.stats["se", name.name] * abs(Value.of(factor)),
-    )
+    value = derivation.fit.coefficients[name] * Value.of(factor)
+    error = derivation.stats["se", name.name] * abs(Value.of(factor))
     if not error.defined:
         return []
-    unit = Units(work.problem).of(f.quotient(y.shown, x.shown))
+    unit = Units(derivation.problem).of(f.quotient(y.shown, x.shown))
     found, spread = (
         joined([number, unit], " ") if unit else number
         for number in (chain(slope, decimals(value, _TABLE_DIGITS)), decimals(error, _TABLE_DIGITS - 1))
@@ -136,9 +147,13 @@ def _slope_as_drawn(work: LinearDerivation) -> list[Block]:
     ]
 
 
-def _weights(work: LinearDerivation) -> list[Content]:
-    notation = work.notation
-    if not notation.weighted or work.shows("rss") or notation.weight.size == work.fit.source.weight:
+def _weights(derivation: LinearDerivation) -> list[Content]:
+    notation = derivation.notation
+    if (
+        not notation.weighted
+        or derivation.shows("rss")
+        or notation.weight.size == derivation.fit.source.weight
+    ):
         return []
     weight = notation.in_row(notation.weight_formula)
     return [_("The points have the weights {weights}.", weights=chain(notation.row_weight, weight))]
@@ -151,36 +166,40 @@ def _displays(blocks: Iterable[Block], numbers: bool = True) -> list[Block]:
     return [Chains(lines if numbers else [chain(*each.members[:2], each.members[-1]) for each in lines])]
 
 
-def _scatter(work: LinearDerivation, residual: f.Formula) -> list[Block]:
-    worked, total = work.worked, work.notation.sigma(work.notation.weighted_square(residual))
-    if not work.stats["s"].defined:
+def _scatter(derivation: LinearDerivation, residual: f.Formula) -> list[Block]:
+    worked = derivation.worked
+    total = derivation.notation.sigma(derivation.notation.weighted_square(residual))
+    if not derivation.stats["s"].defined:
         return [worked.missing("s")]
     worked.mark("rss", "s2", "n")
-    formula = f.root(f.quotient(total, f.difference(worked.sign("n"), work.size)))
+    formula = f.root(f.quotient(total, f.difference(worked.sign("n"), derivation.size)))
     return [
         Paragraph(_("The scatter of the points about the line gives the standard errors:")),
-        worked.by("s", formula, {total: work.stats["rss"], **worked.known("n")}),
+        worked.by_formula("s", formula, {total: derivation.stats["rss"], **worked.known("n")}),
     ]
 
 
-def _with_intercept(work: LinearDerivation) -> list[Block]:
-    line = Line(work.notation)
-    sentences = [*(each.text for each in line.renaming() if isinstance(each, Paragraph)), *_weights(work)]
+def _with_intercept(derivation: LinearDerivation) -> list[Block]:
+    line = Line(derivation.notation)
+    sentences = [
+        *(each.text for each in line.renaming() if isinstance(each, Paragraph)),
+        *_weights(derivation),
+    ]
     blocks = paragraph(sentences)
-    if not work.shows("solution"):
-        means, solution = centered_steps(work, tabulate=False)
+    if not derivation.shows("solution"):
+        means, solution = centered_steps(derivation, tabulate=False)
         sentences.append(_("The means and the sums about them give the coefficients:"))
         blocks = [*paragraph(sentences), *_displays(means.blocks, numbers=False), *_displays(solution.blocks)]
     x, y = map(line.in_row, line.names)
     rise = f.signed(not line.negative, f.product(line.slope, x))
-    blocks += _scatter(work, f.total(y, f.negative(line.intercept), rise))
-    return [*blocks, *line.standard_errors(work.worked)] if work.stats["s"].defined else blocks
+    blocks += _scatter(derivation, f.total(y, f.negative(line.intercept), rise))
+    return [*blocks, *line.standard_errors(derivation.worked)] if derivation.stats["s"].defined else blocks
 
 
-def _alone(work: LinearDerivation, is_slope: bool) -> list[Block]:
-    notation, worked, (slope,) = work.notation, work.worked, work.notation.unknowns
+def _alone(derivation: LinearDerivation, is_slope: bool) -> list[Block]:
+    notation, worked, (slope,) = derivation.notation, derivation.worked, derivation.notation.unknowns
     sxx, sxy = notation.entry(0, 0), notation.entry(0, 1)
-    sums, (term,) = work.augmented[0], notation.terms
+    sums, (term,) = derivation.augmented[0], notation.terms
     factor: f.Formula = sympy.S.One
     if term.expr.is_Rational and term.expr != 1:  # it comes out of the sums, and leaves a weighted mean
         each = notation.tidy(sympy.expand_mul(notation.target.expr / term.expr))
@@ -188,22 +207,22 @@ def _alone(work: LinearDerivation, is_slope: bool) -> list[Block]:
         sums, factor = [total / Value.of(term.expr**2) for total in sums], notation.tidy(1 / abs(term.expr))
     known = dict(zip((sxx, sxy), sums, strict=True))
     blocks: list[Block] = []
-    if not work.shows("solution"):
+    if not derivation.shows("solution"):
         formula = f.quotient(sxy, sxx)
-        numbers = f.quotient(*work.figures.alike([known[sxy], known[sxx]]))
+        numbers = f.quotient(*derivation.formatter.alike([known[sxy], known[sxx]]))
         sentence = (
             _("The line passes through the origin, so its coefficient is")
             if is_slope
             else _("The model fixes the slope of the line, and the one coefficient to find is")
         )
         blocks += [
-            *paragraph([*_weights(work), sentence]),
-            work.figures.worked(slope, formula, numbers, result=work.solution[0]),
+            *paragraph([*_weights(derivation), sentence]),
+            derivation.formatter.calculation(slope, formula, numbers, result=derivation.solution[0]),
         ]
-    blocks += _scatter(work, notation.in_row(notation.residual))
-    if work.stats["s"].defined:
+    blocks += _scatter(derivation, notation.in_row(notation.residual))
+    if derivation.stats["s"].defined:
         formula = f.quotient(f.times(factor, worked.sign("s")), f.root(sxx))
-        blocks.append(worked.by(("se", slope.name), formula, known | worked.known("s")))
+        blocks.append(worked.by_formula(("se", slope.name), formula, known | worked.known("s")))
     return blocks
 
 
@@ -211,27 +230,27 @@ def _is_result(name: Reference) -> bool:
     return name.key == "formula" and name.arguments[0].in_parameters and bool(name.parts)
 
 
-def further_steps(work: Derivation) -> list[Step]:
+def further_steps(derivation: Derivation) -> list[Step]:
     """A formula in the parameters is left for the result."""
-    names = [name for name in work.asked if not (_is_result(name) and work.shows("result"))]
-    return asked_steps(work.worked, names, intervals=work.detail != "brief")
+    names = [name for name in derivation.asked if not (_is_result(name) and derivation.shows("result"))]
+    return asked_steps(derivation.worked, names, intervals=derivation.detail != "brief")
 
 
-def _quantities(work: Derivation) -> list[tuple[Reference, Reference, f.Formula]]:
+def _quantities(derivation: Derivation) -> list[tuple[Reference, Reference, f.Formula]]:
     """The parameters, and the formulas in them that were asked for: value, error, and look."""
-    stats, found = work.stats, []
+    stats, found = derivation.stats, []
     for name in stats.estimate.params:
         subject = lone(stats, name) if is_renamed(stats, name) else name
         found.append((refer("param", name), refer("se", subject), sympy.Symbol(name)))
-    for name in work.asked:
+    for name in derivation.asked:
         if _is_result(name):
             error = refer("se", estimand(stats, name.arguments[0]))
-            found.append((name, error, work.worked.sign(name)))
+            found.append((name, error, derivation.worked.sign(name)))
     return found
 
 
-def result_steps(work: Derivation) -> list[Step]:
-    stats, worked, quantities = work.stats, work.worked, _quantities(work)
+def result_steps(derivation: Derivation) -> list[Step]:
+    stats, worked, quantities = derivation.stats, derivation.worked, _quantities(derivation)
     propagation, blocks = Propagation(worked, in_letters=True), list[Block]()
     for _value, error, sign in quantities:
         if stats[error].defined and not isinstance(error.arguments[0], str) and not worked.has(error):
@@ -247,7 +266,7 @@ def result_steps(work: Derivation) -> list[Step]:
         sentence = _(
             "For the confidence {level} and {freedom} degrees of freedom, Student's coefficient is {t}. "
             "The errors of the result are",
-            level=_confidence(work),
+            level=_confidence(derivation),
             freedom=worked.number("df_resid"),
             t=worked.stated("t_crit"),
         )
@@ -255,43 +274,50 @@ def result_steps(work: Derivation) -> list[Step]:
             Paragraph(sentence),
             Chains([worked.chain(each[1].sibling("margin")) for each in uncertain]),
         ]
-    results = [block for each in quantities for block in _result(work, *each)]
-    if not any(map(work.shows, ("check", "answer", "estimator"))):  # those say it themselves
-        results.append(Paragraph(work.assurance))
+    results = [block for each in quantities for block in _result(derivation, *each)]
+    if not any(map(derivation.shows, ("check", "answer", "estimator"))):  # those say it themselves
+        results.append(Paragraph(derivation.assurance))
     return [Step("errors", _("The errors of the result"), blocks), Step("result", _("Result"), results)]
 
 
-def _confidence(work: Derivation) -> f.Formula:
-    return f.setting(work.notation.symbol("P", "γ"), decimals(Value.of(1 - work.stats.alpha)))
+def _confidence(derivation: Derivation) -> f.Formula:
+    return f.setting(derivation.notation.symbol("P", "γ"), decimals(Value.of(1 - derivation.stats.alpha)))
 
 
-def _result(work: Derivation, name: Reference, error: Reference, sign: f.Formula) -> list[Block]:
-    value, margin, unit = work.stats[name], work.stats[error.sibling("margin")], Units(work.problem).of(sign)
+def _result(derivation: Derivation, name: Reference, error: Reference, sign: f.Formula) -> list[Block]:
+    value = derivation.stats[name]
+    margin = derivation.stats[error.sibling("margin")]
+    unit = Units(derivation.problem).of(sign)
     if not value.defined:
-        return [work.worked.missing(name)]
+        return [derivation.worked.missing(name)]
     if margin.sign() != 1 or value.from_symbols:
         reason = margin.reason or (
             _("the model fits the data exactly")
             if margin.is_zero()
             else _("the residuals depend on a symbol")
         )
-        found = with_unit(chain(sign, decimals(value, work.digits)), unit)
+        found = with_unit(chain(sign, decimals(value, derivation.digits)), unit)
         return [Paragraph(_("{found}. It has no error, because {reason}.", found=found, reason=reason))]
-    lines = [Chain((sign, measured(value, margin, unit, _confidence(work))), ("=",))]
+    lines = [Chain((sign, measured(value, margin, unit, _confidence(derivation))), ("=",))]
     if not value.sign():
         return [Chains(lines)]
     share = 100 * margin / abs(value)
     percent = decimals(share, _RELATIVE_DIGITS, 0 if (share - 10).sign() == 1 else None)
     ratio = (
-        [f.quotient(work.worked.sign(error.sibling("margin")), f.absolute(sign))] if sign.is_Symbol else []
+        [f.quotient(derivation.worked.sign(error.sibling("margin")), f.absolute(sign))]
+        if sign.is_Symbol
+        else []
     )
-    lines.append(chain(work.notation.symbol("ε", "δ"), *ratio, f.Percent(percent)))
-    return [Chains(lines), *(_lopsided(work, name, sign) if (share - _WIDE).sign() == 1 else [])]
+    lines.append(chain(derivation.notation.symbol("ε", "δ"), *ratio, f.Percent(percent)))
+    return [
+        Chains(lines),
+        *(_asymmetric_limits(derivation, name, sign) if (share - _WIDE).sign() == 1 else []),
+    ]
 
 
-def _lopsided(work: Derivation, name: Reference, sign: f.Formula) -> list[Block]:
+def _asymmetric_limits(derivation: Derivation, name: Reference, sign: f.Formula) -> list[Block]:
     """A wide interval of ln A is far from symmetric about A."""
-    stats = work.stats
+    stats = derivation.stats
     if name.key != "param" or not is_renamed(stats, *name.arguments) or is_tied(stats, *name.arguments):
         return []
     low, high = (stats[name.sibling(key)] for key in ("ci_low", "ci_high"))

@@ -101,9 +101,9 @@ class Relettering:
         """The `kept` blocks state the problem as it was set."""
         if not self.signs:
             return list(steps)
-        as_set = set(map(id, kept))
+        statement = set(map(id, kept))
         return [
-            replace(step, blocks=[each if id(each) in as_set else self(each) for each in step.blocks])
+            replace(step, blocks=[each if id(each) in statement else self(each) for each in step.blocks])
             for step in steps
         ]
 

@@ -30,7 +30,7 @@ def abridged(items: Iterable[Item], gap: Item, most: int = MOST_UNKNOWNS, kept: 
     return items if len(items) <= most else elided(items, kept, gap)
 
 
-def places(count: int, most: int = MOST_UNKNOWNS, kept: int = _CORNER) -> list[int | None]:
+def printed_places(count: int, most: int = MOST_UNKNOWNS, kept: int = _CORNER) -> list[int | None]:
     """The rows or columns to print; None stands for those left out."""
     return elided(range(count), count if count <= most else kept, None)
 
@@ -38,7 +38,7 @@ def places(count: int, most: int = MOST_UNKNOWNS, kept: int = _CORNER) -> list[i
 def cut_grid(
     entry: Callable[[int, int], Item], rows: Sequence[int | None], columns: Sequence[int | None], gap: Item
 ) -> list[list[Item]]:
-    """The entries at these `places`."""
+    """The entries at these `printed_places`."""
     return [[gap if i is None or j is None else entry(i, j) for j in columns] for i in rows]
 
 

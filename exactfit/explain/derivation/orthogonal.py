@@ -29,7 +29,7 @@ class OrthogonalDerivation(Derivation):
     def __init__(self, stats: Statistics, style: Presentation) -> None:
         super().__init__(stats, style)
         fit, plane, symbol = self.fit, self.fit.plane, self.notation.symbol
-        self.figures, self.renamed = self.worked.figures, list[Chain]()
+        self.formatter, self.renamed = self.worked.formatter, list[Chain]()
         self.x, self.y = self._letter(plane.x, "X", "U", "T"), self._letter(plane.y, "Y", "V", "Z")
         self.slope = self._letter(plane.slope, "m", "μ")
         self.intercept = _ZERO if plane.pivot else self._letter(plane.intercept, "c", "γ")
@@ -142,7 +142,7 @@ class OrthogonalDerivation(Derivation):
             for j, k in self.pairs
         ]
         sums = [
-            self.figures.worked(sign, notation.sigma(product), result=value)
+            self.formatter.calculation(sign, notation.sigma(product), result=value)
             for sign, product, value in zip(self.sums, products, self.sum_values, strict=True)
         ]
         table = self._table(gaps, products)
@@ -156,10 +156,10 @@ class OrthogonalDerivation(Derivation):
         count = notation.sigma(self.weight) if self.weights_vary else notation.count
         totals = [fit.sums[ONE, expr] / self.shared_weight for expr in (fit.plane.x, fit.plane.y, ONE)]
         means = [
-            self.figures.worked(
+            self.formatter.calculation(
                 f.bar(name),
                 f.quotient(notation.sigma(f.times(self.weight, self._in_row(name))), count),
-                f.quotient(*self.figures.alike([total, totals[2]])),
+                f.quotient(*self.formatter.alike([total, totals[2]])),
                 result=mean,
             )
             for name, total, mean in zip(names, totals, fit.centre, strict=False)
@@ -186,10 +186,14 @@ class OrthogonalDerivation(Derivation):
         values = [*away, *terms]
         if self.weights_vary:
             header, values = [self.weight, *header], [weights, *values]
-        cells = map(self.figures.column, values)
+        cells = map(self.formatter.column, values)
         lines = dict(zip(shown, zip(*cells, strict=True), strict=True))
         table = self.row_table(header, lines.__getitem__)
-        totals: list[Content] = ["Σ", *[""] * (len(header) - 3), *map(self.figures.decimal, self.sum_values)]
+        totals: list[Content] = [
+            "Σ",
+            *[""] * (len(header) - 3),
+            *map(self.formatter.decimal, self.sum_values),
+        ]
         return Table(table.header, table.rows, [totals])
 
     def _with_numbers(self, formula: f.Formula) -> f.Formula:
@@ -198,10 +202,12 @@ class OrthogonalDerivation(Derivation):
         known |= {self.ratio: fit.ratio} if self.is_deming else {}
         known |= {} if fit.plane.pivot else dict(zip(self.centre, fit.centre, strict=True))
         known[self.slope] = fit.slope
-        return f.substituted(formula, {sign: self.worked.figures.one(value) for sign, value in known.items()})
+        return f.substituted(
+            formula, {sign: self.worked.formatter.one(value) for sign, value in known.items()}
+        )
 
     def _found(self, name: f.Formula, formula: f.Formula, value: Value) -> Chain:
-        return self.figures.worked(name, formula, self._with_numbers(formula), result=value)
+        return self.formatter.calculation(name, formula, self._with_numbers(formula), result=value)
 
     def _slope(self) -> list[Block]:
         (sxx, sxy, syy), slope, ratio = self.sums, self.slope, self.ratio
@@ -241,14 +247,14 @@ class OrthogonalDerivation(Derivation):
                 self._found(self.intercept, formula, fit.intercept),
             ]
         others = [
-            self.figures.worked(symbol, result=value)
+            self.formatter.calculation(symbol, result=value)
             for name, value in fit.params.items()
             if (symbol := sympy.Symbol(name)) not in (self.slope, self.intercept)
         ]
         return [*blocks, *_introduced(_("In the model's own parameters,"), others)]
 
     def _answer(self) -> list[Block]:
-        least = self.figures.worked(self.ssd, result=self.fit.least)
+        least = self.formatter.calculation(self.ssd, result=self.fit.least)
         return [
             *self.fitted_equation(),
             Paragraph(_("The least sum of squared distances is {ssd}.", ssd=least)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactfit.errors import OptionError
 from exactfit.explain.derivation.base import Derivation, Presentation
@@ -15,95 +15,113 @@ from exactfit.i18n import _
 from exactfit.options import one_of
 
 
-def always(work: Derivation) -> bool:
+def _always(derivation: Derivation) -> bool:
     return True
 
 
-def is_linear(work: Derivation) -> bool:
-    return isinstance(work, LinearDerivation)
+def _is_linear(derivation: Derivation) -> bool:
+    return isinstance(derivation, LinearDerivation)
 
 
-def has_observations(work: Derivation) -> bool:
+def _is_by(method: str) -> Callable[[Derivation], bool]:
+    return lambda derivation: derivation.method == method
+
+
+def _is_of_data(derivation: Derivation) -> bool:
+    return not (derivation.problem.over or derivation.problem.is_system)
+
+
+def _has_figures(derivation: Derivation) -> bool:
+    return _is_linear(derivation) and bool(derivation.problem.given)
+
+
+def _has_observations(derivation: Derivation) -> bool:
     """There is something to infer from."""
-    return is_linear(work) and not (work.problem.over or work.problem.is_system)
+    return _is_linear(derivation) and _is_of_data(derivation)
 
 
-def has_variation(work: Derivation) -> bool:
-    return isinstance(work, LinearDerivation) and has_observations(work) and work.has_variation
+def _has_variation(derivation: Derivation) -> bool:
+    return (
+        isinstance(derivation, LinearDerivation)
+        and _has_observations(derivation)
+        and derivation.has_variation
+    )
 
 
-def has_response(work: Derivation) -> bool:
-    return has_variation(work) and not work.problem.model.implicit
+def _has_response(derivation: Derivation) -> bool:
+    return _has_variation(derivation) and not derivation.problem.model.implicit
 
 
-def _has_curve(work: Derivation) -> bool:
-    return has_observations(work) and not work.problem.model.implicit
+def _has_curve(derivation: Derivation) -> bool:
+    return _has_observations(derivation) and not derivation.problem.model.implicit
 
 
-def _has_rows(work: Derivation) -> bool:
-    return bool(work.rows) and not work.problem.is_system
+def _has_rows(derivation: Derivation) -> bool:
+    return bool(derivation.rows) and not derivation.problem.is_system
 
 
-def _has_scatter(work: Derivation) -> bool:
-    return _has_rows(work) and len(work.problem.shown_regressors) == (2 if work.problem.model.implicit else 1)
+def _has_scatter(derivation: Derivation) -> bool:
+    return _has_rows(derivation) and len(derivation.problem.shown_regressors) == (
+        2 if derivation.problem.model.implicit else 1
+    )
 
 
-def _has_design(work: Any) -> bool:
-    return is_linear(work) and bool(work.rows) and not work.multipliers.names
+def _has_design(derivation: Derivation) -> bool:
+    return (
+        isinstance(derivation, LinearDerivation)
+        and bool(derivation.rows)
+        and not derivation.multipliers.names
+    )
 
 
 class Recipe(NamedTuple):
     """`builder` takes the derivation and gives a list of steps. It runs only if its step is shown, after
-    those before it, so it may ask `work.shows(kind)` and `work.worked.has(name)` what the reader has."""
+    those before it, so it may ask `shows(kind)` and `worked.has(name)` what the reader has."""
 
     builder: str | None  # None for a part of another step
-    suits: Callable[[Derivation], bool] = is_linear
+    suits: Callable[[Derivation], bool] = _is_linear
     needs: tuple[str, ...] = ()  # the steps that it refers to
 
 
 # A step that is added to a course goes after those that stand before it here.
 STEPS = {
-    "problem": Recipe("base:problem_steps", always),
+    "problem": Recipe("base:problem_steps", _always),
     "scatter": Recipe("linear.description:scatter_steps", _has_scatter),
-    "given": Recipe("linear.methods:given_steps", lambda work: is_linear(work) and bool(work.problem.given)),
+    "given": Recipe("linear.methods:given_steps", _has_figures),
     "rss": Recipe("linear.methods:rss_steps"),
     "derivatives": Recipe("linear.methods:derivative_steps", needs=("rss",)),
     "design": Recipe("linear.methods:design_steps", _has_design),
     "normal": Recipe("linear.methods:normal_steps"),
-    "means": Recipe("linear.methods:mean_steps", lambda work: is_linear(work) and work.method == "centered"),
-    "orthogonal": Recipe(
-        "linear.methods:orthogonalisation_steps", lambda work: work.method == "qr", needs=("design",)
-    ),
+    "means": Recipe("linear.methods:mean_steps", _is_by("centered")),
+    "orthogonal": Recipe("linear.methods:orthogonalisation_steps", _is_by("qr"), needs=("design",)),
     "solution": Recipe("linear.methods:solution_steps"),  # it needs the steps of its method
     "minimum": Recipe("linear.methods:minimum_steps", needs=("rss",)),
-    "estimator": Recipe("base:own_steps", lambda work: not is_linear(work)),
+    "estimator": Recipe("base:own_steps", lambda derivation: not _is_linear(derivation)),
     "projection": Recipe("linear.projection:projection_steps", _has_design, needs=("design",)),
     "graph": Recipe("laboratory:graph_steps"),
     "slope": Recipe("laboratory:slope_steps"),
     "answer": Recipe("linear.methods:answer_steps"),
-    "plot": Recipe(None, always),
-    "check": Recipe("base:check_steps", always),
+    "plot": Recipe(None, _always),
+    "check": Recipe("base:check_steps", _always),
     "interpretation": Recipe("linear.description:interpretation_steps", _has_curve, needs=("answer",)),
-    "residuals": Recipe("linear.methods:residual_steps", has_observations),
+    "residuals": Recipe("linear.methods:residual_steps", _has_observations),
     "quality": Recipe("linear.methods:quality_steps"),
     "correlation": Recipe("linear.description:correlation_steps", _has_curve),
-    "f_test": Recipe("linear.inference:f_test_steps", has_observations),
-    "t_tests": Recipe("linear.inference:t_test_steps", has_variation),
-    "significance": Recipe("linear.significance:hypothesis_steps", has_variation),
-    "intervals": Recipe("linear.inference:interval_steps", has_variation),
-    "factors": Recipe("linear.factors:table_steps", has_response),
-    "pair_correlations": Recipe("linear.factors:pair_steps", has_response),
-    "standardised": Recipe("linear.factors:standardised_steps", has_response),
-    "factor_ranking": Recipe("linear.factors:ranking_steps", has_response),
-    "partial_correlations": Recipe("linear.factors:partial_correlation_steps", has_response),
-    "partial_f": Recipe("linear.factors:partial_f_steps", has_response),
-    "multicollinearity": Recipe("linear.factors:multicollinearity_steps", has_response),
+    "f_test": Recipe("linear.inference:f_test_steps", _has_observations),
+    "t_tests": Recipe("linear.inference:t_test_steps", _has_variation),
+    "significance": Recipe("linear.significance:hypothesis_steps", _has_variation),
+    "intervals": Recipe("linear.inference:interval_steps", _has_variation),
+    "factors": Recipe("linear.factors:table_steps", _has_response),
+    "pair_correlations": Recipe("linear.factors:pair_steps", _has_response),
+    "standardised": Recipe("linear.factors:standardised_steps", _has_response),
+    "factor_ranking": Recipe("linear.factors:ranking_steps", _has_response),
+    "partial_correlations": Recipe("linear.factors:partial_correlation_steps", _has_response),
+    "partial_f": Recipe("linear.factors:partial_f_steps", _has_response),
+    "multicollinearity": Recipe("linear.factors:multicollinearity_steps", _has_response),
     "residual_plot": Recipe("linear.description:residual_plot_steps", _has_rows),
-    "asked": Recipe("base:further_steps", always),
-    "result": Recipe(
-        "laboratory:result_steps", lambda work: not (work.problem.over or work.problem.is_system)
-    ),
-    "conclusion": Recipe("econometrics.closing:conclusion_steps", has_response),
+    "asked": Recipe("base:further_steps", _always),
+    "result": Recipe("laboratory:result_steps", _is_of_data),
+    "conclusion": Recipe("econometrics.closing:conclusion_steps", _has_response),
 }
 _OF_METHODS = {"matrix": ("design", "normal"), "centered": ("means",), "qr": ("orthogonal",)}
 _FULL = [
@@ -151,7 +169,7 @@ def _insert(kind: str, kinds: list[str]) -> None:
 
 
 def _wanted(style: Presentation, method: str) -> list[str]:
-    kinds = style.form.kinds
+    kinds = style.chosen_course.kinds
     if style.detail == "brief" or (style.detail == "normal" and not style.course and method != "calculus"):
         dropped = _NOT_BRIEF if style.detail == "brief" else ("derivatives",)
         kinds = [kind for kind in kinds if kind not in dropped]
@@ -194,25 +212,30 @@ def refuse_absent(style: Presentation, kinds: Collection[str]) -> None:
         raise OptionError(_("The step {step} does not suit this problem.", step=absent[0]))
 
 
-def _built(work: Derivation, kinds: Iterable[str]) -> Iterable[Step]:
+def _built(derivation: Derivation, kinds: Iterable[str]) -> Iterable[Step]:
     for kind in kinds:
-        if builder := work.style.form.builders.get(kind, STEPS[kind].builder):
-            yield from resolve_name(f"exactfit.explain.derivation.{builder}")(work)
+        if builder := derivation.style.chosen_course.builders.get(kind, STEPS[kind].builder):
+            yield from resolve_name(f"exactfit.explain.derivation.{builder}")(derivation)
 
 
-def assembled(work: Derivation) -> list[Step]:
-    style = work.style
-    if not work.check.ok:  # that is never left unsaid
+def assembled(derivation: Derivation) -> list[Step]:
+    style = derivation.style
+    if not derivation.check.ok:  # that is never left unsaid
         kept = tuple(kind for kind in style.without_steps if kind != "check")
         style = replace(style, with_steps=(*style.with_steps, "check"), without_steps=kept)
-    work.outline = outline(
-        style, work.method, lambda kind: STEPS[kind].suits(work), bool(work.problem.constraints)
+    derivation.outline = outline(
+        style,
+        derivation.method,
+        lambda kind: STEPS[kind].suits(derivation),
+        bool(derivation.problem.constraints),
     )
     steps = [
-        step for step in _built(work, work.outline) if step.blocks and step.kind not in style.without_steps
+        step
+        for step in _built(derivation, derivation.outline)
+        if step.blocks and step.kind not in style.without_steps
     ]
-    refuse_absent(style, [*work.outline, *(step.kind for step in steps)])
-    return steps if work.shows("check") else _with_assurance(steps)
+    refuse_absent(style, [*derivation.outline, *(step.kind for step in steps)])
+    return steps if derivation.shows("check") else _with_assurance(steps)
 
 
 def _with_assurance(steps: Sequence[Step]) -> list[Step]:

@@ -9,7 +9,15 @@ import sympy
 
 from exactfit.errors import ExactFitError
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import GAP, Notation, abridged, braced, dated, places, row_equation
+from exactfit.explain.derivation.notation import (
+    GAP,
+    Notation,
+    abridged,
+    braced,
+    dated,
+    printed_places,
+    row_equation,
+)
 from exactfit.explain.given import figure_list
 from exactfit.explain.steps import (
     Block,
@@ -96,7 +104,7 @@ def _data(stats: Statistics) -> list[Block]:
     if stats.source.listed is None:
         return []
     data = stats.source.listed.data
-    rows = places(data.n, _MOST_ROWS, _KEPT_ROWS)
+    rows = printed_places(data.n, _MOST_ROWS, _KEPT_ROWS)
     shown = abridged(data_names(stats.model, data), "", _MOST_COLUMNS)
     gap: list[Content] = [f.DOTS] * (len(rows) + 1)
     lines = [line for name in shown for line in (headed_lines(stats, name, rows) if name else [gap])]
@@ -115,7 +123,9 @@ def system(stats: Statistics) -> Chain | System:
         numbers = [f.DOTS if expr is None else cell(rows.value(expr, row).form) for expr in exprs]
         return row_equation(numbers, abridged(form.coefficients, f.DOTS))
 
-    return braced([GAP if row is None else line(row) for row in places(rows.n, _MOST_COLUMNS, _KEPT_ROWS)])
+    return braced(
+        [GAP if row is None else line(row) for row in printed_places(rows.n, _MOST_COLUMNS, _KEPT_ROWS)]
+    )
 
 
 def column_names(problem: Problem) -> list[Message]:

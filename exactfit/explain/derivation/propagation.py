@@ -82,7 +82,7 @@ class Propagation:
         values = gradient(stats, formula)
         self._slopes[formula] = {each.name: (f.partial(letter, each), values[each]) for each in values}
         lines = [
-            worked.figures.worked(
+            worked.formatter.calculation(
                 f.partial(letter, each), *in_parameters(in_coefficients.diff(each)), result=slope
             )
             for each, slope in values.items()
@@ -112,7 +112,7 @@ class Propagation:
         signs = {symbol: worked.sign(part) for symbol, part in parts.items()}
         known = {signs[symbol]: self.stats[part] for symbol, part in parts.items()}
         known |= dict([*first.values(), *second.values()])
-        numbers = worked.figures.alike_by_sign(known)
+        numbers = worked.formatter.alike_by_sign(known)
         if needed := worked.prepared(*parts.values()):
             blocks += [Paragraph(_("From the fit we have")), *needed]
         formula = f.replaced(formula, signs)
@@ -127,8 +127,8 @@ class Propagation:
         sentences: list[Message] = []
         worked, whole = self.worked, refer("formula", name.arguments[0])
         if name.key in ("se", "se_sigma"):
-            estimate = chain(worked.sign(whole), worked.figures.decimal(self.stats[whole]))
-            error = worked.figures.decimal(self.stats[name])
+            estimate = chain(worked.sign(whole), worked.formatter.decimal(self.stats[whole]))
+            error = worked.formatter.decimal(self.stats[name])
             sentences.append(
                 _("So {estimate}, with a standard error of {error}.", estimate=estimate, error=error)
             )
@@ -158,8 +158,8 @@ def confidence_limits(
     fields = {
         "level": level(worked.stats, confidence=True),
         "quantity": quantity,
-        "low": worked.figures.decimal(worked.stats[low]),
-        "high": worked.figures.decimal(worked.stats[high]),
+        "low": worked.formatter.decimal(worked.stats[low]),
+        "high": worked.formatter.decimal(worked.stats[high]),
     }
     conclusion = (
         _("With about {level} confidence, {quantity} lies between {low} and {high}.", **fields)

@@ -10,7 +10,7 @@ import sympy
 
 from exactfit.explain import formulas as f
 from exactfit.explain.decisions import residual_remarks, worded, zone_chain, zone_table
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS
 from exactfit.explain.display import decimals
 from exactfit.explain.remarks import level, strength
@@ -36,8 +36,8 @@ NULL_HYPOTHESIS = f.sub("H", 0)
 class WorkedStatistics:
     """It remembers what has been stated, and states whatever else a formula needs just before it."""
 
-    def __init__(self, stats: Statistics, figures: Figures) -> None:
-        self.stats, self.figures = stats, figures
+    def __init__(self, stats: Statistics, formatter: Formatter) -> None:
+        self.stats, self.formatter = stats, formatter
         self.constants = {Constant(each.name): each.shown for each in stats.model.constants}
         self._stated: set[f.Formula | Reference] = set()
         self._points: dict[tuple[f.Formula, ...], f.Formula] = {}
@@ -70,7 +70,7 @@ class WorkedStatistics:
         self._points[sign_of(self.stats, name).parts[1:]] = letter
 
     def number(self, name: Named) -> f.Formula:
-        return self.figures.one(self.stats[name])
+        return self.formatter.one(self.stats[name])
 
     def has(self, name: Named) -> bool:
         return self._identity(name) in self._stated
@@ -84,7 +84,7 @@ class WorkedStatistics:
         params = self.stats.estimate.params
         if len(params) > MOST_UNKNOWNS or not all(value.defined for value in params.values()):
             return {}
-        return {sympy.Symbol(name): self.figures.decimal(value) for name, value in params.items()}
+        return {sympy.Symbol(name): self.formatter.decimal(value) for name, value in params.items()}
 
     def mark(self, *names: Named) -> None:
         """The reader has these already."""
@@ -93,7 +93,7 @@ class WorkedStatistics:
     def stated(self, name: Named, *steps: f.Formula) -> Chain:
         """With `steps` of the caller's, for what the catalogue takes straight from the fit."""
         self.mark(name)
-        result = self.figures.worked(self.sign(name), *steps, result=self.stats[name])
+        result = self.formatter.calculation(self.sign(name), *steps, result=self.stats[name])
         if not as_reference(name).has(Trait.PERCENT):
             return result
         return Chain((*result.members[:-1], f.Percent(result.members[-1])), result.relations)
@@ -105,16 +105,16 @@ class WorkedStatistics:
         values = {self.sign(part): self.stats[part] for part in definition.ingredients.values()}
         signs = {symbol: self.sign(part) for symbol, part in definition.ingredients.items()}
         formula = _with_squares(f.replaced(definition.formula, signs))
-        numbers = self.figures.alike_by_sign(values)
+        numbers = self.formatter.alike_by_sign(values)
         numbers |= self.constants
         return self.stated(name, formula, f.substituted(formula, numbers))
 
     def known(self, *names: Named) -> dict[f.Formula, Value]:
         return {self.sign(name): self.stats[name] for name in names}
 
-    def by(self, name: Named, formula: f.Formula, known: Mapping[f.Formula, Value]) -> Chain:
+    def by_formula(self, name: Named, formula: f.Formula, known: Mapping[f.Formula, Value]) -> Chain:
         """By a course's own formula. The result is still the catalogue's."""
-        numbers = self.figures.decimal_by_sign(known)
+        numbers = self.formatter.decimal_by_sign(known)
         return self.stated(name, formula, f.substituted(formula, numbers))
 
     def from_coefficients(
@@ -131,8 +131,8 @@ class WorkedStatistics:
         formula = f.ordered(by_name(formula, stats.model.used_constants))
         signs = {each: coefficient_sign(stats, each.name) for each in stats.scale.coefficients}
         signs |= {symbol: self.sign(part) for symbol, part in found.items()}
-        numbers = self.figures.alike_by_sign(values)
-        numbers |= self.figures.decimal_by_sign(given)
+        numbers = self.formatter.alike_by_sign(values)
+        numbers |= self.formatter.decimal_by_sign(given)
         numbers |= {symbol: self.number(part) for symbol, part in found.items()}
         numbers |= self.constants
         return self.stated(name, f.replaced(formula, signs), f.substituted(formula, numbers))
@@ -194,7 +194,7 @@ class WorkedStatistics:
             fields |= {
                 "df1": degrees[0],
                 "df2": degrees[-1],
-                "df": chain(letter, self.figures.one(degrees[0])),
+                "df": chain(letter, self.formatter.one(degrees[0])),
             }
         fields["level"], sentence = level(self.stats), test.distribution.sentence
         statistics = {key: self.chain(key) for key in sentence.fields if key not in fields}
@@ -223,7 +223,7 @@ class WorkedStatistics:
             sentences = []
         self.mark(p := related(test.p, arguments))
         if self.stats[p].defined and not self.stats[p].symbolic:
-            value = chain(self.sign(p), decimals(self.stats[p], self.figures.digits))
+            value = chain(self.sign(p), decimals(self.stats[p], self.formatter.digits))
             sentences.append(filled(test.p_sentence, value=value))
         return [*blocks, *paragraph([*sentences, *self._decided(test, name)])]
 

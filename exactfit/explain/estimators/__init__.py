@@ -14,7 +14,7 @@ from exactfit.stats.statistics import Statistics
 
 # Its Account, and its Derivation.
 EXPLANATIONS = {
-    "linear": ("estimators.linear:LinearAccount", "derivation.linear.methods:ByMethod"),
+    "linear": ("estimators.linear:LinearAccount", "derivation.linear.methods:MethodDerivation"),
     "direct": ("estimators.nonlinear:DirectAccount", "derivation.nonlinear:DirectDerivation"),
     "absolute": ("estimators.absolute:AbsoluteAccount", "derivation.absolute:AbsoluteDerivation"),
     "orthogonal": (

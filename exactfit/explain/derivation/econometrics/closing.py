@@ -14,15 +14,20 @@ from exactfit.explain.derivation.base import further_steps
 from exactfit.explain.derivation.econometrics.equation import (
     closed,
     closeness,
-    regression,
+    regression_equation,
     share_explained,
     with_its_unit,
 )
-from exactfit.explain.derivation.econometrics.scope import is_classic, of_y, or_else, pair
+from exactfit.explain.derivation.econometrics.scope import (
+    if_classic_else,
+    is_classic,
+    line_in_one_term,
+    on_scale_of_y,
+)
 from exactfit.explain.derivation.econometrics.significance import exceeds, residual_deviation
 from exactfit.explain.derivation.forecast import computed_cells, predicted
 from exactfit.explain.derivation.influence import leverage_at
-from exactfit.explain.derivation.linear.methods import ByMethod
+from exactfit.explain.derivation.linear.methods import MethodDerivation
 from exactfit.explain.derivation.linear.quality import percent
 from exactfit.explain.display import decimals
 from exactfit.explain.factors import ranking_remarks
@@ -40,29 +45,30 @@ _USUAL_POINT = "110%"  # of each factor's mean
 _PROSE_DIGITS = 4
 
 
-def _points(work: ByMethod) -> list[Point]:
+def _points(derivation: MethodDerivation) -> list[Point]:
     """Those asked for; else the assignments' usual one, where a percentage of every factor has a meaning."""
-    names, model = [name for name in work.asked if name.key == "predict"], work.problem.model
+    problem = derivation.problem
+    names, model = [name for name in derivation.asked if name.key == "predict"], problem.model
     xs = list(map(sympy.Symbol, model.regressors))
-    if not (names or model.shifts or work.problem.comparisons) and all(
-        common_sign(work.stats, x) == 1 and not is_calendar(work.problem, x) for x in xs
+    if not (names or model.shifts or problem.comparisons) and all(
+        common_sign(derivation.stats, x) == 1 and not is_calendar(problem, x) for x in xs
     ):
         point = "; ".join(f"{quoted(x.name)}={_USUAL_POINT}" for x in xs)
-        names = [read_reference(work.stats, f"predict({point})")]
+        names = [read_reference(derivation.stats, f"predict({point})")]
     return list(dict.fromkeys(replace(name.arguments[0], bare=False) for name in names))
 
 
-@or_else(further_steps)
-def forecast_steps(work: ByMethod) -> list[Step]:
-    points = [] if "forecast" in work.style.without_steps else _points(work)
-    blocks = [block for where in points for block in _forecast(work, where)]
-    work.worked.attend_to(None)
-    others = [name for name in work.asked if name.key != "predict"]
-    return [Step("forecast", _("Forecast"), blocks), *asked_steps(work.worked, others, intervals=True)]
+@if_classic_else(further_steps)
+def forecast_steps(derivation: MethodDerivation) -> list[Step]:
+    points = [] if "forecast" in derivation.style.without_steps else _points(derivation)
+    blocks = [block for where in points for block in _forecast(derivation, where)]
+    derivation.worked.attend_to(None)
+    others = [name for name in derivation.asked if name.key != "predict"]
+    return [Step("forecast", _("Forecast"), blocks), *asked_steps(derivation.worked, others, intervals=True)]
 
 
-def _forecast(work: ByMethod, where: Point) -> list[Block]:
-    stats, worked = work.stats, work.worked
+def _forecast(derivation: MethodDerivation, where: Point) -> list[Block]:
+    stats, worked = derivation.stats, derivation.worked
     name, error = refer("predict", where), refer("se_pred", where)
     worked.attend_to(where)
     if not stats[name].defined:
@@ -70,59 +76,61 @@ def _forecast(work: ByMethod, where: Point) -> list[Block]:
     point = point_values(stats, where)
     blocks = [
         *computed_cells(worked, where),
-        Paragraph(_("At {point} the equation gives the forecast", point=_settings(work, where))),
+        Paragraph(_("At {point} the equation gives the forecast", point=_settings(derivation, where))),
         predicted(worked, where),
     ]
     if not stats["pi_low", where].defined:
         return [*blocks, worked.missing(("pi_low", where))]
-    blocks += [*residual_deviation(work), Paragraph(_("The standard error of the forecast is"))]
-    if line := pair(work):
+    blocks += [*residual_deviation(derivation), Paragraph(_("The standard error of the forecast is"))]
+    if line := line_in_one_term(derivation):
         x = line.factor
         names = [*point, *([] if x.stands_for is None else [x.size])]
         indexed = {each: f.sub(each, _("p")) for each in names}
         at = f.replaced(x.size, indexed)
         if x.stands_for is not None:
             blocks.append(
-                worked.figures.worked(at, f.replaced(x.meaning, indexed), result=value_of(x.expr, point))
+                worked.formatter.calculation(
+                    at, f.replaced(x.meaning, indexed), result=value_of(x.expr, point)
+                )
             )
         mean, average = line.average(x)
         known = {**worked.known("s", "n", line.spread), mean: average, at: value_of(x.expr, point)}
         s, n, spread, *_rest = known
         distance = f.quotient(f.power(f.difference(at, mean), 2), f.product(n, f.power(spread, 2)))
         blocks += [] if worked.has(line.spread) else [line.deviation_line(line.spread, x)]
-        blocks.append(worked.by(error, f.product(s, f.root(f.total(1, f.quotient(1, n), distance))), known))
+        blocks.append(
+            worked.by_formula(error, f.product(s, f.root(f.total(1, f.quotient(1, n), distance))), known)
+        )
     else:
         blocks += [*leverage_at(worked, refer("leverage", where), point), worked.chain(error)]
     known = worked.known("t_crit", error)
     margin, product = f.sub("Δ", _("p")), f.product(*known)
     blocks += [
         *paragraph([*worked.t_table_value(), _("Its margin of error is")]),
-        worked.figures.worked(
+        worked.formatter.calculation(
             margin,
             product,
-            f.substituted(product, worked.figures.decimal_by_sign(known)),
+            f.substituted(product, worked.formatter.decimal_by_sign(known)),
             result=stats["t_crit"] * stats[error],
         ),
     ]
-    return [*blocks, *_limits(work, where, margin)]
+    return [*blocks, *_limits(derivation, where, margin)]
 
 
-def _settings(work: ByMethod, where: Point) -> Message:
-    point, cells = (
-        point_values(work.stats, where),
-        {sympy.Symbol(name): cell for name, cell in where.settings},
-    )
+def _settings(derivation: MethodDerivation, where: Point) -> Message:
+    point = point_values(derivation.stats, where)
+    cells = {sympy.Symbol(name): cell for name, cell in where.settings}
     return listed(
-        chain(f.sub(x, _("p")), decimals(point[x], work.digits))
+        chain(f.sub(x, _("p")), decimals(point[x], derivation.digits))
         if x in point
         else f.setting(x, f.words(str(cell)))
         for x, cell in cells.items()
     )
 
 
-def _of_y(work: ByMethod, where: Point) -> tuple[f.Formula, list[Value]]:
+def _of_y(derivation: MethodDerivation, where: Point) -> tuple[f.Formula, list[Value]]:
     """The forecast and its limits, of y itself also where the left side is ln y."""
-    stats, side = work.stats, sympy.Dummy()
+    stats, side = derivation.stats, sympy.Dummy()
     found = [stats[key, where] for key in ("predict", "pi_low", "pi_high")]
     y, back = on_own_scale(stats, side)
     value, low, high = (value_of(back, {**point_values(stats, where), side: each}) for each in found)
@@ -132,11 +140,11 @@ def _of_y(work: ByMethod, where: Point) -> tuple[f.Formula, list[Value]]:
     return f.ordered(y), [value, low, high] if order == {1} else [value, high, low]
 
 
-def _limits(work: ByMethod, where: Point, margin: f.Formula) -> list[Block]:
-    stats, (y, values) = work.stats, _of_y(work, where)
-    value, low, high = map(work.worked.figures.decimal, values)
+def _limits(derivation: MethodDerivation, where: Point, margin: f.Formula) -> list[Block]:
+    stats, (y, values) = derivation.stats, _of_y(derivation, where)
+    value, low, high = map(derivation.worked.formatter.decimal, values)
     fields = {"level": remarks.level(stats, confidence=True), "margin": margin}
-    response, is_typed = work.notation.response, y == stats.model.left.typed
+    response, is_typed = derivation.notation.response, y == stats.model.left.typed
     sentences = [] if is_typed else [_("The forecast of {y} itself is {value}.", y=y, value=value)]
     sentences.append(
         _(
@@ -152,34 +160,39 @@ def _limits(work: ByMethod, where: Point, margin: f.Formula) -> list[Block]:
     return [*paragraph(sentences), chain(low, "≤", f.sub(y, _("p")) if y.is_Symbol else y, "≤", high)]
 
 
-def conclusion_steps(work: ByMethod) -> list[Step]:
+def conclusion_steps(derivation: MethodDerivation) -> list[Step]:
     """It sums up what the steps before it have found."""
-    if not is_classic(work):
-        return [Step("conclusion", _("Conclusion"), paragraph(remarks.conclusions(work.stats)))]
-    stats, has, equation = work.stats, work.worked.has, regression(work)
+    if not is_classic(derivation):
+        return [Step("conclusion", _("Conclusion"), paragraph(remarks.conclusions(derivation.stats)))]
+    stats, has, equation = derivation.stats, derivation.worked.has, regression_equation(derivation)
     items: list[Sequence[Content]] = [
         [_("The regression equation is {equation}.", equation=equation)] if equation else [],
-        [*closeness(work), *share_explained(work)] if has(of_y(work, "r2")) else [],
-        _elasticities(work),
-        _accuracy(work) if has(error_name(stats)) else [],
-        _significance(work),
-        ranking_remarks(stats)[:1]
-        if work.shows("factor_ranking") and len(stats.model.regressors) > 1
+        [*closeness(derivation), *share_explained(derivation)]
+        if has(on_scale_of_y(derivation, "r2"))
         else [],
-        *([sentence] for where in _points(work) for sentence in _foreseen(work, where)),
+        _elasticities(derivation),
+        _accuracy(derivation) if has(error_name(stats)) else [],
+        _significance(derivation),
+        ranking_remarks(stats)[:1]
+        if derivation.shows("factor_ranking") and len(stats.model.regressors) > 1
+        else [],
+        *([sentence] for where in _points(derivation) for sentence in _forecast_sentences(derivation, where)),
     ]
     return [Step("conclusion", _("Conclusion"), [Bullets([joined(item, " ") for item in items if item])])]
 
 
-def _elasticities(work: ByMethod) -> list[Content]:
-    names = [name for name in elasticities(work.stats).values() if work.worked.has(name)]
-    found = [chain(work.worked.sign(name), decimals(work.stats[name], _PROSE_DIGITS - 1)) for name in names]
-    is_shown = found and "elasticity" not in work.style.without_steps
+def _elasticities(derivation: MethodDerivation) -> list[Content]:
+    names = [name for name in elasticities(derivation.stats).values() if derivation.worked.has(name)]
+    found = [
+        chain(derivation.worked.sign(name), decimals(derivation.stats[name], _PROSE_DIGITS - 1))
+        for name in names
+    ]
+    is_shown = found and "elasticity" not in derivation.style.without_steps
     return [_("At the means, the elasticity is {values}.", values=joined(found, "; "))] if is_shown else []
 
 
-def _accuracy(work: ByMethod) -> list[Content]:
-    stats, grade = work.stats, error_grade(work.stats)
+def _accuracy(derivation: MethodDerivation) -> list[Content]:
+    stats, grade = derivation.stats, error_grade(derivation.stats)
     if grade is None:
         return []
     error = percent(stats[error_name(stats)])
@@ -189,9 +202,12 @@ def _accuracy(work: ByMethod) -> list[Content]:
     ]
 
 
-def _significance(work: ByMethod) -> list[Content]:
-    worked, level, sentences = work.worked, remarks.level(work.stats), list[Content]()
-    if worked.has(name := of_y(work, "f")) and (rejects := exceeds(work, name, "f_crit")) is not None:
+def _significance(derivation: MethodDerivation) -> list[Content]:
+    worked, level, sentences = derivation.worked, remarks.level(derivation.stats), list[Content]()
+    if (
+        worked.has(name := on_scale_of_y(derivation, "f"))
+        and (rejects := exceeds(derivation, name, "f_crit")) is not None
+    ):
         sentences.append(
             _("At the {level} level the equation is statistically significant.", level=level)
             if rejects
@@ -201,8 +217,8 @@ def _significance(work: ByMethod) -> list[Content]:
                 level=level,
             )
         )
-    tests: list[Reference] = [refer("t", each.name) for each in work.notation.unknowns]
-    found = {worked.sign(t.sibling("coef")): exceeds(work, t, "t_crit") for t in tests if worked.has(t)}
+    tests: list[Reference] = [refer("t", each.name) for each in derivation.notation.unknowns]
+    found = {worked.sign(t.sibling("coef")): exceeds(derivation, t, "t_crit") for t in tests if worked.has(t)}
     if names := [name for name, rejects in found.items() if rejects]:
         sentences.append(_("Significant coefficients: {names}.", names=listed(names)))
     if names := [name for name, rejects in found.items() if rejects is False]:
@@ -210,20 +226,20 @@ def _significance(work: ByMethod) -> list[Content]:
     return sentences
 
 
-def _foreseen(work: ByMethod, where: Point) -> list[Message]:
-    stats = work.stats
-    if "forecast" in work.style.without_steps or not stats["pi_low", where].defined:
+def _forecast_sentences(derivation: MethodDerivation, where: Point) -> list[Message]:
+    stats = derivation.stats
+    if "forecast" in derivation.style.without_steps or not stats["pi_low", where].defined:
         return []
-    left, values = _of_y(work, where)
+    left, values = _of_y(derivation, where)
     value, low, high = (decimals(each, _PROSE_DIGITS) for each in values)
     clause = _(
         "At {point} the forecast of {left} is {value}; with {level} confidence it lies between {low} "
         "and {high}",
-        point=_settings(work, where),
+        point=_settings(derivation, where),
         left=left,
-        value=with_its_unit(work, value, left),
+        value=with_its_unit(derivation, value, left),
         level=remarks.level(stats, confidence=True),
         low=low,
-        high=with_its_unit(work, high, left),
+        high=with_its_unit(derivation, high, left),
     )
     return [closed(clause)]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from exactfit.explain import formulas as f
 from exactfit.explain import remarks
-from exactfit.explain.derivation.figures import rounds
+from exactfit.explain.derivation.formatter import rounds
 from exactfit.explain.derivation.linear.linearity import going_back
-from exactfit.explain.derivation.linear.matrices import Letters, shown_rows
+from exactfit.explain.derivation.linear.matrices import MatrixLetters, shown_rows
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS
 from exactfit.explain.determinants import MOST_WRITTEN_PARAMETERS, cramer_formulas
@@ -24,72 +24,84 @@ from exactfit.numbers.value import Value, total
 _LINE, _SHORT = 70, 26  # in the units of `exact_form`
 
 
-def least_value(work: LinearDerivation) -> list[Block]:
-    return [Paragraph(work.notation.wording.least), _stated(work, RSS, work.fit.rss)]
+def least_value(derivation: LinearDerivation) -> list[Block]:
+    return [Paragraph(derivation.notation.wording.least), _stated(derivation, RSS, derivation.fit.rss)]
 
 
-def answer_step(work: LinearDerivation, least: Sequence[Block]) -> Step:
-    stats, fit = work.stats, work.fit
-    blocks = _family(work) if fit.underdetermined else [*_coefficients(work), *mapped_back(work)]
+def answer_step(derivation: LinearDerivation, least: Sequence[Block]) -> Step:
+    stats, fit = derivation.stats, derivation.fit
+    blocks = (
+        _family(derivation) if fit.underdetermined else [*_coefficients(derivation), *mapped_back(derivation)]
+    )
     blocks += map(Paragraph, symbol_remarks(fit))
-    if not work.problem.is_system:
-        blocks += work.fitted_equation(work.figures.decimal_data)
-    elif work.rows and not work.shows("projection"):
-        blocks += _projection(work)
+    if not derivation.problem.is_system:
+        blocks += derivation.fitted_equation(derivation.formatter.decimal_data)
+    elif derivation.rows and not derivation.shows("projection"):
+        blocks += _projection(derivation)
     blocks += least
     if sums := remarks.differing_sums(stats):
         blocks.append(Paragraph(_("Note that the sum minimised is {minimised}, not {plain}.", **sums)))
-    return Step("answer", _("Answer"), [*blocks, *work.picture()])
+    return Step("answer", _("Answer"), [*blocks, *derivation.picture()])
 
 
-def _stated(work: LinearDerivation, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
+def _stated(derivation: LinearDerivation, name: f.Formula, value: Value, *steps: f.Formula) -> Chain:
     """Exactly, if that is short enough, and in decimals."""
-    simple = value.known is None and work.figures.closed_forms and not steps
+    simple = value.known is None and derivation.formatter.closed_forms and not steps
     exact = exact_form(value, _LINE if simple else _SHORT)
-    rounded = decimals(value, work.digits)
+    rounded = decimals(value, derivation.digits)
     needless = exact is None or (not rounded.has(f.Rounded) and len(str(exact)) > len(str(rounded)) + 2)
     return chain(name, *steps, *([] if needless else [exact]), rounded)
 
 
-def _coefficients(work: LinearDerivation) -> list[Block]:
-    chains = [_stated(work, name, value) for name, value in work.fit.coefficients.items() if value.defined]
-    if len(chains) < len(work.fit.coefficients):
-        missing = (("coef", name.name) for name, value in work.fit.coefficients.items() if not value.defined)
+def _coefficients(derivation: LinearDerivation) -> list[Block]:
+    fit = derivation.fit
+    chains = [_stated(derivation, name, value) for name, value in fit.coefficients.items() if value.defined]
+    if len(chains) < len(fit.coefficients):
+        missing = (("coef", name.name) for name, value in fit.coefficients.items() if not value.defined)
         known: list[Block] = [Paragraph(_("The figures determine")), Chains(chains)]
-        return [*(known if chains else []), *map(work.worked.missing, missing)]
+        return [*(known if chains else []), *map(derivation.worked.missing, missing)]
     long = [each for each in chains if each.relations == ("≈",)]
-    wording = work.notation.wording
+    wording = derivation.notation.wording
     blocks: list[Block] = [
         Paragraph(wording.coefficients if len(chains) > 1 else wording.coefficient),
         Chains(chains),
     ]
-    if not long or work.problem.is_system or work.detail == "brief" or not work.shows("rss"):
+    if (
+        not long
+        or derivation.problem.is_system
+        or derivation.detail == "brief"
+        or not derivation.shows("rss")
+    ):
         return blocks
-    if all(value.known is not None for value in work.fit.particular):
+    if all(value.known is not None for value in fit.particular):
         return [*blocks, Paragraph(_("The exact fractions are too long to print."))]
-    if work.multipliers.names or work.size > MOST_WRITTEN_PARAMETERS:
+    if derivation.multipliers.names or derivation.size > MOST_WRITTEN_PARAMETERS:
         return blocks
     return [
         *blocks,
         Paragraph(
-            _("Their exact values, in terms of the sums, are") if work.rows else _("Their exact values are")
+            _("Their exact values, in terms of the sums, are")
+            if derivation.rows
+            else _("Their exact values are")
         ),
-        *cramer_formulas(work.unknowns, work.notation.augmented, work.multipliers.determinant),
+        *cramer_formulas(
+            derivation.unknowns, derivation.notation.augmented, derivation.multipliers.determinant
+        ),
     ]
 
 
-def mapped_back(work: LinearDerivation) -> list[Block]:
+def mapped_back(derivation: LinearDerivation) -> list[Block]:
     chains = []
-    for name, formula in work.notation.renamed.items():
-        if not (value := work.fit.params[name.name]).defined:
+    for name, formula in derivation.notation.renamed.items():
+        if not (value := derivation.fit.params[name.name]).defined:
             named = chain(name, f.ordered(formula))
             return [Paragraph(_("{name} is undefined, because {reason}.", name=named, reason=value.reason))]
-        chains.append(_stated(work, name, value, work.notation.tidy(formula)))
+        chains.append(_stated(derivation, name, value, derivation.notation.tidy(formula)))
     return going_back(chains)
 
 
-def _family(work: LinearDerivation) -> list[Block]:
-    fit = work.fit
+def _family(derivation: LinearDerivation) -> list[Block]:
+    fit = derivation.fit
     return [
         Paragraph(
             _(
@@ -97,29 +109,33 @@ def _family(work: LinearDerivation) -> list[Block]:
                 free=listed(dependence.free_symbols(fit)),
             )
         ),
-        Chains(dependence.family(fit, work.digits)),
+        Chains(dependence.family(fit, derivation.digits)),
         Paragraph(_("The solution of least norm is")),
-        Chains(dependence.minimum_norm(fit, work.digits)),
-        *([] if work.problem.is_system else _common_curve(work)),
+        Chains(dependence.minimum_norm(fit, derivation.digits)),
+        *([] if derivation.problem.is_system else _common_curve(derivation)),
     ]
 
 
-def _common_curve(work: LinearDerivation) -> list[Block]:
-    notation = work.notation
+def _common_curve(derivation: LinearDerivation) -> list[Block]:
+    notation = derivation.notation
     terms = (term.shown for term in notation.terms)
-    curve = f.combination(zip(work.figures.alike(work.fit.particular), terms, strict=True))
+    curve = f.combination(zip(derivation.formatter.alike(derivation.fit.particular), terms, strict=True))
     if notation.form.offset != 0:
         curve = f.total(curve, notation.tidy(notation.form.offset))
     sentence = _("On these data every solution gives the same fitted values, those of")
-    return [Paragraph(sentence), work.fitted(notation.response.shown, [curve])]
+    return [Paragraph(sentence), derivation.fitted(notation.response.shown, [curve])]
 
 
-def _projection(work: LinearDerivation) -> list[Block]:
-    assert work.rows is not None
-    letters, rows = Letters.of(work.notation), shown_rows(work.rows)
+def _projection(derivation: LinearDerivation) -> list[Block]:
+    assert derivation.rows is not None
+    letters, rows = MatrixLetters.of(derivation.notation), shown_rows(derivation.rows)
 
     def vector(key: str) -> f.Formula:
-        return f.column(work.figures.alike(None if row is None else work.stats[key, row + 1] for row in rows))
+        return f.column(
+            derivation.formatter.alike(
+                None if row is None else derivation.stats[key, row + 1] for row in rows
+            )
+        )
 
     vectors = [
         chain(f.hat(letters.observed), vector("fitted")),
@@ -136,32 +152,36 @@ def _projection(work: LinearDerivation) -> list[Block]:
     ]
 
 
-def substitution(work: LinearDerivation) -> list[Block]:
-    if work.detail == "brief" or work.size > MOST_UNKNOWNS:
+def substitution(derivation: LinearDerivation) -> list[Block]:
+    if derivation.detail == "brief" or derivation.size > MOST_UNKNOWNS:
         return []
     lead: list[Block] = [Paragraph(_("Put the solution into the normal equations:"))]
-    if not work.shows("normal"):
+    if not derivation.shows("normal"):
         lead = [
             Paragraph(_("The minimum must satisfy the normal equations")),
-            work.equations(work.numbers),
+            derivation.equations(derivation.printed_system),
             Paragraph(_("Putting the solution into them gives")),
         ]
-    elif work.free_places:
-        free = joined(chain(letter, 0) for letter in dependence.free_symbols(work.fit))
+    elif derivation.free_places:
+        free = joined(chain(letter, 0) for letter in dependence.free_symbols(derivation.fit))
         lead = [Paragraph(_("Put the solution with {free} into the normal equations:", free=free))]
-    return [*lead, *(_substituted(work, row) for row in range(work.size))]
+    return [*lead, *(_substituted(derivation, row) for row in range(derivation.size))]
 
 
-def _substituted(work: LinearDerivation, row: int) -> Chain:
-    entries = work.augmented[row]
-    *numbers, right = map(work.figures.decimal, entries) if rounds(work.numbers[row]) else work.numbers[row]
-    solution = work.figures.alike(work.solution)
+def _substituted(derivation: LinearDerivation, row: int) -> Chain:
+    entries = derivation.augmented[row]
+    *numbers, right = (
+        map(derivation.formatter.decimal, entries)
+        if rounds(derivation.printed_system[row])
+        else derivation.printed_system[row]
+    )
+    solution = derivation.formatter.alike(derivation.solution)
     terms = [
         f.product(f.Given(number), f.Given(value)) if number != 1 else f.Given(value)
         for number, value in zip(numbers, solution, strict=True)
         if number != 0
     ]
-    gap = total(entries[j] * value for j, value in enumerate(work.solution)) - entries[-1]
+    gap = total(entries[j] * value for j, value in enumerate(derivation.solution)) - entries[-1]
     return equation(f.total(*terms), right) if is_zero(gap) else chain(f.total(*terms), "≠", right)
 
 

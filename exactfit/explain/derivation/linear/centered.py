@@ -69,8 +69,8 @@ class Line:
         known[self.count] = stats.estimate.sums[ONE, ONE]
         spread = f.total(f.quotient(1, self.count), f.quotient(f.power(mean, 2), self.sxx))
         return [
-            worked.by(("se", self.slope.name), f.quotient(s, f.root(self.sxx)), known),
-            worked.by(("se", self.intercept.name), f.product(s, f.root(spread)), known),
+            worked.by_formula(("se", self.slope.name), f.quotient(s, f.root(self.sxx)), known),
+            worked.by_formula(("se", self.intercept.name), f.product(s, f.root(spread)), known),
         ]
 
     def renaming(self) -> list[Block]:
@@ -114,40 +114,41 @@ class Line:
         ]
 
 
-def centered_steps(work: LinearDerivation, tabulate: bool = True) -> list[Step]:
-    line, stats, figures = Line(work.notation), work.stats, work.figures
+def centered_steps(derivation: LinearDerivation, tabulate: bool = True) -> list[Step]:
+    notation = derivation.notation
+    line, stats, formatter = Line(notation), derivation.stats, derivation.formatter
     means = [line.centre(stats, axis) for axis in (0, 1)]
-    needs_syy = work.shows("correlation") and work.has_variation
+    needs_syy = derivation.shows("correlation") and derivation.has_variation
     pairs = list(combinations_with_replacement(line.terms, 2))[: 3 if needs_syy else 2]
     sums = list(line.about_means(stats).values())[: len(pairs)]
-    if not work.notation.weighted and not line.renaming() and not work.notation.dummies:
-        work.worked.mark(*(refer("mean", as_argument(term)) for term in line.terms))
-        work.worked.mark(*(refer("sxy", *map(as_argument, pair)) for pair in pairs))
+    if not notation.weighted and not line.renaming() and not notation.dummies:
+        derivation.worked.mark(*(refer("mean", as_argument(term)) for term in line.terms))
+        derivation.worked.mark(*(refer("sxy", *map(as_argument, pair)) for pair in pairs))
     averaged = [
-        figures.worked(
+        formatter.calculation(
             f.bar(name),
             line.mean(name),
-            f.quotient(*figures.alike([line.total(stats, axis), work.fit.sums[ONE, ONE]])),
+            f.quotient(*formatter.alike([line.total(stats, axis), derivation.fit.sums[ONE, ONE]])),
             result=mean,
         )
         for axis, (name, mean) in enumerate(zip(line.names, means, strict=True))
     ]
     blocks: list[Block] = [
         *line.renaming(),
-        Paragraph(_("The weighted means are") if work.notation.weighted else _("The means are")),
+        Paragraph(_("The weighted means are") if notation.weighted else _("The means are")),
         Chains(averaged),
     ]
-    if tabulate and work.rows and work.detail != "brief":
+    if tabulate and derivation.rows and derivation.detail != "brief":
         blocks += [
             Paragraph(_("We tabulate the deviations from the means.")),
-            _deviations(work, work.rows, line, means, sums),
+            _deviations(derivation, derivation.rows, line, means, sums),
         ]
-    blocks += [Paragraph(_("The sums about the means are")), *_sums(work, line, sums)]
-    intercept, slope = work.solution[line.constant], work.solution[1 - line.constant]
+    blocks += [Paragraph(_("The sums about the means are")), *_sums(derivation, line, sums)]
+    intercept, slope = derivation.solution[line.constant], derivation.solution[1 - line.constant]
     names = [line.sxx, line.sxy, *map(f.bar, line.names), line.slope]
-    numbers = dict(zip(names, map(figures.one, [*sums[:2], *means, slope]), strict=True))
+    numbers = dict(zip(names, map(formatter.one, [*sums[:2], *means, slope]), strict=True))
     solution = [
-        figures.worked(name, formula, f.substituted(formula, numbers), result=value)
+        formatter.calculation(name, formula, f.substituted(formula, numbers), result=value)
         for name, formula, value in (
             (line.slope, line.slope_formula, slope),
             (line.intercept, line.intercept_formula, intercept),
@@ -163,16 +164,16 @@ def centered_steps(work: LinearDerivation, tabulate: bool = True) -> list[Step]:
     ]
 
 
-def _sums(work: LinearDerivation, line: Line, sums: list[Value]) -> list[Block]:
+def _sums(derivation: LinearDerivation, line: Line, sums: list[Value]) -> list[Block]:
     """From the table of deviations; with no rows, by Σxy − Σx·Σy/n."""
-    stats, figures, chains = work.stats, work.figures, []
+    stats, formatter, chains = derivation.stats, derivation.formatter, []
     names, axes = (line.sxx, line.sxy, line.syy), combinations_with_replacement((0, 1), 2)
     for name, summand, (j, k), value in zip(names, line.products, axes, sums, strict=False):
-        if work.rows:
-            chains.append(figures.worked(name, line.summed(summand), result=value))
+        if derivation.rows:
+            chains.append(formatter.calculation(name, line.summed(summand), result=value))
             continue
         u, v = (line.in_row(line.names[axis]) for axis in (j, k))
-        count, totals = work.fit.sums[ONE, ONE], [line.total(stats, axis) for axis in (j, k)]
+        count, totals = derivation.fit.sums[ONE, ONE], [line.total(stats, axis) for axis in (j, k)]
         forms = (
             [
                 line.summed(f.power(u, 2) if j == k else f.product(u, v)),
@@ -180,25 +181,25 @@ def _sums(work: LinearDerivation, line: Line, sums: list[Value]) -> list[Block]:
                 line.summed(v),
                 line.count,
             ],
-            figures.alike([value + totals[0] * totals[1] / count, *totals, count]),
+            formatter.alike([value + totals[0] * totals[1] / count, *totals, count]),
         )
         steps = (
             f.difference(both, f.quotient(f.power(x, 2) if j == k else f.product(x, y), n))
             for both, x, y, n in forms
         )
-        chains.append(figures.worked(name, *steps, result=value))
-    return [Chains(chains)] if work.rows else list(chains)
+        chains.append(formatter.calculation(name, *steps, result=value))
+    return [Chains(chains)] if derivation.rows else list(chains)
 
 
 def _deviations(
-    work: LinearDerivation, rows: Rows, line: Line, means: list[Value], sums: list[Value]
+    derivation: LinearDerivation, rows: Rows, line: Line, means: list[Value], sums: list[Value]
 ) -> Block:
-    notation = work.notation
+    notation = derivation.notation
     data = [
-        data_column(work, rows, line.in_row(name), term)
+        data_column(derivation, rows, line.in_row(name), term)
         for name, term in zip(line.names, line.terms, strict=True)
     ]
-    weights = data_column(work, rows, line.in_row(notation.weight.size), notation.weight)
+    weights = data_column(derivation, rows, line.in_row(notation.weight.size), notation.weight)
     zero = None if notation.weighted else Value.of(0)
     gaps = [
         TableColumn(line.deviation(name), [value - mean for value in each.cells], zero)
@@ -216,4 +217,4 @@ def _deviations(
     ]
     if notation.weighted:
         data.append(weights)
-    return table(work, _("Deviations from the means"), [*data, *gaps, *products])
+    return table(derivation, _("Deviations from the means"), [*data, *gaps, *products])

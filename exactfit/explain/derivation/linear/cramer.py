@@ -12,15 +12,16 @@ from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.value import Value
 
 
-def determinant(work: LinearDerivation, name: f.Formula, rows: Entries, value: Value) -> Chain:
-    return chain(name, *expansions(rows), work.figures.one(value))
+def determinant(derivation: LinearDerivation, name: f.Formula, rows: Entries, value: Value) -> Chain:
+    return chain(name, *expansions(rows), derivation.formatter.one(value))
 
 
-def cramer_step(work: LinearDerivation) -> Step:
-    main, delta = work.matrix.determinant(), work.multipliers.determinant
+def cramer_step(derivation: LinearDerivation) -> Step:
+    formatter = derivation.formatter
+    main, delta = derivation.matrix.determinant(), derivation.multipliers.determinant
     blocks: list[Block] = [
         Paragraph(_("The determinant of the system is")),
-        determinant(work, delta, with_right_side(work.numbers, None), main),
+        determinant(derivation, delta, with_right_side(derivation.printed_system, None), main),
         Paragraph(
             _(
                 "Where it is not zero, the system has one solution. Replace each column in turn by the right"
@@ -33,24 +34,29 @@ def cramer_step(work: LinearDerivation) -> Step:
             )
         ),
     ]
-    names = [f.sub(delta, unknown) for unknown in work.unknowns]
-    values = [ValueMatrix.of(with_right_side(work.augmented, j)).determinant() for j in range(work.size)]
-    if work.size <= MOST_UNKNOWNS // 2:
+    names = [f.sub(delta, unknown) for unknown in derivation.unknowns]
+    values = [
+        ValueMatrix.of(with_right_side(derivation.augmented, j)).determinant() for j in range(derivation.size)
+    ]
+    if derivation.size <= MOST_UNKNOWNS // 2:
         blocks += [
-            determinant(work, names[j], with_right_side(work.numbers, j), values[j]) for j in range(work.size)
+            determinant(derivation, names[j], with_right_side(derivation.printed_system, j), values[j])
+            for j in range(derivation.size)
         ]
     else:
         blocks.append(
-            Chains([chain(name, work.figures.one(value)) for name, value in zip(names, values, strict=True)])
+            Chains([chain(name, formatter.one(value)) for name, value in zip(names, values, strict=True)])
         )
     quotients = [
-        work.figures.worked(
+        formatter.calculation(
             unknown,
             f.quotient(name, delta),
-            f.quotient(work.figures.one(value), work.figures.one(main)),
+            f.quotient(formatter.one(value), formatter.one(main)),
             result=result,
         )
-        for unknown, name, value, result in zip(work.unknowns, names, values, work.solution, strict=True)
+        for unknown, name, value, result in zip(
+            derivation.unknowns, names, values, derivation.solution, strict=True
+        )
     ]
     return Step(
         "solution", _("Solution by Cramer's rule"), [*blocks, Paragraph(_("By Cramer's rule,")), *quotients]

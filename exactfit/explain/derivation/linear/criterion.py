@@ -10,7 +10,7 @@ from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.multipliers import Multipliers
 from exactfit.explain.derivation.linear.notation import LinearNotation, multiple
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import GAP, MOST_UNKNOWNS, Term, abridged, places
+from exactfit.explain.derivation.notation import GAP, MOST_UNKNOWNS, Term, abridged, printed_places
 from exactfit.explain.display import exact_form
 from exactfit.explain.signs import RSS
 from exactfit.explain.steps import Block, Chain, Paragraph, Step, chain
@@ -52,27 +52,31 @@ def definition(notation: LinearNotation) -> Message:
     return _("We minimise the sum of the squared residuals, with the weights {weight}:", weight=weight)
 
 
-def rss_step(work: LinearDerivation, expanded: bool) -> Step:
-    notation = work.notation
-    squares = [_squares(work, work.rows)] if work.rows and (expanded or work.problem.is_system) else []
+def rss_step(derivation: LinearDerivation, expanded: bool) -> Step:
+    notation = derivation.notation
+    squares = (
+        [_squares(derivation, derivation.rows)]
+        if derivation.rows and (expanded or derivation.problem.is_system)
+        else []
+    )
     blocks: list[Block] = [
         Paragraph(definition(notation)),
-        chain(RSS, *([] if work.problem.is_system else [notation.rss]), *squares),
+        chain(RSS, *([] if derivation.problem.is_system else [notation.rss]), *squares),
     ]
     if expanded:
         blocks += [
             Paragraph(
                 _("Expanding the squares and collecting like terms gives")
-                if work.rows
+                if derivation.rows
                 else _("Expanding the square gives")
             ),
-            chain(RSS, _in_numbers(work, work.fit.polynomial, _MOST_EXPANDED, _KEPT_EXPANDED)),
+            chain(RSS, _in_numbers(derivation, derivation.fit.polynomial, _MOST_EXPANDED, _KEPT_EXPANDED)),
         ]
-    return Step("rss", notation.wording.criterion, [*blocks, *work.multipliers.introduction()])
+    return Step("rss", notation.wording.criterion, [*blocks, *derivation.multipliers.introduction()])
 
 
-def _squares(work: LinearDerivation, rows: Rows) -> f.Formula:
-    notation = work.notation
+def _squares(derivation: LinearDerivation, rows: Rows) -> f.Formula:
+    notation = derivation.notation
 
     def in_cell(name: f.Formula, row: int) -> f.Formula:
         is_read = name.name in rows.data.columns
@@ -85,14 +89,18 @@ def _squares(work: LinearDerivation, rows: Rows) -> f.Formula:
             return False, in_cell(term.size, row)
         is_short = not term.meaning.has(Constant) and exact_form(value, _SHORT) is not None
         if value.known is not None and (term.meaning.is_Symbol or is_short):
-            size = cell(abs(value.known)) if work.figures.decimal_data else work.figures.one(abs(value))
+            size = (
+                cell(abs(value.known))
+                if derivation.formatter.decimal_data
+                else derivation.formatter.one(abs(value))
+            )
             return value.known < 0, size
         typed = notation.weight_formula if term is notation.weight else term.meaning
         cells = {name: in_cell(name, row) for name in typed.free_symbols & rows.columns.keys()}
         return term.negative, f.substituted(typed, cells)
 
     def parts(row: int) -> Iterator[f.Formula]:
-        for place in places(len(notation.terms)):
+        for place in printed_places(len(notation.terms)):
             if place is None:
                 yield f.DOTS
                 continue
@@ -108,37 +116,40 @@ def _squares(work: LinearDerivation, rows: Rows) -> f.Formula:
         return f.times(at(notation.weight, row)[1], f.power(residual, 2))
 
     return f.total(
-        *(f.DOTS if row is None else square(row) for row in places(rows.n, _MOST_SQUARES, _KEPT_SQUARES))
+        *(
+            f.DOTS if row is None else square(row)
+            for row in printed_places(rows.n, _MOST_SQUARES, _KEPT_SQUARES)
+        )
     )
 
 
-def _in_numbers(work: LinearDerivation, polynomial: Polynomial, most: int, kept: int) -> f.Formula:
+def _in_numbers(derivation: LinearDerivation, polynomial: Polynomial, most: int, kept: int) -> f.Formula:
     """The RSS that was solved, or one of its derivatives, with the sums put in."""
     shown = abridged(polynomial, None, most, kept)
-    terms = iter(with_sums([each for each in shown if each], work.fit.numbers))
+    terms = iter(with_sums([each for each in shown if each], derivation.fit.numbers))
     values, names = [], []
     for each in shown:
         value, places = next(terms) if each else (None, ())
         powers = (
-            work.unknowns[j] if count == 1 else f.power(work.unknowns[j], count)
+            derivation.unknowns[j] if count == 1 else f.power(derivation.unknowns[j], count)
             for j, count in Counter(places).items()
         )
         values.append(value)
         names.append(f.times(*powers))
-    return f.combination(zip(work.figures.alike(values), names, strict=True))
+    return f.combination(zip(derivation.formatter.alike(values), names, strict=True))
 
 
 def derivatives_step(
-    notation: LinearNotation, multipliers: Multipliers, work: LinearDerivation | None = None
+    notation: LinearNotation, multipliers: Multipliers, derivation: LinearDerivation | None = None
 ) -> Step:
-    """With `work`, each derivative is given in numbers too."""
+    """With `derivation`, each derivative is given in numbers too."""
 
     def derivative(place: int) -> Chain:
-        pull = multipliers.pull(place, 2)
-        forms = [] if notation.problem.is_system else [f.total(notation.slope(place), *pull)]
-        if work:
-            slope = _in_numbers(work, work.fit.gradient[place], MOST_UNKNOWNS + 1, _KEPT_OF_SLOPE)
-            forms.append(f.total(*(slope.args if slope.is_Add else [slope]), *pull))
+        multiplier_terms = multipliers.terms_for(place, 2)
+        forms = [] if notation.problem.is_system else [f.total(notation.slope(place), *multiplier_terms)]
+        if derivation:
+            slope = _in_numbers(derivation, derivation.fit.gradient[place], MOST_UNKNOWNS + 1, _KEPT_OF_SLOPE)
+            forms.append(f.total(*(slope.args if slope.is_Add else [slope]), *multiplier_terms))
         return chain(f.partial(multipliers.function, notation.unknowns[place]), *forms, 0)
 
     if multipliers.names:
@@ -153,6 +164,6 @@ def derivatives_step(
         sentence = _("At a minimum each partial derivative is zero:")
     chains = [
         GAP if place is None else derivative(place)
-        for place in places(len(notation.unknowns), _MOST_DERIVATIVES)
+        for place in printed_places(len(notation.unknowns), _MOST_DERIVATIVES)
     ]
     return Step("derivatives", _("Conditions for a minimum"), [Paragraph(sentence), *chains])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.linear.row_operations import Grid, Move, Printed, isolated
+from exactfit.explain.derivation.linear.row_operations import Grid, Move, PrintedStage, isolated
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import ONE
 from exactfit.explain.estimators.dependence import dependencies, free_symbols
@@ -16,29 +16,29 @@ from exactfit.numbers.value import Value, total
 _ZERO = Value.of(0)
 
 
-def elimination_step(work: LinearDerivation) -> Step:
-    title = _("Solution by Gaussian elimination") if work.method == "gauss" else _("Solving the system")
-    if not work.shows_elimination:
-        return Step("solution", title, _outcome(work))
-    stages = work.elimination[1]
+def elimination_step(derivation: LinearDerivation) -> Step:
+    title = _("Solution by Gaussian elimination") if derivation.method == "gauss" else _("Solving the system")
+    if not derivation.shows_elimination:
+        return Step("solution", title, _outcome(derivation))
+    stages = derivation.elimination[1]
     changing = [each for each in stages if each.stage.moves or each.stage.swapped is not None]
-    blocks = list((_on_matrix if work.on_matrix else _on_equations)(work, changing))
+    blocks = list((_on_matrix if derivation.on_matrix else _on_equations)(derivation, changing))
     rows = stages[-1].stage.rows if stages else []
-    numbers = changing[-1].rows if changing else work.numbers[: len(rows)]
+    numbers = changing[-1].rows if changing else derivation.printed_system[: len(rows)]
     columns = [each.stage.column for each in stages]
-    return Step("solution", title, [*blocks, *back_substitution(work, rows, columns, numbers)])
+    return Step("solution", title, [*blocks, *back_substitution(derivation, rows, columns, numbers)])
 
 
-def _outcome(work: LinearDerivation) -> list[Block]:
-    if not work.free_places:
-        sentence = _("Elimination in {count} equations is too long to print. It gives", count=work.size)
-        return [Paragraph(sentence), Chains(work.results())]
-    names = joined(work.unknowns[place] for place in work.free_places)
+def _outcome(derivation: LinearDerivation) -> list[Block]:
+    if not derivation.free_places:
+        sentence = _("Elimination in {count} equations is too long to print. It gives", count=derivation.size)
+        return [Paragraph(sentence), Chains(derivation.results())]
+    names = joined(derivation.unknowns[place] for place in derivation.free_places)
     sentence = _("Elimination leaves these coefficients free: {names}.", names=names)
-    return [Paragraph(joined([*dependencies(work.fit, work.digits), sentence], " "))]
+    return [Paragraph(joined([*dependencies(derivation.fit, derivation.digits), sentence], " "))]
 
 
-def _on_equations(work: LinearDerivation, stages: Sequence[Printed]) -> Iterator[Block]:
+def _on_equations(derivation: LinearDerivation, stages: Sequence[PrintedStage]) -> Iterator[Block]:
     for stage, factors, numbers in stages:
         sentences = []
         if stage.swapped is not None:
@@ -54,10 +54,10 @@ def _on_equations(work: LinearDerivation, stages: Sequence[Printed]) -> Iterator
                 "; ",
             )
             sentences.append(
-                _("To eliminate {name}, {moves}:", name=work.unknowns[stage.column], moves=moves)
+                _("To eliminate {name}, {moves}:", name=derivation.unknowns[stage.column], moves=moves)
             )
         yield Paragraph(joined(sentences, " "))
-        yield work.equations(numbers)
+        yield derivation.equations(numbers)
 
 
 def _in_words(pivot: int, row: int, move: Move, factor: f.Formula) -> Message:
@@ -78,18 +78,18 @@ def _in_words(pivot: int, row: int, move: Move, factor: f.Formula) -> Message:
     return _("subtract {source} from equation {row}", row=row, source=source)
 
 
-def _on_matrix(work: LinearDerivation, stages: Sequence[Printed]) -> Iterator[Block]:
+def _on_matrix(derivation: LinearDerivation, stages: Sequence[PrintedStage]) -> Iterator[Block]:
     def name(row: int) -> f.Formula:
         return f.sub("R", row + 1)
 
     yield Paragraph(
         _(
             "The augmented matrix, with rows {rows} and a column for each of {names}, is",
-            rows=listed(map(name, range(work.size))),
-            names=listed(work.unknowns),
+            rows=listed(map(name, range(derivation.size))),
+            names=listed(derivation.unknowns),
         )
     )
-    yield chain(f.Augmented(*work.numbers))
+    yield chain(f.Augmented(*derivation.printed_system))
     for stage, factors, numbers in stages:
         moves = [] if stage.swapped is None else [chain(name(stage.row), "⇔", name(stage.swapped))]
         for row, move in stage.moves.items():
@@ -106,15 +106,16 @@ def _on_matrix(work: LinearDerivation, stages: Sequence[Printed]) -> Iterator[Bl
 
 
 def back_substitution(
-    work: LinearDerivation,
+    derivation: LinearDerivation,
     rows: Sequence[Sequence[Value]],
     columns: Sequence[int],
     numbers: Grid | None = None,
 ) -> list[Block]:
     """`rows` have been eliminated, with pivots in `columns`, in that order, and printed as `numbers`."""
-    if work.free_places:
-        return _with_free_unknowns(work, rows, columns)
-    numbers = numbers or work.figures.grid(rows)
+    formatter = derivation.formatter
+    if derivation.free_places:
+        return _with_free_unknowns(derivation, rows, columns)
+    numbers = numbers or formatter.grid(rows)
     found: dict[int, f.Formula] = {}
     chains = []
     apart = all(sum(number != 0 for number in row[:-1]) == 1 for row in numbers)
@@ -122,13 +123,15 @@ def back_substitution(
         row = numbers[place]
         known = [f.times(row[other], found[other]) for other in sorted(found) if row[other] != 0]
         chains.append(
-            work.figures.worked(
-                work.unknowns[place], *isolated(row[-1], known, row[place]), result=work.solution[place]
+            formatter.calculation(
+                derivation.unknowns[place],
+                *isolated(row[-1], known, row[place]),
+                result=derivation.solution[place],
             )
         )
-        found[place] = work.figures.one(work.solution[place])
+        found[place] = formatter.one(derivation.solution[place])
     if apart:
-        sentence = _("Hence") if work.size == 1 else _("Each equation holds only one unknown, so")
+        sentence = _("Hence") if derivation.size == 1 else _("Each equation holds only one unknown, so")
     elif columns[0]:
         sentence = _("Now solve the equations from the first to the last:")
     else:
@@ -137,37 +140,41 @@ def back_substitution(
 
 
 def _with_free_unknowns(
-    work: LinearDerivation, rows: Sequence[Sequence[Value]], columns: Sequence[int]
+    derivation: LinearDerivation, rows: Sequence[Sequence[Value]], columns: Sequence[int]
 ) -> list[Block]:
     """Each unknown is a number plus multiples of the free ones."""
-    letters = [ONE, *free_symbols(work.fit)]
+    letters = [ONE, *free_symbols(derivation.fit)]
     found = {
         place: [Value.of(int(j == order + 1)) for j in range(len(letters))]
-        for order, place in enumerate(work.free_places)
+        for order, place in enumerate(derivation.free_places)
     }
     chosen = listed(
-        chain(work.unknowns[place], letter)
-        for place, letter in zip(work.free_places, letters[1:], strict=True)
+        chain(derivation.unknowns[place], letter)
+        for place, letter in zip(derivation.free_places, letters[1:], strict=True)
     )
     chains: list[Chain] = []
-    for row, numbers, place in reversed(list(zip(rows, work.figures.grid(rows), columns, strict=False))):
-        later = [other for other in range(place + 1, work.size) if numbers[other] != 0]
+    for row, numbers, place in reversed(
+        list(zip(rows, derivation.formatter.grid(rows), columns, strict=False))
+    ):
+        later = [other for other in range(place + 1, derivation.size) if numbers[other] != 0]
         found[place] = [
             ((row[-1] if j == 0 else _ZERO) - total(row[other] * found[other][j] for other in later))
             / row[place]
             for j in range(len(letters))
         ]
-        known = [f.times(numbers[other], work.unknowns[other]) for other in later]
-        result = f.combination(zip(work.figures.alike(found[place]), letters, strict=True))
-        chains.append(chain(work.unknowns[place], *isolated(numbers[-1], known, numbers[place]), result))
+        known = [f.times(numbers[other], derivation.unknowns[other]) for other in later]
+        result = f.combination(zip(derivation.formatter.alike(found[place]), letters, strict=True))
+        chains.append(
+            chain(derivation.unknowns[place], *isolated(numbers[-1], known, numbers[place]), result)
+        )
     sentences = [
         _(
             "An equation that reads 0 = 0 sets no condition: the rank, {rank}, is less than "
             "the number of unknowns, {count}.",
             rank=len(columns),
-            count=work.size,
+            count=derivation.size,
         ),
-        *dependencies(work.fit, work.digits),
+        *dependencies(derivation.fit, derivation.digits),
         _("Put {chosen}, which may be any numbers.", chosen=chosen)
         if len(letters) > 2
         else _("Put {chosen}, which may be any number.", chosen=chosen),

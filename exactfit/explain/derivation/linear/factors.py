@@ -29,20 +29,24 @@ def _has_factors(stats: Statistics) -> bool:
     return report.has_factors(stats) and len(stats.model.regressors) > 1
 
 
-def table_steps(work: Derivation) -> list[Step]:
+def table_steps(derivation: Derivation) -> list[Step]:
     """In place of the other steps, where the factors are many."""
-    if not _has_factors(work.stats) or len(factors(work.stats)) < MOST_UNKNOWNS:
+    stats = derivation.stats
+    if not _has_factors(stats) or len(factors(stats)) < MOST_UNKNOWNS:
         return []
-    return [Step("factors", _("The factors"), report.table_blocks(work.stats, work.digits))]
+    return [Step("factors", _("The factors"), report.table_blocks(stats, derivation.digits))]
 
 
 def _steps(
-    kind: str, title: str, blocks: Callable[[WorkedStatistics, Sequence[str]], list[Block]], work: Derivation
+    kind: str,
+    title: str,
+    blocks: Callable[[WorkedStatistics, Sequence[str]], list[Block]],
+    derivation: Derivation,
 ) -> list[Step]:
-    stats, names = work.stats, factors(work.stats)
+    stats, names = derivation.stats, factors(derivation.stats)
     if not _has_factors(stats) or len(names) >= MOST_UNKNOWNS:
         return []
-    return [Step(kind, title, blocks(work.worked, names))]
+    return [Step(kind, title, blocks(derivation.worked, names))]
 
 
 def _pair_correlations(worked: WorkedStatistics, names: Sequence[str]) -> list[Block]:
@@ -84,7 +88,7 @@ def _matrix(worked: WorkedStatistics, names: Sequence[str]) -> Table:
         [
             term,
             *(
-                1 if one == other else worked.figures.decimal(stats["factor_r", one, other])
+                1 if one == other else worked.formatter.decimal(stats["factor_r", one, other])
                 for other in names
             ),
         ]
@@ -108,7 +112,7 @@ def _each(worked: WorkedStatistics, sentence: Message, key: str, names: Sequence
 
 def _standardised(worked: WorkedStatistics, names: Sequence[str]) -> list[Block]:
     sentence = _("Measured in standard deviations, the coefficients can be compared with each other:")
-    equation = report.standardised_equation(worked.stats, worked.figures.digits)
+    equation = report.standardised_equation(worked.stats, worked.formatter.digits)
     return [*_each(worked, sentence, "beta", names), *equation]
 
 
@@ -139,13 +143,13 @@ def _partial_tests(worked: WorkedStatistics, names: Sequence[str]) -> list[Block
         "The partial F test asks whether a factor is worth including after the others. "
         "It compares the fit with the one without that factor:"
     )
-    decisions = report.inclusion_remarks(worked.stats, worked.figures.digits)
+    decisions = report.inclusion_remarks(worked.stats, worked.formatter.digits)
     return [*_each(worked, sentence, "partial_f", names), *paragraph(decisions)]
 
 
 def _multicollinearity(worked: WorkedStatistics, names: Sequence[str]) -> list[Block]:
     stats, determinant = worked.stats, refer("factor_det")
-    verdict = paragraph(report.multicollinearity_remarks(stats, worked.figures.working))
+    verdict = paragraph(report.multicollinearity_remarks(stats, worked.formatter.working_digits))
     if stats.estimate.underdetermined:
         return verdict
     steps = []
@@ -154,7 +158,7 @@ def _multicollinearity(worked: WorkedStatistics, names: Sequence[str]) -> list[B
             [stats["factor_r", one, other] if one != other else Value.of(1) for other in names]
             for one in names
         ]
-        steps = [f.Determinant(*worked.figures.grid(grid))] if len(names) <= _LARGEST_DETERMINANT else []
+        steps = [f.Determinant(*worked.formatter.grid(grid))] if len(names) <= _LARGEST_DETERMINANT else []
     sentence = _(
         "The variance inflation factor comes from the coefficient of determination of a factor on the others:"
     )

@@ -6,7 +6,7 @@ import sympy
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.base import Derivation, Presentation
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.letters import Relettering
 from exactfit.explain.derivation.linear import criterion, normal
 from exactfit.explain.derivation.linear.centered import Line, is_line
@@ -35,12 +35,12 @@ def general_derivation(problem: Problem, style: Presentation) -> tuple[Content, 
     method = chosen_method(style, notation)
     constraints = read_constraints(problem.constraints, problem.model, problem.symbols)
     refuse_trivial(problem.model, notation.form, constraints)
-    multipliers = Multipliers(notation, constraints, Figures(style.digits, closed_forms=True))
+    multipliers = Multipliers(notation, constraints, Formatter(style.digits, closed_forms=True))
     # Whatever the method, the formulas come from the normal equations.
     kinds = outline(style, "calculus", _KINDS.__contains__, bool(constraints))
     refuse_absent(style, kinds)
     rss = [Paragraph(criterion.definition(notation)), chain(RSS, notation.rss), *multipliers.introduction()]
-    without_limits = LinearNotation(problem, course=style.form)
+    without_limits = LinearNotation(problem, course=style.chosen_course)
     solution = _solution(without_limits, multipliers, method)
     back = going_back([chain(name, notation.tidy(formula)) for name, formula in notation.renamed.items()])
     convex = _(
@@ -57,7 +57,7 @@ def general_derivation(problem: Problem, style: Presentation) -> tuple[Content, 
         Step("minimum", MINIMUM, [Paragraph(convex)]),
     ]
     steps = [step for step in steps if step.kind in kinds]
-    if current_language() == "ru" and "rss" in style.form.russian_signs:
+    if current_language() == "ru" and "rss" in style.chosen_course.russian_signs:
         steps = Relettering(problem, {}, {RSS: unused_symbol(problem, "Q", "S", "Φ")}).steps(steps, kept=())
     return style.titled(_("Least squares: the general formulas")), steps
 

@@ -59,19 +59,26 @@ def _count_first(formula: f.Formula) -> f.Formula:
     return f.unevaluated(sympy.Mul, *factors)
 
 
-def stated(work: LinearDerivation, *steps: f.Formula, value: Value) -> Chain:
+def stated(derivation: LinearDerivation, *steps: f.Formula, value: Value) -> Chain:
     """The result is a number, or else a formula in what is missing."""
     if not value.from_symbols:
-        return work.figures.worked(*steps, result=value)
+        return derivation.formatter.calculation(*steps, result=value)
     scale, rest = simplified(value.exact).as_independent(Measure, as_Add=False)
-    number, formula = work.figures.one(Value.of(scale)), _with_signs(f.ordered(rest))
+    number, formula = derivation.formatter.one(Value.of(scale)), _with_signs(f.ordered(rest))
     return chain(*steps, f.times(number, formula))
 
 
 class GivenSteps:
-    def __init__(self, work: LinearDerivation, source: GivenSums) -> None:
-        self.work, self.moments, self.target = work, source.moments, work.notation.target
-        self.parts = list(map(Coefficient, work.notation.unknowns, work.notation.terms, work.fit.particular))
+    def __init__(self, derivation: LinearDerivation, source: GivenSums) -> None:
+        self.derivation, self.moments, self.target = derivation, source.moments, derivation.notation.target
+        self.parts = list(
+            map(
+                Coefficient,
+                derivation.notation.unknowns,
+                derivation.notation.terms,
+                derivation.fit.particular,
+            )
+        )
         self.slopes = [part for part in self.parts if part.term.expr != 1]
 
     def worked(self, name: f.Formula, formula: sympy.Expr, *before: f.Formula) -> Chain:
@@ -83,7 +90,7 @@ class GivenSteps:
             steps = [_with_signs(shown)]
             if numbers and not formula.is_Atom:
                 steps.append(_with_signs(f.substituted(shown, numbers)))
-        return stated(self.work, name, *before, *steps, value=self.moments.value(formula))
+        return stated(self.derivation, name, *before, *steps, value=self.moments.value(formula))
 
     def meanings(self) -> list[Message]:
         """What each kind of figure that is used stands for, shown on the first of its kind."""
@@ -102,7 +109,7 @@ class GivenSteps:
         terms = sorted([*(part.term for part in self.parts), self.target], key=lambda term: term.expr != 1)
         chains = {}
         for left, right in combinations_with_replacement(terms, 2):
-            summand = self.work.notation.summand(left, right).unsigned
+            summand = self.derivation.notation.summand(left, right).unsigned
             formula = self.moments.formula(summand.expr)
             is_known = not self.moments.value(formula).from_symbols
             is_needed = is_known or left is not self.target
@@ -114,9 +121,9 @@ class GivenSteps:
 
     def least_value(self, by_means: bool) -> list[Block]:
         """RSS = Σy² − a·Σy − b·Σxy, or the same about the means."""
-        work, target, rss = self.work, self.target, self.work.stats["rss"]
+        derivation, target, rss = self.derivation, self.target, self.derivation.stats["rss"]
         if not rss.defined:
-            return [work.worked.missing("rss")]
+            return [derivation.worked.missing("rss")]
         parts = self.slopes if by_means else self.parts
         terms = [target, *(part.term for part in parts)]
         first: list[Block] = []
@@ -126,19 +133,19 @@ class GivenSteps:
             sums = list(map(self.moments.value, formulas))
             first += [] if formulas[0].is_Atom else [self.worked(signs[0], formulas[0])]
         else:
-            summands = (work.notation.summand(term, target) for term in terms)
-            signs = [f.signed(each.negative, work.notation.summed(each.size)) for each in summands]
-            sums = [work.fit.sums[term.expr, target.expr] for term in terms]
-        lead, values = Paragraph(work.notation.wording.least), [*sums, *(part.value for part in parts)]
+            summands = (derivation.notation.summand(term, target) for term in terms)
+            signs = [f.signed(each.negative, derivation.notation.summed(each.size)) for each in summands]
+            sums = [derivation.fit.sums[term.expr, target.expr] for term in terms]
+        lead, values = Paragraph(derivation.notation.wording.least), [*sums, *(part.value for part in parts)]
         is_open = any(each.from_symbols for each in values)
-        if is_open or work.fit.solution.start is not None or len(parts) > MOST_UNKNOWNS:
-            return [lead, stated(work, RSS, value=rss)]
+        if is_open or derivation.fit.solution.start is not None or len(parts) > MOST_UNKNOWNS:
+            return [lead, stated(derivation, RSS, value=rss)]
         letters = f.difference(signs[0], *map(f.product, (part.name for part in parts), signs[1:]))
-        squares, *numbers = work.figures.alike(values)
+        squares, *numbers = derivation.formatter.alike(values)
         products = map(f.product, numbers[len(parts) :], numbers[: len(parts)])
-        result = stated(work, RSS, letters, f.difference(squares, *products), value=rss)
+        result = stated(derivation, RSS, letters, f.difference(squares, *products), value=rss)
         if result.members[-1].has(f.Rounded):  # without the further digits that the steps carry
-            result = Chain((*result.members[:-1], decimals(rss, work.digits)), result.relations)
+            result = Chain((*result.members[:-1], decimals(rss, derivation.digits)), result.relations)
         return [lead, *first, result]
 
 
@@ -155,12 +162,12 @@ def _definition(measure: Measure) -> list[f.Formula]:
     return [f.root(share) if measure.key.startswith("sd") else share]
 
 
-def partial_variation(work: LinearDerivation) -> list[Step]:
+def partial_variation(derivation: LinearDerivation) -> list[Step]:
     """Where n or a sum of squares is not known: what can still be said."""
-    stats, worked = work.stats, work.worked
+    stats, worked = derivation.stats, derivation.worked
     if not stats["r2"].defined or stats.general is None:
         return []
-    rss, tss = (stated(work, worked.sign(key), value=stats.general[key]) for key in ("rss", "tss"))
+    rss, tss = (stated(derivation, worked.sign(key), value=stats.general[key]) for key in ("rss", "tss"))
     shares = (f.difference(1, f.quotient(rss.members[end], tss.members[end])) for end in (0, -1))
     blocks: list[Block] = [
         Paragraph(_("The residual and total sums of squares are")),

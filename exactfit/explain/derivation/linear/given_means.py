@@ -18,11 +18,11 @@ from exactfit.problem.given.measures import COUNT, Measure, simplified
 
 
 def goes_by_means(given: GivenSteps, method: str) -> bool:
-    work = given.work
+    derivation = given.derivation
     has_intercept = 0 < len(given.slopes) == len(given.parts) - 1 < MOST_UNKNOWNS
-    if not has_intercept or work.notation.weighted or work.fit.solution.start is not None:
+    if not has_intercept or derivation.notation.weighted or derivation.fit.solution.start is not None:
         return False
-    is_open = work.fit.system.gram.from_symbols or work.fit.system.right.from_symbols
+    is_open = derivation.fit.system.gram.from_symbols or derivation.fit.system.right.from_symbols
     return (method == "centered" and (is_open or not given.moments.is_plain)) or (
         method == "calculus" and is_open
     )
@@ -33,7 +33,7 @@ def _mean(given: GivenSteps, term: Term) -> sympy.Expr:
 
 
 def means_steps(given: GivenSteps) -> list[Step]:
-    work, terms = given.work, [part.term for part in given.slopes]
+    derivation, terms = given.derivation, [part.term for part in given.slopes]
     (intercept,) = (part for part in given.parts if part.term.expr == 1)
     unknowns, columns = [part.name for part in given.slopes], [*terms, given.target]
     letters = [[about(row, column) for column in columns] for row in terms]
@@ -58,7 +58,7 @@ def means_steps(given: GivenSteps) -> list[Step]:
         *(each for each in chains if len(each.members) > 2),
     ]
     equations = [
-        *normal.in_letters(work.notation, work.multipliers, work.outline),
+        *normal.in_letters(derivation.notation, derivation.multipliers, derivation.outline),
         Paragraph(sentence),
         system,
     ]
@@ -73,24 +73,29 @@ def means_steps(given: GivenSteps) -> list[Step]:
 def _slopes(
     given: GivenSteps, letters: Sequence[Sequence[f.Formula]], sums: Sequence[Sequence[sympy.Expr]]
 ) -> list[Block]:
-    work, slopes = given.work, given.slopes
+    derivation, slopes = given.derivation, given.slopes
     if len(slopes) == 1:
         formula, quotient = simplified(sums[0][1] / sums[0][0]), f.quotient(letters[0][1], letters[0][0])
         return [Paragraph(_("The slope is")), given.worked(slopes[0].name, formula, quotient)]
     common = simplified(sums[0][0].xreplace(given.moments.numbers)).as_independent(COUNT, as_Add=False)[1]
-    numbers = work.figures.grid([[given.moments.value(each / common) for each in row] for row in sums])
+    numbers = derivation.formatter.grid(
+        [[given.moments.value(each / common) for each in row] for row in sums]
+    )
     lead = _("Divided by {factor}, the system is", factor=f.ordered(common))
     blocks: list[Block] = [
         Paragraph(_("In numbers, the system is") if common == 1 else lead),
         braced([row_equation(row, [part.name for part in slopes]) for row in numbers]),
     ]
     if len(slopes) > 2 or any(part.value.from_symbols for part in slopes):
-        results = [stated(work, part.name, value=part.value) for part in slopes]
+        results = [stated(derivation, part.name, value=part.value) for part in slopes]
         return [*blocks, Paragraph(_("Its solution is")), Chains(results)]
     main = crosswise(with_right_side(numbers, None))
     quotients = (
         stated(
-            work, part.name, f.quotient(crosswise(with_right_side(numbers, place)), main), value=part.value
+            derivation,
+            part.name,
+            f.quotient(crosswise(with_right_side(numbers, place)), main),
+            value=part.value,
         )
         for place, part in enumerate(slopes)
     )
@@ -102,10 +107,10 @@ def _intercept(given: GivenSteps, intercept: Coefficient, through: f.Formula) ->
     for term in (*(part.term for part in given.slopes), given.target):
         values[f.bar(term.shown)] = given.moments.value(_mean(given, term))
     known = {name: value for name, value in values.items() if not value.from_symbols}
-    numbers = given.work.figures.alike_by_sign(known)
+    numbers = given.derivation.formatter.alike_by_sign(known)
     steps = (intercept.name, through, f.substituted(through, numbers))
     value = intercept.value
     return [
         Paragraph(_("The intercept is")),
-        chain(*steps) if value.from_symbols else stated(given.work, *steps, value=value),
+        chain(*steps) if value.from_symbols else stated(given.derivation, *steps, value=value),
     ]

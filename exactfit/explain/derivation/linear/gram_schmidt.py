@@ -6,7 +6,7 @@ import sympy
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.elimination import back_substitution
-from exactfit.explain.derivation.linear.matrices import Letters, shown_rows
+from exactfit.explain.derivation.linear.matrices import MatrixLetters, shown_rows
 from exactfit.explain.derivation.linear.row_operations import eliminated
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.determinants import right_side, with_right_side
@@ -20,10 +20,10 @@ _ONE_LINE = 60  # characters; a longer vector stands upright
 class GramSchmidt:
     """Row j of the eliminated normal equations holds the products of u_j with the columns and with b."""
 
-    def __init__(self, work: LinearDerivation) -> None:
-        self.work, self.letters = work, Letters.of(work.notation)
-        self.products = eliminated(work.augmented, work.free_places)[-1].rows
-        symbol, size = work.notation.symbol, range(work.size)
+    def __init__(self, derivation: LinearDerivation) -> None:
+        self.derivation, self.letters = derivation, MatrixLetters.of(derivation.notation)
+        self.products = eliminated(derivation.augmented, derivation.free_places)[-1].rows
+        symbol, size = derivation.notation.symbol, range(derivation.size)
         self.given = [f.sub(symbol("v", "g", "φ"), j + 1) for j in size]
         self.made = [f.sub(symbol("u", "h", "ψ"), j + 1) for j in size]
         self.shares: list[list[Value]] = []  # u_j as a combination of the terms
@@ -39,10 +39,10 @@ class GramSchmidt:
         return self.products[k][j] / self.products[k][k]
 
     def dot(self, left: f.Formula, right: f.Formula) -> f.Formula:
-        return self.letters.dot(left, right) if self.work.rows else f.Brackets(left, right)
+        return self.letters.dot(left, right) if self.derivation.rows else f.Brackets(left, right)
 
     def entries(self, j: int) -> list[Value | None]:
-        rows, terms = self.work.rows, self.work.notation.terms[: j + 1]
+        rows, terms = self.derivation.rows, self.derivation.notation.terms[: j + 1]
         assert rows is not None
         return [
             None
@@ -54,33 +54,34 @@ class GramSchmidt:
         ]
 
     def written(self, j: int) -> f.Formula:
-        figures = self.work.figures
-        if self.work.rows:
-            numbers = figures.alike(self.entries(j))
+        formatter = self.derivation.formatter
+        if self.derivation.rows:
+            numbers = formatter.alike(self.entries(j))
             return f.Transposed(f.Matrix(numbers)) if len(str(numbers)) <= _ONE_LINE else f.column(numbers)
-        terms = (term.shown for term in self.work.notation.terms)
-        return f.combination(reversed(list(zip(figures.alike(self.shares[j]), terms, strict=True))))
+        terms = (term.shown for term in self.derivation.notation.terms)
+        return f.combination(reversed(list(zip(formatter.alike(self.shares[j]), terms, strict=True))))
 
     def orthogonalised(self, j: int) -> list[Block]:
-        figures, given, made = self.work.figures, self.given[j], self.made
+        formatter, given, made = self.derivation.formatter, self.given[j], self.made
         projections = [
             f.product(f.quotient(self.dot(made[k], given), self.dot(made[k], made[k])), made[k])
             for k in range(j)
         ]
         numbers = [
-            f.product(f.quotient(*figures.alike([self.products[k][j], self.products[k][k]])), made[k])
+            f.product(f.quotient(*formatter.alike([self.products[k][j], self.products[k][k]])), made[k])
             for k in range(j)
         ]
         steps = [f.difference(given, *projections), f.difference(given, *numbers)] if j else [given]
         return [
             chain(made[j], *steps, self.written(j)),
-            figures.worked(self.dot(made[j], made[j]), result=self.products[j][j]),
+            formatter.calculation(self.dot(made[j], made[j]), result=self.products[j][j]),
         ]
 
 
-def orthogonal_steps(work: LinearDerivation) -> list[Step]:
-    process = GramSchmidt(work)
-    if work.rows:
+def orthogonal_steps(derivation: LinearDerivation) -> list[Step]:
+    notation = derivation.notation
+    process = GramSchmidt(derivation)
+    if derivation.rows:
         opening = _(
             "Let {columns} be the columns of {design}. From each, subtract its projections on the vectors "
             "already found:",
@@ -90,10 +91,10 @@ def orthogonal_steps(work: LinearDerivation) -> list[Step]:
     else:
         first, second = sympy.symbols("f g")
         product = chain(
-            f.Brackets(first, second), work.notation.summed(f.times(work.notation.weight.size, first, second))
+            f.Brackets(first, second), notation.summed(f.times(notation.weight.size, first, second))
         )
         functions = listed(
-            chain(name, term.shown) for name, term in zip(process.given, work.notation.terms, strict=True)
+            chain(name, term.shown) for name, term in zip(process.given, notation.terms, strict=True)
         )
         opening = _(
             "Take the inner product {product} and the functions {functions}. From each, subtract its "
@@ -101,8 +102,8 @@ def orthogonal_steps(work: LinearDerivation) -> list[Step]:
             product=product,
             functions=functions,
         )
-    blocks = [block for j in range(work.size) for block in process.orthogonalised(j)]
-    solution = _by_factors(process) if work.rows else _by_projection(process)
+    blocks = [block for j in range(derivation.size) for block in process.orthogonalised(j)]
+    solution = _by_factors(process) if derivation.rows else _by_projection(process)
     return [
         Step("orthogonal", _("Gram–Schmidt orthogonalisation"), [Paragraph(opening), *blocks]),
         Step("solution", _("Solving the system"), solution),
@@ -110,16 +111,16 @@ def orthogonal_steps(work: LinearDerivation) -> list[Step]:
 
 
 def _by_factors(process: GramSchmidt) -> list[Block]:
-    work, letters = process.work, process.letters
-    figures = work.figures.with_roots()
-    q, r = work.notation.symbol("Q", "U"), work.notation.symbol("R", "T")
+    derivation, letters = process.derivation, process.letters
+    formatter = derivation.formatter.with_roots()
+    q, r = derivation.notation.symbol("Q", "U"), derivation.notation.symbol("R", "T")
     lengths = [row[j].sqrt() for j, row in enumerate(process.products)]
     units = [[entry and entry / length for entry in process.entries(j)] for j, length in enumerate(lengths)]
     rows = [
         [entry if entry.known == 0 else entry / length for entry in row]
         for row, length in zip(process.products, lengths, strict=True)
     ]
-    numbers, side = figures.grid(rows), letters.dot(q, letters.observed)
+    numbers, side = formatter.grid(rows), letters.dot(q, letters.observed)
     return [
         Paragraph(
             _(
@@ -130,7 +131,7 @@ def _by_factors(process: GramSchmidt) -> list[Block]:
                 factors=chain(letters.design, f.product(q, r)),
             )
         ),
-        chain(q, f.Matrix(*figures.grid(list(zip(*units, strict=True))))),
+        chain(q, f.Matrix(*formatter.grid(list(zip(*units, strict=True))))),
         Chains(
             [
                 chain(r, letters.dot(q, letters.design), f.Matrix(*with_right_side(numbers, None))),
@@ -144,18 +145,18 @@ def _by_factors(process: GramSchmidt) -> list[Block]:
                 system=chain(f.product(r, letters.unknown), side),
             )
         ),
-        work.equations(work.figures.grid(process.products)),
-        *back_substitution(work, process.products, range(work.size)),
+        derivation.equations(derivation.formatter.grid(process.products)),
+        *back_substitution(derivation, process.products, range(derivation.size)),
     ]
 
 
 def _by_projection(process: GramSchmidt) -> list[Block]:
-    work, target = process.work, process.work.notation.target.shown
-    shares = [process.ratio(j, work.size) for j in range(work.size)]
+    derivation, target = process.derivation, process.derivation.notation.target.shown
+    shares = [process.ratio(j, derivation.size) for j in range(derivation.size)]
     quotients = [
-        work.figures.worked(
+        derivation.formatter.calculation(
             f.quotient(process.dot(made, target), process.dot(made, made)),
-            f.quotient(*work.figures.alike([row[-1], row[j]])),
+            f.quotient(*derivation.formatter.alike([row[-1], row[j]])),
             result=shares[j],
         )
         for j, (made, row) in enumerate(zip(process.made, process.products, strict=True))
@@ -171,9 +172,11 @@ def _by_projection(process: GramSchmidt) -> list[Block]:
         *quotients,
         Paragraph(_("Hence")),
         chain(
-            work.notation.predictor if work.notation.form.offset == 0 else f.total(*work.notation.parts()),
-            f.combination(zip(work.figures.alike(shares), process.made, strict=True)),
+            derivation.notation.predictor
+            if derivation.notation.form.offset == 0
+            else f.total(*derivation.notation.parts()),
+            f.combination(zip(derivation.formatter.alike(shares), process.made, strict=True)),
         ),
         Paragraph(_("Collecting like terms gives")),
-        Chains(work.results()),
+        Chains(derivation.results()),
     ]

@@ -17,12 +17,12 @@ _LARGEST_INVERSE = 4
 _TESTING_STEPS = ("f_test", "t_tests", "significance", "intervals")
 
 
-def untestable(work: LinearDerivation, kind: str) -> list[Step] | None:
+def untestable(derivation: LinearDerivation, kind: str) -> list[Step] | None:
     """None if there can be tests. Else the first step that has any says why not, and the rest are empty."""
-    variance = work.stats["s2"]
+    variance = derivation.stats["s2"]
     if variance.defined and not variance.symbolic and not variance.is_zero():
         return None
-    if kind != next((each for each in work.outline if each in _TESTING_STEPS), kind):
+    if kind != next((each for each in derivation.outline if each in _TESTING_STEPS), kind):
         return []
     reason = variance.reason or (
         _("the residuals depend on a symbol") if variance.symbolic else _("the model fits the data exactly")
@@ -31,91 +31,95 @@ def untestable(work: LinearDerivation, kind: str) -> list[Step] | None:
     return [Step("tests", _("Significance"), [Paragraph(sentence)])]
 
 
-def f_test_steps(work: LinearDerivation) -> list[Step]:
-    if not work.has_variation and not work.stats["f"].defined:
-        return [Step("tests", _("Significance"), [work.worked.missing("f")])]
-    if work.has_variation and (instead := untestable(work, "f_test")) is not None:
+def f_test_steps(derivation: LinearDerivation) -> list[Step]:
+    if not derivation.has_variation and not derivation.stats["f"].defined:
+        return [Step("tests", _("Significance"), [derivation.worked.missing("f")])]
+    if derivation.has_variation and (instead := untestable(derivation, "f_test")) is not None:
         return instead
-    if work.problem.model.implicit:
+    if derivation.problem.model.implicit:
         return []
-    return [Step("f_test", _("The significance of the equation"), work.worked.tested(F_TEST))]
+    return [Step("f_test", _("The significance of the equation"), derivation.worked.tested(F_TEST))]
 
 
-def t_test_steps(work: LinearDerivation) -> list[Step]:
-    if (instead := untestable(work, "t_tests")) is not None:
+def t_test_steps(derivation: LinearDerivation) -> list[Step]:
+    stats = derivation.stats
+    if (instead := untestable(derivation, "t_tests")) is not None:
         return instead
-    if len(work.notation.unknowns) > MOST_UNKNOWNS:
+    if len(derivation.notation.unknowns) > MOST_UNKNOWNS:
         blocks: list[Block] = [
             Paragraph(
                 _("The table gives each coefficient's standard error, t statistic and confidence interval.")
             ),
-            coefficient_table(work.stats, work.digits),
-            *coefficient_footnotes(work.stats),
-            Paragraph(work.worked.table_value(T_TEST)),
-            Paragraph(joined(remarks.conclusions(work.stats), " ")),
+            coefficient_table(stats, derivation.digits),
+            *coefficient_footnotes(stats),
+            Paragraph(derivation.worked.table_value(T_TEST)),
+            Paragraph(joined(remarks.conclusions(stats), " ")),
         ]
     else:
-        blocks = _t_tests(work, [symbol.name for symbol in work.notation.unknowns])
+        blocks = _t_tests(derivation, [symbol.name for symbol in derivation.notation.unknowns])
     return [Step("t_tests", _("The significance of the coefficients"), blocks)]
 
 
-def interval_steps(work: LinearDerivation) -> list[Step]:
-    if (instead := untestable(work, "intervals")) is not None:
+def interval_steps(derivation: LinearDerivation) -> list[Step]:
+    if (instead := untestable(derivation, "intervals")) is not None:
         return instead
-    if len(work.notation.unknowns) > MOST_UNKNOWNS:  # they are in the table of the tests
+    if len(derivation.notation.unknowns) > MOST_UNKNOWNS:  # they are in the table of the tests
         return []
-    tested = [each.name for each in work.notation.unknowns if work.stats["t", each.name].defined]
-    return [Step("intervals", _("Confidence intervals"), _intervals(work, tested))] if tested else []
+    tested = [each.name for each in derivation.notation.unknowns if derivation.stats["t", each.name].defined]
+    return [Step("intervals", _("Confidence intervals"), _intervals(derivation, tested))] if tested else []
 
 
-def _t_tests(work: LinearDerivation, names: list[str]) -> list[Block]:
-    stats = work.stats
-    blocks = work.worked.residual_variance()
+def _t_tests(derivation: LinearDerivation, names: list[str]) -> list[Block]:
+    stats, worked = derivation.stats, derivation.worked
+    blocks = worked.residual_variance()
     known = [refer("unit_cov", name, name) for name in names if stats["se", name].defined]
-    if work.fit.solution.start is None:
+    if derivation.fit.solution.start is None:
         blocks.append(
             Paragraph(_("The standard errors come from the diagonal of the inverse of the normal matrix:"))
         )
         if 1 < len(names) <= _LARGEST_INVERSE:
             blocks.append(
-                chain(work.notation.symbol("C", "V", "D"), work.figures.square(work.fit.unit_covariance))
+                chain(
+                    derivation.notation.symbol("C", "V", "D"),
+                    derivation.formatter.square(derivation.fit.unit_covariance),
+                )
             )
     elif known:
         blocks.append(
             Paragraph(_("The variances of the coefficients, in units of the residual variance, are"))
         )
-    blocks += [Chains(work.worked.needs(*known)), Paragraph(work.worked.table_value(T_TEST))] if known else []
+    blocks += [Chains(worked.needs(*known)), Paragraph(worked.table_value(T_TEST))] if known else []
     for name in names:
-        work.worked.mark(("se", name))
-        blocks += work.worked.tested(T_TEST, name, first=[("se", name)])
+        worked.mark(("se", name))
+        blocks += worked.tested(T_TEST, name, first=[("se", name)])
     return blocks
 
 
-def population(work: LinearDerivation, name: str) -> f.Formula:
+def population(derivation: LinearDerivation, name: str) -> f.Formula:
     """β₀ for the constant term, then β₁ and so on."""
-    notation, place = work.notation, work.stats.places[name]
+    notation, place = derivation.notation, derivation.stats.places[name]
     varying = [j for j, term in enumerate(notation.terms) if term.expr != 1]
     return f.sub(notation.symbol("β", "θ", "γ"), varying.index(place) + 1 if place in varying else 0)
 
 
-def _intervals(work: LinearDerivation, names: list[str]) -> list[Block]:
-    worked = work.worked
+def _intervals(derivation: LinearDerivation, names: list[str]) -> list[Block]:
+    worked, stats = derivation.worked, derivation.stats
 
     def interval(key: str, name: str) -> Chain:
-        low, high = (worked.figures.decimal(work.stats[end, name]) for end in ("ci_low", "ci_high"))
-        hypothetical = key == "coef" and work.shows("significance")
+        low, high = (worked.formatter.decimal(stats[end, name]) for end in ("ci_low", "ci_high"))
+        hypothetical = key == "coef" and derivation.shows("significance")
         return chain(
-            low, "≤", population(work, name) if hypothetical else worked.sign((key, name)), "≤", high
+            low, "≤", population(derivation, name) if hypothetical else worked.sign((key, name)), "≤", high
         )
 
-    mapped = [each.name for each in work.notation.renamed if work.stats["ci_low", each.name].defined]
+    mapped = [each.name for each in derivation.notation.renamed if stats["ci_low", each.name].defined]
     return [
         *paragraph([*worked.t_table_value(), _("The margins of error are")]),
         *worked.in_full(*(("margin", name) for name in names)),
         Paragraph(
             _(
                 "Each interval is the estimate plus or minus its margin. With {level} confidence,",
-                level=remarks.level(work.stats, confidence=True),
+                level=remarks.level(stats, confidence=True),
             )
         ),
         Chains([interval("coef", name) for name in names]),

@@ -12,7 +12,7 @@ from exactfit.explain.derivation.linear.cramer import determinant
 from exactfit.explain.derivation.linear.normal import TITLE, rounding_note
 from exactfit.explain.derivation.linear.notation import LinearNotation
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import ONE, Term, abridged, places
+from exactfit.explain.derivation.notation import ONE, Term, abridged, printed_places
 from exactfit.explain.determinants import Entries, right_side, with_right_side
 from exactfit.explain.steps import Block, Chains, Paragraph, Step, chain, listed
 from exactfit.i18n import _, joined
@@ -25,7 +25,7 @@ _LONGEST_DETERMINANT = 12  # characters
 
 
 @dataclass(frozen=True)
-class Letters:
+class MatrixLetters:
     """The names in Aβ ≈ b. `weights` is 1 if there are none."""
 
     design: f.Formula
@@ -35,16 +35,16 @@ class Letters:
     estimate: f.Formula  # the value of `unknown` at the minimum
 
     @staticmethod
-    def of(notation: LinearNotation) -> Letters:
+    def of(notation: LinearNotation) -> MatrixLetters:
         system = notation.problem.is_system
         weights = notation.symbol("W", "P") if notation.weighted else ONE
         if names := notation.course.matrices:
             design, unknown, observed = names
             matrix = f.bold(design) if notation.symbol(design).name != design else sympy.Symbol(design)
-            return Letters(matrix, f.bold(unknown), f.bold(observed), weights, f.hat(f.bold(unknown)))
+            return MatrixLetters(matrix, f.bold(unknown), f.bold(observed), weights, f.hat(f.bold(unknown)))
         vector = notation.symbol("x", "z", "θ") if system else notation.symbol("β", "θ", "γ")
         side = notation.target.size if system else notation.symbol("Y", "Z", "B")
-        return Letters(notation.symbol("A", "X", "Φ"), vector, side, weights, vector)
+        return MatrixLetters(notation.symbol("A", "X", "Φ"), vector, side, weights, vector)
 
     def dot(self, left: f.Formula, right: f.Formula) -> f.Formula:
         return f.times(f.Transposed(left), self.weights, right)
@@ -63,18 +63,18 @@ class Letters:
 
 
 def shown_rows(rows: Rows) -> list[int | None]:
-    return places(rows.n, _MOST_ROWS, _KEPT_ROWS)
+    return printed_places(rows.n, _MOST_ROWS, _KEPT_ROWS)
 
 
-def columns(work: LinearDerivation, rows: Rows, terms: Sequence[Term | None]) -> f.Formula:
+def columns(derivation: LinearDerivation, rows: Rows, terms: Sequence[Term | None]) -> f.Formula:
     values = [
         [None if row is None or term is None else rows.value(term.expr, row) for term in terms]
         for row in shown_rows(rows)
     ]
-    return f.Matrix(*work.figures.grid(values))
+    return f.Matrix(*derivation.formatter.grid(values))
 
 
-def introduction(notation: LinearNotation, letters: Letters) -> Paragraph:
+def introduction(notation: LinearNotation, letters: MatrixLetters) -> Paragraph:
     approximate = chain(f.product(letters.design, letters.unknown), "≈", letters.observed)
     if notation.problem.is_system:
         sentences = [_("In matrix form the system is {system}.", system=approximate)]
@@ -95,42 +95,49 @@ def introduction(notation: LinearNotation, letters: Letters) -> Paragraph:
     return Paragraph(joined([*sentences, _("Here")], " "))
 
 
-def design_step(work: LinearDerivation, rows: Rows) -> Step:
-    notation, letters = work.notation, Letters.of(work.notation)
+def design_step(derivation: LinearDerivation, rows: Rows) -> Step:
+    notation, letters = derivation.notation, MatrixLetters.of(derivation.notation)
     matrices = [
-        chain(letters.design, columns(work, rows, abridged(notation.terms, None))),
+        chain(letters.design, columns(derivation, rows, abridged(notation.terms, None))),
         chain(letters.unknown, f.column(abridged(notation.unknowns, f.DOTS))),
-        chain(letters.observed, columns(work, rows, [notation.target])),
+        chain(letters.observed, columns(derivation, rows, [notation.target])),
     ]
     return Step("design", _("Matrix form"), [introduction(notation, letters), Chains(matrices)])
 
 
-def products_step(work: LinearDerivation) -> Step:
-    letters = Letters.of(work.notation)
+def products_step(derivation: LinearDerivation) -> Step:
+    letters = MatrixLetters.of(derivation.notation)
     sentence = _(
         "The least-squares solution satisfies the normal equations {equations}, where",
         equations=chain(f.product(letters.gram, letters.estimate), letters.right),
     )
-    return Step("normal", TITLE, [Paragraph(sentence), letters.products(work.numbers), *rounding_note(work)])
+    return Step(
+        "normal",
+        TITLE,
+        [Paragraph(sentence), letters.products(derivation.printed_system), *rounding_note(derivation)],
+    )
 
 
-def inverse_step(work: LinearDerivation) -> Step:
-    has_design = work.shows("design")
-    square, right = with_right_side(work.numbers, None), right_side(work.numbers)
+def inverse_step(derivation: LinearDerivation) -> Step:
+    notation = derivation.notation
+    has_design = derivation.shows("design")
+    square, right = with_right_side(derivation.printed_system, None), right_side(derivation.printed_system)
     if has_design:
-        letters = Letters.of(work.notation)
+        letters = MatrixLetters.of(notation)
         name, side = letters.gram, letters.right
         blocks: list[Block] = [Paragraph(_("The determinant of {matrix} is", matrix=name))]
     else:
-        name, side = work.notation.symbol("G", "N", "B"), right
+        name, side = notation.symbol("G", "N", "B"), right
         blocks = [
             Paragraph(_("The matrix of the system and its determinant are")),
             chain(name, f.Matrix(*square)),
         ]
-    value, delta = work.matrix.determinant(), work.multipliers.determinant
-    inverse = _inverse(work, value)
+    value, delta = derivation.matrix.determinant(), derivation.multipliers.determinant
+    inverse = _inverse(derivation, value)
     blocks += [
-        determinant(work, delta, square, value) if work.size <= 3 else chain(delta, work.figures.one(value)),
+        determinant(derivation, delta, square, value)
+        if derivation.size <= 3
+        else chain(delta, derivation.formatter.one(value)),
         Paragraph(
             _("Where it is not zero, the inverse exists:")
             if value.symbolic
@@ -139,28 +146,31 @@ def inverse_step(work: LinearDerivation) -> Step:
         chain(f.Inverse(name), inverse),
         Paragraph(_("Multiplying the right side by the inverse gives the solution:")),
         chain(
-            *([letters.estimate] if has_design and work.notation.course.matrices else []),
-            f.column(work.shown_unknowns),
+            *([letters.estimate] if has_design and notation.course.matrices else []),
+            f.column(derivation.shown_unknowns),
             *([f.product(f.Inverse(name), side)] if has_design else []),
             f.product(inverse, right),
-            f.column(work.figures.alike(abridged(work.solution, None))),
+            f.column(derivation.formatter.alike(abridged(derivation.solution, None))),
         ),
     ]
     return Step("solution", _("Solution by the inverse matrix"), blocks)
 
 
-def _inverse(work: LinearDerivation, value: Value) -> f.Formula:
+def _inverse(derivation: LinearDerivation, value: Value) -> f.Formula:
     """A small one as its adjugate over the determinant `value`, while these numbers are short."""
-    inverse = work.matrix.inverse()
-    long = work.size > 2 and not value.symbolic and len(str(work.figures.one(value))) > _LONGEST_DETERMINANT
-    if long or not 1 < work.size <= _LARGEST_ADJUGATE:
-        return work.figures.square(inverse)
-    adjugate = work.figures.grid([[entry * value for entry in row] for row in inverse.rows()])
-    return f.product(f.quotient(1, work.figures.one(value)), f.Matrix(*adjugate))
+    formatter = derivation.formatter
+    inverse = derivation.matrix.inverse()
+    long = (
+        derivation.size > 2 and not value.symbolic and len(str(formatter.one(value))) > _LONGEST_DETERMINANT
+    )
+    if long or not 1 < derivation.size <= _LARGEST_ADJUGATE:
+        return formatter.square(inverse)
+    adjugate = formatter.grid([[entry * value for entry in row] for row in inverse.rows()])
+    return f.product(f.quotient(1, formatter.one(value)), f.Matrix(*adjugate))
 
 
 def general_solution(notation: LinearNotation) -> list[Block]:
-    letters = Letters.of(notation)
+    letters = MatrixLetters.of(notation)
     solution = f.product(f.Inverse(letters.gram), letters.right)
     return [
         introduction(notation, letters),

@@ -27,48 +27,52 @@ from exactfit.explain.steps import Block, Step
 from exactfit.i18n import _
 
 
-def require_suitable(method: str, notation: LinearNotation, work: LinearDerivation | None = None) -> None:
-    """Without `work`, the problem is a general one."""
+def require_suitable(
+    method: str, notation: LinearNotation, derivation: LinearDerivation | None = None
+) -> None:
+    """Without `derivation`, the problem is a general one."""
     problem = notation.problem
     if method == "centered" and (problem.over or problem.is_system or not is_line(notation)):
         raise unsuitable(
             method, _("it is for a straight line, with an intercept, through rows of data"), "calculus"
         )
-    if method == "moments" and not (work and has_moments(work)):
+    if method == "moments" and not (derivation and has_moments(derivation)):
         raise unsuitable(
             method, _("it is for a straight line through rows of numbers, with no weights"), "calculus"
         )
-    if problem.constraints and (method in ("centered", "qr") or (method == "matrix" and not work)):
+    if problem.constraints and (method in ("centered", "qr") or (method == "matrix" and not derivation)):
         raise unsuitable(method, _("it takes no constraints"), "calculus")
-    if work is None:
+    if derivation is None:
         if method in ("gauss", "qr"):
             other = "calculus" if problem.constraints else "matrix"
             raise unsuitable(method, _("it works on numbers, and there are no data"), other)
         return
-    if work.free_places and method not in ("calculus", "gauss"):
+    if derivation.free_places and method not in ("calculus", "gauss"):
         raise unsuitable(
             method, _("the normal equations are singular, so their solution is not unique"), "gauss"
         )
-    if method == "qr" and not (work.rows or problem.over or problem.given):
+    if method == "qr" and not (derivation.rows or problem.over or problem.given):
         raise unsuitable(method, _("it needs the rows, and only their sums were kept"), "matrix")
-    if method == "qr" and work.size > MOST_UNKNOWNS:
+    if method == "qr" and derivation.size > MOST_UNKNOWNS:
         raise unsuitable(
             method, _("it is written out for at most {most} unknowns", most=MOST_UNKNOWNS), "matrix"
         )
 
 
-def chosen_method(style: Presentation, notation: LinearNotation, work: LinearDerivation | None = None) -> str:
+def chosen_method(
+    style: Presentation, notation: LinearNotation, derivation: LinearDerivation | None = None
+) -> str:
     if style.method:
-        require_suitable(style.method, notation, work)
+        require_suitable(style.method, notation, derivation)
         return style.method
-    for method in style.form.methods:
+    for method in style.chosen_course.methods:
         with suppress(OptionError):
-            require_suitable(method, notation, work)
+            require_suitable(method, notation, derivation)
             return method
     return "calculus"
 
 
-class ByMethod(LinearDerivation):
+class MethodDerivation(LinearDerivation):
     """A linear derivation, with what depends on its method."""
 
     @cached_property
@@ -85,7 +89,7 @@ class ByMethod(LinearDerivation):
         return self.given if self.given and goes_by_means(self.given, self.method) else None
 
     @cached_property
-    def in_two_steps(self) -> list[Step]:
+    def preparation_and_solution(self) -> list[Step]:
         """Of a method whose preparation and solution are one computation."""
         return centered_steps(self) if self.method == "centered" else orthogonal_steps(self)
 
@@ -96,74 +100,94 @@ class ByMethod(LinearDerivation):
         return [] if self.by_means else substitution(self)
 
 
-def given_steps(work: ByMethod) -> list[Step]:
-    return work.given.sums_steps() if work.given and not work.by_means else []
+def given_steps(derivation: MethodDerivation) -> list[Step]:
+    return derivation.given.sums_steps() if derivation.given and not derivation.by_means else []
 
 
-def rss_steps(work: ByMethod) -> list[Step]:
-    return [criterion.rss_step(work, expanded=work.shows("derivatives") and not work.by_means)]
-
-
-def derivative_steps(work: ByMethod) -> list[Step]:
-    return [criterion.derivatives_step(work.notation, work.multipliers, None if work.by_means else work)]
-
-
-def design_steps(work: ByMethod) -> list[Step]:
-    return [matrices.design_step(work, work.rows)] if work.rows else []
-
-
-def normal_steps(work: ByMethod) -> list[Step]:
-    if work.by_means:
-        return []
-    if work.shows("design") and work.method != "calculus":
-        return [matrices.products_step(work)]
-    return [normal_step(work)]
-
-
-def mean_steps(work: ByMethod) -> list[Step]:
-    return [] if work.by_means else work.in_two_steps[:1]
-
-
-def orthogonalisation_steps(work: ByMethod) -> list[Step]:
-    return work.in_two_steps[:1]
-
-
-def solution_steps(work: ByMethod) -> list[Step]:
-    if work.by_means:
-        steps = means_steps(work.by_means)
-        skips_equations = work.method == "centered" and len(work.unknowns) == 2 and not work.shows("rss")
-        return steps[1:] if skips_equations else steps
-    if work.method in ("centered", "qr"):
-        return work.in_two_steps[1:]
-    if work.method == "moments":
-        return [moments_step(work)]
-    if work.method == "matrix":
-        return [matrices.inverse_step(work)]
-    return [cramer_step(work) if work.method == "cramer" else elimination_step(work)]
-
-
-def minimum_steps(work: ByMethod) -> list[Step]:
-    return [convexity_step() if work.by_means else minimum_step(work)]
-
-
-def answer_steps(work: ByMethod) -> list[Step]:
-    if not work.shows("rss") and any(map(work.shows, ("projection", "correlation", "residuals"))):
-        return [answer_step(work, [])]  # the least value is found there
-    work.worked.mark("rss")
+def rss_steps(derivation: MethodDerivation) -> list[Step]:
     return [
-        answer_step(work, work.given.least_value(bool(work.by_means)) if work.given else least_value(work))
+        criterion.rss_step(derivation, expanded=derivation.shows("derivatives") and not derivation.by_means)
     ]
 
 
-def residual_steps(work: ByMethod) -> list[Step]:
-    if not work.has_variation:
-        return partial_variation(work)
-    return [variation.residual_step(work) if work.problem.model.implicit else variation.variation_step(work)]
+def derivative_steps(derivation: MethodDerivation) -> list[Step]:
+    return [
+        criterion.derivatives_step(
+            derivation.notation, derivation.multipliers, None if derivation.by_means else derivation
+        )
+    ]
 
 
-def quality_steps(work: ByMethod) -> list[Step]:
-    if work.problem.over or work.problem.is_system:
-        return [quality.norm_step(work)]
-    if not work.has_variation and (not work.stats["r2"].defined or work.stats.general is None):
-        return [Step("quality", _("The quality of the fit"), [work.worked.missing("r2")])]
-    return [] if work.problem.model.implicit else [quality.quality_step(work)]
+def design_steps(derivation: MethodDerivation) -> list[Step]:
+    return [matrices.design_step(derivation, derivation.rows)] if derivation.rows else []
+
+
+def normal_steps(derivation: MethodDerivation) -> list[Step]:
+    if derivation.by_means:
+        return []
+    if derivation.shows("design") and derivation.method != "calculus":
+        return [matrices.products_step(derivation)]
+    return [normal_step(derivation)]
+
+
+def mean_steps(derivation: MethodDerivation) -> list[Step]:
+    return [] if derivation.by_means else derivation.preparation_and_solution[:1]
+
+
+def orthogonalisation_steps(derivation: MethodDerivation) -> list[Step]:
+    return derivation.preparation_and_solution[:1]
+
+
+def solution_steps(derivation: MethodDerivation) -> list[Step]:
+    if derivation.by_means:
+        steps = means_steps(derivation.by_means)
+        skips_equations = (
+            derivation.method == "centered" and len(derivation.unknowns) == 2 and not derivation.shows("rss")
+        )
+        return steps[1:] if skips_equations else steps
+    if derivation.method in ("centered", "qr"):
+        return derivation.preparation_and_solution[1:]
+    if derivation.method == "moments":
+        return [moments_step(derivation)]
+    if derivation.method == "matrix":
+        return [matrices.inverse_step(derivation)]
+    return [cramer_step(derivation) if derivation.method == "cramer" else elimination_step(derivation)]
+
+
+def minimum_steps(derivation: MethodDerivation) -> list[Step]:
+    return [convexity_step() if derivation.by_means else minimum_step(derivation)]
+
+
+def answer_steps(derivation: MethodDerivation) -> list[Step]:
+    if not derivation.shows("rss") and any(map(derivation.shows, ("projection", "correlation", "residuals"))):
+        return [answer_step(derivation, [])]  # the least value is found there
+    derivation.worked.mark("rss")
+    return [
+        answer_step(
+            derivation,
+            derivation.given.least_value(bool(derivation.by_means))
+            if derivation.given
+            else least_value(derivation),
+        )
+    ]
+
+
+def residual_steps(derivation: MethodDerivation) -> list[Step]:
+    if not derivation.has_variation:
+        return partial_variation(derivation)
+    return [
+        variation.residual_step(derivation)
+        if derivation.problem.model.implicit
+        else variation.variation_step(derivation)
+    ]
+
+
+def quality_steps(derivation: MethodDerivation) -> list[Step]:
+    problem = derivation.problem
+    if problem.over or problem.is_system:
+        return [quality.norm_step(derivation)]
+    if not derivation.has_variation and (
+        not derivation.stats["r2"].defined or derivation.stats.general is None
+    ):
+        return [Step("quality", _("The quality of the fit"), [derivation.worked.missing("r2")])]
+    return [] if problem.model.implicit else [quality.quality_step(derivation)]

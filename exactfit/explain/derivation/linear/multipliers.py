@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import sympy
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.linear.notation import LinearNotation
 from exactfit.explain.derivation.notation import braced
 from exactfit.explain.signs import RSS
@@ -30,15 +30,19 @@ def bordered(
 class Multipliers:
     """One for each constraint that does not follow from those before it."""
 
-    def __init__(self, notation: LinearNotation, constraints: Sequence[Constraint], figures: Figures) -> None:
+    def __init__(
+        self, notation: LinearNotation, constraints: Sequence[Constraint], formatter: Formatter
+    ) -> None:
         self.notation = notation
         independent = ValueMatrix.of([each.row for each in constraints]).T.reduced()[1] if constraints else []
         self.constraints = [constraints[place] for place in independent]
-        self.numbers = [place + 1 for place in independent]
+        self.constraint_numbers = [place + 1 for place in independent]
         self.needless = [each for each in constraints if each not in self.constraints]
-        self.rows = [figures.alike([*each.row, each.value]) for each in self.constraints]
+        self.rows = [formatter.alike([*each.row, each.value]) for each in self.constraints]
         letter = notation.symbol("λ", "μ", "ν")
-        self.names = [letter] if len(self.rows) == 1 else [f.sub(letter, number) for number in self.numbers]
+        self.names = (
+            [letter] if len(self.rows) == 1 else [f.sub(letter, number) for number in self.constraint_numbers]
+        )
         self.function = notation.symbol("L", "Λ", "Φ") if self.rows else RSS
         # Δ is the statistic `delta`, which the constraints' rows and columns have no part in.
         spare = notation.symbol("K", "T") if notation.dummies else notation.symbol("D", "K", "T")
@@ -50,7 +54,7 @@ class Multipliers:
     def equations(self) -> list[Chain]:
         return [chain(self._side(row), row[-1]) for row in self.rows]
 
-    def pull(self, place: int, factor: int = 1) -> list[f.Formula]:
+    def terms_for(self, place: int, factor: int = 1) -> list[f.Formula]:
         """What the multipliers add to the equation of one coefficient."""
         pairs = ((row[place], name) for row, name in zip(self.rows, self.names, strict=True))
         return [

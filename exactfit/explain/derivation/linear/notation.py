@@ -13,7 +13,7 @@ from exactfit.estimators.linear.rss import Monomial, gradient, normal_equations
 from exactfit.explain import formulas as f
 from exactfit.explain.courses import NO_COURSE, Course
 from exactfit.explain.derivation.letters import numbered
-from exactfit.explain.derivation.notation import Notation, Term, abridged, cut_grid, places
+from exactfit.explain.derivation.notation import Notation, Term, abridged, cut_grid, printed_places
 from exactfit.problem.problem import Problem
 from exactfit.syntax.nodes import Numeral
 from exactfit.syntax.printing import signed_factors
@@ -100,7 +100,7 @@ class LinearNotation(Notation):
     @property
     def augmented(self) -> list[list[f.Formula]]:
         """The normal equations as a matrix of named sums; of a large one, the corners."""
-        shown = places(len(self.terms))
+        shown = printed_places(len(self.terms))
         return cut_grid(self.entry, shown, [*shown, len(self.terms)], f.DOTS)
 
     def _sum_in(self, monomial: Monomial) -> tuple[bool, f.Formula]:
@@ -160,7 +160,7 @@ class LinearNotation(Notation):
             counted = total.has(self.count) and not isinstance(total, f.Label)
             return f.signed(negative, f.times(total, unknown) if counted else f.times(unknown, total))
 
-        return [f.DOTS if column is None else part(column) for column in places(len(self.terms))]
+        return [f.DOTS if column is None else part(column) for column in printed_places(len(self.terms))]
 
 
 def multiple(unknown: f.Formula, size: f.Formula) -> f.Formula:

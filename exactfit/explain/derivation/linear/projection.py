@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.answer import is_zero
-from exactfit.explain.derivation.linear.matrices import Letters, columns, shown_rows
+from exactfit.explain.derivation.linear.matrices import MatrixLetters, columns, shown_rows
 from exactfit.explain.derivation.linear.solution import LinearDerivation
-from exactfit.explain.derivation.notation import abridged, places
+from exactfit.explain.derivation.notation import abridged, printed_places
 from exactfit.explain.steps import Block, Chain, Paragraph, Step, chain, paragraph
 from exactfit.i18n import _
 from exactfit.numbers.value import Value, total
@@ -14,11 +14,15 @@ from exactfit.numbers.value import Value, total
 _MOST_MULTIPLIED = 6  # rows of a product that is written out
 
 
-def projection_steps(work: LinearDerivation) -> list[Step]:
-    rows, notation, letters, figures = work.rows, work.notation, Letters.of(work.notation), work.figures
+def projection_steps(derivation: LinearDerivation) -> list[Step]:
+    fit = derivation.fit
+    rows = derivation.rows
+    notation = derivation.notation
+    letters = MatrixLetters.of(notation)
+    formatter = derivation.formatter
     assert rows is not None
     p, e = (f.bold(name) for name in "pe")
-    shown, solution = shown_rows(rows), work.fit.particular
+    shown, solution = shown_rows(rows), fit.particular
     observed = {row: rows.value(notation.target.expr, row) for row in shown if row is not None}
     fitted = {
         row: total(
@@ -29,12 +33,12 @@ def projection_steps(work: LinearDerivation) -> list[Step]:
     errors = {row: observed[row] - fitted[row] for row in observed}
 
     def vector(values: dict[int, Value]) -> f.Formula:
-        return f.column(figures.alike(None if row is None else values[row] for row in shown))
+        return f.column(formatter.alike(None if row is None else values[row] for row in shown))
 
     written = rows.n <= _MOST_MULTIPLIED and len(solution) <= _MOST_MULTIPLIED // 2
-    design = columns(work, rows, abridged(notation.terms, None))
-    products = [f.product(design, f.column(figures.alike(solution)))] if written else []
-    gaps = [f.difference(columns(work, rows, [notation.target]), vector(fitted))] if written else []
+    design = columns(derivation, rows, abridged(notation.terms, None))
+    products = [f.product(design, f.column(formatter.alike(solution)))] if written else []
+    gaps = [f.difference(columns(derivation, rows, [notation.target]), vector(fitted))] if written else []
     sentence = _(
         "The projection of {side} on the column space of {design} is",
         side=letters.observed,
@@ -47,32 +51,34 @@ def projection_steps(work: LinearDerivation) -> list[Step]:
         Paragraph(_("The error is")),
         chain(e, f.difference(letters.observed, p), *gaps, vector(errors)),
         Paragraph(_("It is orthogonal to every column of {design}:", design=letters.design)),
-        _orthogonality(work, letters, e, vector(errors) if written and not notation.weighted else None),
+        _orthogonality(derivation, letters, e, vector(errors) if written and not notation.weighted else None),
         Paragraph(_("Its length, the least-squares error, is")),
-        figures.with_roots().worked(
-            f.Norm(e),
-            f.root(letters.dot(e, e)),
-            f.root(figures.one(work.fit.rss)),
-            result=work.fit.rss.sqrt(),
+        formatter.with_roots().calculation(
+            f.Norm(e), f.root(letters.dot(e, e)), f.root(formatter.one(fit.rss)), result=fit.rss.sqrt()
         ),
     ]
     return [Step("projection", _("The projection and the error"), blocks)]
 
 
-def _orthogonality(work: LinearDerivation, letters: Letters, e: f.Formula, errors: f.Formula | None) -> Chain:
+def _orthogonality(
+    derivation: LinearDerivation, letters: MatrixLetters, e: f.Formula, errors: f.Formula | None
+) -> Chain:
     """Aᵀe is computed, as Aᵀb − AᵀA·x̂, and not assumed."""
-    assert work.rows is not None
+    assert derivation.rows is not None
 
     def entry(row: int) -> f.Formula:
-        *numbers, right = work.augmented[row]
-        gap = right - total(number * value for number, value in zip(numbers, work.solution, strict=True))
-        return work.figures.one(Value.of(0) if is_zero(gap) else gap)
+        *numbers, right = derivation.augmented[row]
+        gap = right - total(
+            number * value for number, value in zip(numbers, derivation.solution, strict=True)
+        )
+        return derivation.formatter.one(Value.of(0) if is_zero(gap) else gap)
 
     steps = []
     if errors is not None:
         values = [
-            [work.rows.value(term.expr, row) for row in range(work.rows.n)] for term in work.notation.terms
+            [derivation.rows.value(term.expr, row) for row in range(derivation.rows.n)]
+            for term in derivation.notation.terms
         ]
-        steps = [f.product(f.Matrix(*work.figures.grid(values)), errors)]
-    zeros = f.column(f.DOTS if row is None else entry(row) for row in places(work.size))
+        steps = [f.product(f.Matrix(*derivation.formatter.grid(values)), errors)]
+    zeros = f.column(f.DOTS if row is None else entry(row) for row in printed_places(derivation.size))
     return chain(letters.dot(letters.design, e), *steps, zeros)

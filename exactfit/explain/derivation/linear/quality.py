@@ -6,9 +6,7 @@ import sympy
 
 from exactfit.explain import formulas as f
 from exactfit.explain import remarks
-from exactfit.explain.derivation.linear.normal import (
-    as_argument,
-)
+from exactfit.explain.derivation.linear.normal import as_argument
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.linear.variation import Squares, counted_error, row_error
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS
@@ -26,34 +24,35 @@ from exactfit.stats.selection import affords_residuals, error_grade, error_name,
 _PROSE_DIGITS = 3
 
 
-def norm_step(work: LinearDerivation) -> Step:
-    length = work.worked.figures.worked(
-        f.root(RSS), f.root(work.worked.number("rss")), result=work.fit.rss.sqrt()
+def norm_step(derivation: LinearDerivation) -> Step:
+    length = derivation.worked.formatter.calculation(
+        f.root(RSS), f.root(derivation.worked.number("rss")), result=derivation.fit.rss.sqrt()
     )
     return Step("quality", _("The size of the error"), [Paragraph(_("The norm of the residual is")), length])
 
 
-def quality_step(work: LinearDerivation) -> Step:
+def quality_step(derivation: LinearDerivation) -> Step:
     blocks = [
-        *determination(work),
-        *_correlation(work),
-        *_original_scale(work),
-        *approximation_error(work),
-        *elasticity_blocks(work),
+        *determination(derivation),
+        *_correlation(derivation),
+        *_original_scale(derivation),
+        *approximation_error(derivation),
+        *elasticity_blocks(derivation),
     ]
     return Step("quality", _("The quality of the fit"), blocks)
 
 
-def elasticity_blocks(work: LinearDerivation) -> list[Block]:
+def elasticity_blocks(derivation: LinearDerivation) -> list[Block]:
+    problem = derivation.problem
     variables = [
         name
-        for name in work.problem.model.regressors
-        if sympy.Symbol(name) in work.problem.model.right.expr.free_symbols
-        and not is_calendar(work.problem, sympy.Symbol(name))
+        for name in problem.model.regressors
+        if sympy.Symbol(name) in problem.model.right.expr.free_symbols
+        and not is_calendar(problem, sympy.Symbol(name))
     ]
-    if not (work.rows or work.problem.given) or len(variables) > MOST_UNKNOWNS:
+    if not (derivation.rows or problem.given) or len(variables) > MOST_UNKNOWNS:
         return []
-    return [block for name in variables for block in _elasticity(work, name)]
+    return [block for name in variables for block in _elasticity(derivation, name)]
 
 
 def percent(value: Value) -> f.Formula:
@@ -65,18 +64,18 @@ def percent(value: Value) -> f.Formula:
     return f.Percent(number)
 
 
-def explained(work: LinearDerivation) -> list[Message]:
+def explained(derivation: LinearDerivation) -> list[Message]:
     """What R² means."""
-    stats = work.stats
-    sentences = remarks.convention_remarks(stats)[-1:] if not work.fit.contains_null_model else []
+    stats = derivation.stats
+    sentences = remarks.convention_remarks(stats)[-1:] if not derivation.fit.contains_null_model else []
     if stats["r2"].sign() in (0, 1):
         fields = {
             "share": percent(stats["r2"] * 100),
-            "response": work.notation.response.signed_meaning,
+            "response": derivation.notation.response.signed_meaning,
         }
         sentences.append(
             _("The model explains {share} of the variation of {response}.", **fields)
-            if work.fit.has_constant
+            if derivation.fit.has_constant
             else _("The model explains {share} of the sum of the squares of {response}.", **fields)
         )
     elif stats["r2"].sign() == -1:
@@ -84,45 +83,49 @@ def explained(work: LinearDerivation) -> list[Message]:
     return sentences if stats["r2"].defined else []
 
 
-def determination(work: LinearDerivation) -> list[Block]:
-    stats = work.stats
+def determination(derivation: LinearDerivation) -> list[Block]:
+    stats = derivation.stats
     blocks = [
-        *work.worked.introduced(_("The coefficient of determination is"), "r2"),
-        *paragraph(explained(work)),
+        *derivation.worked.introduced(_("The coefficient of determination is"), "r2"),
+        *paragraph(explained(derivation)),
     ]
-    if stats["adj_r2"].defined and work.fit.estimated > 2:
-        blocks += work.worked.introduced(_("Adjusted for the number of parameters, it is"), "adj_r2")
+    if stats["adj_r2"].defined and derivation.fit.estimated > 2:
+        blocks += derivation.worked.introduced(_("Adjusted for the number of parameters, it is"), "adj_r2")
     return blocks
 
 
-def _correlation(work: LinearDerivation) -> list[Block]:
-    notation, place, name = work.notation, sole_slope(work.stats), refer("r")
+def _correlation(derivation: LinearDerivation) -> list[Block]:
+    stats, problem, worked = derivation.stats, derivation.problem, derivation.worked
+    notation, place, name = derivation.notation, sole_slope(stats), refer("r")
     known: list[Block] = []
-    given = work.problem.given
-    has_sums = work.rows or (given and given.moments.is_plain and not work.fit.numbers.from_symbols)
-    if place is not None and has_sums and not notation.weighted and not work.problem.comparisons:
+    given = problem.given
+    has_sums = derivation.rows or (
+        given and given.moments.is_plain and not derivation.fit.numbers.from_symbols
+    )
+    if place is not None and has_sums and not notation.weighted and not problem.comparisons:
         term, response = notation.terms[place], notation.response
         y = DataFormula(response.expr, response.shown)
         name, squares = refer("corr", as_argument(term), y), refer("sxy", y, y)
-        if work.worked.has("tss") and work.stats["r2"].defined and not work.worked.has(squares):
-            known = [work.worked.stated(squares, work.worked.sign("tss"))]
-    value = work.stats[name]
-    if not work.stats["r2"].defined:
+        if worked.has("tss") and stats["r2"].defined and not worked.has(squares):
+            known = [worked.stated(squares, worked.sign("tss"))]
+    value = stats[name]
+    if not stats["r2"].defined:
         return []
     if place is None:
-        blocks = work.worked.introduced(
+        blocks = worked.introduced(
             _("The multiple correlation coefficient is")
-            if len(work.problem.model.regressors) > 1
+            if len(problem.model.regressors) > 1
             else _("The index of correlation is"),
             name,
         )
-        if not work.fit.has_constant:  # measured from zero, it is near 1 for any y that is far from zero
+        # Measured from zero, it is near 1 for any y that is far from zero.
+        if not derivation.fit.has_constant:
             return blocks
         sentence = _("On the Chaddock scale the relation is {strength}.", strength=remarks.strength(value))
         if not notation.response.expr.is_Symbol:
             sentence = _("{verdict} It is measured for {y}.", verdict=sentence, y=notation.response.shown)
     else:
-        blocks = work.worked.introduced(_("For the coefficient of correlation we find"), name)
+        blocks = worked.introduced(_("For the coefficient of correlation we find"), name)
         blocks[1:1] = known
         sentence = linear_relation(value, notation.terms[place].size, notation.response.shown)
     return [*blocks, *([Paragraph(sentence)] if value.sign() is not None else [])]
@@ -142,8 +145,8 @@ def linear_relation(r: Value, x: f.Formula, y: f.Formula) -> Message:
     }.get(r.sign() or 0, _("There is no linear relation between {x} and {y}.", **fields))
 
 
-def _original_scale(work: LinearDerivation) -> list[Block]:
-    stats = work.stats
+def _original_scale(derivation: LinearDerivation) -> list[Block]:
+    stats = derivation.stats
     if not (has_original_scale(stats) and affords_residuals(stats) and stats["r2_original"].defined):
         return []
     y = on_own_scale(stats)[0]
@@ -153,50 +156,51 @@ def _original_scale(work: LinearDerivation) -> list[Block]:
         rss=RSS,
     )
     names = [name for name in ("r2_original", "r_original") if stats[name].defined]
-    return work.worked.introduced(sentence, *names)
+    return derivation.worked.introduced(sentence, *names)
 
 
-def approximation_error(work: LinearDerivation) -> list[Block]:
-    stats, notation = work.stats, work.notation
+def approximation_error(derivation: LinearDerivation) -> list[Block]:
+    stats, notation, worked = derivation.stats, derivation.notation, derivation.worked
     if not affords_residuals(stats) or stats["rss"].from_symbols:
         return []
     name, y = error_name(stats), on_own_scale(stats)[0]
     if name == "mape":
-        actual, gap = notation.in_row(work.problem.model.left.typed), Squares(work).gap
-        work.worked.mark("sum_ape")
+        actual, gap = notation.in_row(derivation.problem.model.left.typed), Squares(derivation).gap
+        worked.mark("sum_ape")
     else:
         actual = notation.in_row(y)
         gap = f.difference(actual, f.sub(f.hat(y), notation.index))
     relative = f.absolute(f.quotient(gap, actual))
-    error = chain(row_error(work), f.product(relative, f.Percent(100)))
-    blocks = work.worked.introduced(_("With {error}, the mean approximation error is", error=error), name)
+    error = chain(row_error(derivation), f.product(relative, f.Percent(100)))
+    blocks = worked.introduced(_("With {error}, the mean approximation error is", error=error), name)
     if name != "mape" and stats[name].defined:
-        total = work.worked.figures.decimal(stats[name] * stats["n"])
+        total = worked.formatter.decimal(stats[name] * stats["n"])
         steps = (
-            f.quotient(f.sigma(counted_error(work)), work.worked.sign("n")),
-            f.quotient(total, work.worked.number("n")),
+            f.quotient(f.sigma(counted_error(derivation)), worked.sign("n")),
+            f.quotient(total, worked.number("n")),
         )
-        blocks[-1] = work.worked.stated(name, *steps)
+        blocks[-1] = worked.stated(name, *steps)
     grade = error_grade(stats)
     sentences = remarks.error_caveats(stats) if grade is None else [remarks.error_conclusion(grade)]
     return [*blocks, *map(Paragraph, sentences)]
 
 
-def _elasticity(work: LinearDerivation, name: str) -> list[Block]:
-    stats, model, x = work.stats, work.problem.model, sympy.Symbol(name)
+def _elasticity(derivation: LinearDerivation, name: str) -> list[Block]:
+    notation, worked = derivation.notation, derivation.worked
+    stats, model, x = derivation.stats, derivation.problem.model, sympy.Symbol(name)
     key = refer("elasticity", x)
     if not stats[key].defined:
-        return [work.worked.missing(key)]
+        return [worked.missing(key)]
     y, curve = on_own_scale(stats, model.right.expr)
-    if curve == model.right.expr and not work.notation.form.transformed:
-        formula = f.quotient(work.notation.tidy(sympy.expand_mul(x * curve.diff(x))), model.right.typed)
+    if curve == model.right.expr and not notation.form.transformed:
+        formula = f.quotient(notation.tidy(sympy.expand_mul(x * curve.diff(x))), model.right.typed)
     else:
-        formula = work.notation.tidy(sympy.factor(sympy.powsimp(x * curve.diff(x) / curve)))
+        formula = notation.tidy(sympy.factor(sympy.powsimp(x * curve.diff(x) / curve)))
     point = means(stats)
     steps = []
-    if (numbers := work.worked.parameters()) and all(mean.defined for mean in point.values()):
-        numbers |= work.figures.decimal_by_sign(point)
-        numbers |= work.worked.constants
+    if (numbers := worked.parameters()) and all(mean.defined for mean in point.values()):
+        numbers |= derivation.formatter.decimal_by_sign(point)
+        numbers |= worked.constants
         steps = [
             f.replaced(formula, {symbol: f.bar(symbol) for symbol in point}),
             f.substituted(formula, numbers),
@@ -204,7 +208,7 @@ def _elasticity(work: LinearDerivation, name: str) -> list[Block]:
     rule = f.product(f.partial(f.hat(y), x), f.quotient(f.bar(x), f.hat(y)))
     blocks: list[Block] = [
         Paragraph(_("The elasticity with respect to {x}, at the means, is", x=x)),
-        work.worked.stated(key, rule, *steps),
+        worked.stated(key, rule, *steps),
     ]
     fields = {"x": x, "y": f.ordered(y), "one": f.Percent(1), "change": percent(abs(stats[key]))}
     # A percentage of a negative number would turn "grows" into "falls".

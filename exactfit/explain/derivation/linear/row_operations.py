@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from exactfit.explain import formulas as f
 from exactfit.explain.calculator import Digits, Line, length, needed_digits
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.numbers.value import Value
 from exactfit.syntax.nodes import Numeral
 
@@ -45,7 +45,7 @@ class Stage:
     rows: list[list[Value]]
 
 
-class Printed(NamedTuple):
+class PrintedStage(NamedTuple):
     stage: Stage
     factors: dict[int, f.Formula]  # the size of each move's multiple
     rows: Grid
@@ -54,7 +54,7 @@ class Printed(NamedTuple):
 def eliminated(
     augmented: Sequence[list[Value]],
     free: Sequence[int],
-    clearing: Figures | None = None,
+    clearing: Formatter | None = None,
     backwards: bool = False,
 ) -> list[Stage]:
     """`backwards` starts from the last unknown. With `clearing`, moves clear their fractions.
@@ -85,11 +85,11 @@ def eliminated(
     return stages
 
 
-def _move(figures: Figures | None, ratio: Value) -> Move:
+def _move(formatter: Formatter | None, ratio: Value) -> Move:
     """A book takes 3 times one equation from 5 times another, sooner than 3/5 times it."""
-    if figures is None:
+    if formatter is None:
         return Move(1, ratio)
-    shown = figures.one(ratio)
+    shown = formatter.one(ratio)
     fraction = shown if shown.is_Rational else ratio.known
     if isinstance(shown, Numeral) or fraction is None or fraction.q > _LARGEST_SCALE:
         return Move(1, ratio)
@@ -105,15 +105,15 @@ def isolated(right: f.Formula, known: Sequence[f.Formula], pivot: f.Formula) -> 
 
 
 def printed(
-    first: Grid, stages: Sequence[Stage], solution: Sequence[Value], figures: Figures
-) -> tuple[Grid, list[Printed]]:
+    first: Grid, stages: Sequence[Stage], solution: Sequence[Value], formatter: Formatter
+) -> tuple[Grid, list[PrintedStage]]:
     """The first system and the stages. Each repeats from the one before, and `solution` from the last.
 
     A stage asks digits of those before it, and a row that it leaves alone keeps them, hence the passes.
     """
-    grids = [first, *(figures.grid(stage.rows) for stage in stages)]
-    factors = [{row: figures.one(move.size) for row, move in stage.moves.items()} for stage in stages]
-    results = found = list(map(figures.one, solution))  # `found` goes into later lines, and may grow
+    grids = [first, *(formatter.grid(stage.rows) for stage in stages)]
+    factors = [{row: formatter.one(move.size) for row, move in stage.moves.items()} for stage in stages]
+    results = found = list(map(formatter.one, solution))  # `found` goes into later lines, and may grow
     settled = None
     while grids != settled:
         for number, stage in enumerate(stages):
@@ -126,7 +126,7 @@ def printed(
             longer = needed_digits(_moving(before, grids[number + 1], stage, factors[number]))
             factors[number] = {row: longer.get(each, each) for row, each in factors[number].items()}
             grids[number] = _exchanged(_lengthened(before, longer), stage)
-    return grids[0], list(map(Printed, stages, factors, grids[1:]))
+    return grids[0], list(map(PrintedStage, stages, factors, grids[1:]))
 
 
 def _solving(rows: Grid, found: Sequence[f.Formula], results: Sequence[f.Formula]) -> Iterator[Line]:

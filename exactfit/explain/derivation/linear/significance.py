@@ -20,41 +20,40 @@ _ALTERNATIVE = f.sub("H", 1)
 _P_DIGITS, _MOST_P_DIGITS = 3, 30
 
 
-def hypothesis_steps(work: LinearDerivation) -> list[Step]:
-    if (instead := untestable(work, "significance")) is not None:
+def hypothesis_steps(derivation: LinearDerivation) -> list[Step]:
+    notation = derivation.notation
+    if (instead := untestable(derivation, "significance")) is not None:
         return instead
-    if len(work.notation.unknowns) > MOST_UNKNOWNS:
-        return [*_overall(work), *t_test_steps(work)]
-    line, worked = simple_line(work), work.worked
-    names = [name for name in work.notation.unknowns if work.stats["t", name.name].defined]
+    if len(notation.unknowns) > MOST_UNKNOWNS:
+        return [*_overall(derivation), *t_test_steps(derivation)]
+    line, worked = simple_line(derivation), derivation.worked
+    names = [name for name in notation.unknowns if derivation.stats["t", name.name].defined]
     if not names:
-        return t_test_steps(work)
+        return t_test_steps(derivation)
     assumptions = _(
         "The tests assume independent, normal errors with the same variance for all observations."
     )
-    if work.notation.weight.expr not in (1, work.problem.count):
+    if notation.weight.expr not in (1, derivation.problem.count):
         assumptions = _(
             "The tests assume independent, normal errors whose variances are inverse to the weights."
         )
-    overall = _overall(work)
-    blocks = _line_errors(work, line) if line else _errors(work, names)
+    overall = _overall(derivation)
+    blocks = _line_errors(derivation, line) if line else _errors(derivation, names)
     legend = _(
         "In the population, {names} are {parameters}.",
         names=listed(names),
-        parameters=listed(population(work, name.name) for name in names),
+        parameters=listed(population(derivation, name.name) for name in names),
     )
     if len(names) == 1:
         legend = _(
             "In the population, {name} is {parameter}.",
             name=names[0],
-            parameter=population(work, names[0].name),
+            parameter=population(derivation, names[0].name),
         )
     first = [legend, assumptions]
-    slopes = [
-        name for name, term in zip(work.notation.unknowns, work.notation.terms, strict=True) if term.expr != 1
-    ]
+    slopes = [name for name, term in zip(notation.unknowns, notation.terms, strict=True) if term.expr != 1]
     for name in [name for name in names if name in slopes] or names:
-        parameter = population(work, name.name)
+        parameter = population(derivation, name.name)
         opening = _(
             "We test {null} against {alternative}:",
             null=chain(NULL_HYPOTHESIS, ":", parameter, 0),
@@ -70,19 +69,19 @@ def hypothesis_steps(work: LinearDerivation) -> list[Step]:
         blocks += [
             *paragraph([*first, opening]),
             worked.chain(("t", name.name)),
-            *_decision(work, ("p", name.name), freedom, claim),
+            *_decision(derivation, ("p", name.name), freedom, claim),
         ]
         first = []
     title = _("The test of the slope") if line else _("The significance of the coefficients")
     return [*overall, Step("significance", title, blocks)]
 
 
-def _overall(work: LinearDerivation) -> list[Step]:
+def _overall(derivation: LinearDerivation) -> list[Step]:
     """With one slope, F would only repeat its t."""
-    stats, worked = work.stats, work.worked
+    stats, worked = derivation.stats, derivation.worked
     if (
-        work.problem.model.implicit
-        or work.shows("f_test")
+        derivation.problem.model.implicit
+        or derivation.shows("f_test")
         or not stats["f"].defined
         or stats["df_model"].known == 1
     ):
@@ -98,22 +97,23 @@ def _overall(work: LinearDerivation) -> list[Step]:
         df1=stats["df_model"],
         df2=stats["df_resid"],
     )
-    claim = _("the model helps to predict {y}", y=work.notation.response.meaning)
-    blocks = [*worked.introduced(opening, "f"), *_decision(work, "p_f", freedom, claim)]
+    claim = _("the model helps to predict {y}", y=derivation.notation.response.meaning)
+    blocks = [*worked.introduced(opening, "f"), *_decision(derivation, "p_f", freedom, claim)]
     return [Step("f_test", _("The significance of the equation"), blocks)]
 
 
-def _decision(work: LinearDerivation, name: Named, lead: Message, claim: Message) -> list[Block]:
-    p, alpha = work.stats[name], work.stats["alpha"]
-    work.worked.mark(name)
+def _decision(derivation: LinearDerivation, name: Named, lead: Message, claim: Message) -> list[Block]:
+    worked = derivation.worked
+    p, alpha = derivation.stats[name], derivation.stats["alpha"]
+    worked.mark(name)
     if not p.defined or (side := (p - alpha).sign()) is None:
-        return [work.worked.missing(name)] if not p.defined else []
-    level, digits = decimals(alpha), min(_P_DIGITS, work.digits)
+        return [worked.missing(name)] if not p.defined else []
+    level, digits = decimals(alpha), min(_P_DIGITS, derivation.digits)
     while side and digits < _MOST_P_DIGITS and Decimal(p.decimal(digits)) == Decimal(alpha.decimal(digits)):
         digits += 1  # else 0.04999 would be printed as the level itself
-    sign = work.notation.symbol("p", "P")
+    sign = derivation.notation.symbol("p", "P")
     fields: dict[str, Content] = {
-        "comparison": chain(sign, "<" if side < 0 else "≥", work.worked.sign("alpha"), level),
+        "comparison": chain(sign, "<" if side < 0 else "≥", worked.sign("alpha"), level),
         "null": NULL_HYPOTHESIS,
         "claim": claim,
     }
@@ -128,11 +128,11 @@ def _decision(work: LinearDerivation, name: Named, lead: Message, claim: Message
     return paragraph([_("{lead} {value}.", lead=lead, value=chain(sign, decimals(p, digits))), verdict])
 
 
-def _errors(work: LinearDerivation, names: list[f.Formula]) -> list[Block]:
-    worked = work.worked
+def _errors(derivation: LinearDerivation, names: list[f.Formula]) -> list[Block]:
+    worked = derivation.worked
     entries = [refer("unit_cov", name.name, name.name) for name in names]
     sentence = _("The standard errors come from the diagonal of the inverse of the normal matrix:")
-    if work.fit.solution.start is not None:
+    if derivation.fit.solution.start is not None:
         sentence = _("The variances of the coefficients, in units of the residual variance, are")
     blocks = worked.residual_variance()
     if needed := worked.needs(*entries):
@@ -140,17 +140,17 @@ def _errors(work: LinearDerivation, names: list[f.Formula]) -> list[Block]:
     return [*blocks, *worked.prepared(*(("se", name.name) for name in names))]
 
 
-def _line_errors(work: LinearDerivation, line: Line) -> list[Block]:
+def _line_errors(derivation: LinearDerivation, line: Line) -> list[Block]:
     """From the sums about the means, with no matrix."""
-    stats, worked = work.stats, work.worked
+    stats, worked = derivation.stats, derivation.worked
     rss, n = worked.sign("rss"), worked.sign("n")
     values = line.about_means(stats) | worked.known("rss", "n")
     squares = f.difference(line.syy, f.quotient(f.power(line.sxy, 2), line.sxx))
     blocks: list[Block] = []
     if not worked.has("s"):
         chains = [
-            worked.stated("rss") if worked.has("rss") else worked.by("rss", squares, values),
-            worked.by("s", f.root(f.quotient(rss, f.difference(n, 2))), values),
+            worked.stated("rss") if worked.has("rss") else worked.by_formula("rss", squares, values),
+            worked.by_formula("s", f.root(f.quotient(rss, f.difference(n, 2))), values),
         ]
         sentence = _("The sum of the squared residuals and the standard error of the regression are")
         blocks = [Paragraph(sentence), Chains(chains)]

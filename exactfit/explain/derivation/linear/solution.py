@@ -11,16 +11,16 @@ import sympy
 from exactfit.estimators.linear.regression import Regression
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.base import Derivation, Presentation
-from exactfit.explain.derivation.figures import Figures
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.linear.multipliers import Multipliers, bordered
 from exactfit.explain.derivation.linear.notation import LinearNotation
-from exactfit.explain.derivation.linear.row_operations import Grid, Printed, eliminated, printed
+from exactfit.explain.derivation.linear.row_operations import Grid, PrintedStage, eliminated, printed
 from exactfit.explain.derivation.notation import (
     MOST_UNKNOWNS,
     abridged,
     braced,
     cut_grid,
-    places,
+    printed_places,
     row_equation,
 )
 from exactfit.explain.determinants import with_right_side
@@ -42,14 +42,17 @@ class LinearDerivation(Derivation):
     notation: LinearNotation
 
     def __init__(self, stats: Statistics, style: Presentation) -> None:
-        notation = LinearNotation(stats.problem, course=style.form)
+        notation = LinearNotation(stats.problem, course=style.chosen_course)
         if not stats.problem.given:  # the figures are given in the columns' own functions
-            by_means = (style.method or next(iter(style.form.methods), "")) in ("centered", "moments")
+            by_means = (style.method or next(iter(style.chosen_course.methods), "")) in (
+                "centered",
+                "moments",
+            )
             notation.substitute(in_subscripts=by_means and len(notation.terms) == 2)
         super().__init__(stats.in_notation(stats.signs, notation.letters), style, notation)
         fit = self.fit
-        self.figures = Figures(self.digits, self._decimal_data(), self._simple_sums())
-        self.multipliers = Multipliers(self.notation, fit.constraints, self.figures)
+        self.formatter = Formatter(self.digits, self._decimal_data(), self._simple_sums())
+        self.multipliers = Multipliers(self.notation, fit.constraints, self.formatter)
         self.unknowns = [*self.notation.unknowns, *self.multipliers.names]
         self.size, self.title = len(self.unknowns), self.notation.wording.title
 
@@ -60,15 +63,15 @@ class LinearDerivation(Derivation):
         return not self.problem.given or all(self.stats[key].defined for key in needed)
 
     @cached_property
-    def sum_figures(self) -> Figures:
+    def sum_formatter(self) -> Formatter:
         """For the sums: with as many more digits as solving the normal equations cancels."""
         whole = self.fit.rank == len(self.notation.terms)  # the steps use it even under constraints
         gram = self.fit.system.gram if whole else self.fit.solution.reduced_gram
         if gram.from_symbols or not 1 < gram.shape[0] <= MOST_UNKNOWNS:
-            return self.figures
+            return self.formatter
         inverse = gram.inverse()
         lost = max(float((gram[j, j] * inverse[j, j]).apply(sympy.log)) for j in range(1, gram.shape[0]))
-        return self.figures.finer(min(int(lost / math.log(10) + 0.3), _MOST_CANCELLED_DIGITS))
+        return self.formatter.finer(min(int(lost / math.log(10) + 0.3), _MOST_CANCELLED_DIGITS))
 
     def _decimal_data(self) -> bool:
         if given := self.problem.given:
@@ -111,7 +114,7 @@ class LinearDerivation(Derivation):
             *self.fit.particular,
             *(
                 (self.stats.general or self.stats)["multiplier", number]
-                for number in self.multipliers.numbers
+                for number in self.multipliers.constraint_numbers
             ),
         ]
 
@@ -134,22 +137,22 @@ class LinearDerivation(Derivation):
         return self.method == "gauss" or self.size > _MOST_WRITTEN_EQUATIONS
 
     @cached_property
-    def elimination(self) -> tuple[Grid, list[Printed]]:
+    def elimination(self) -> tuple[Grid, list[PrintedStage]]:
         """The system that it starts from, and its stages."""
         # The constant term has the smallest numbers, so it is the easiest unknown to eliminate first.
         ends_in_constant = self.notation.terms[-1].expr == 1 and not self.multipliers.names
         backwards = ends_in_constant and not (self.on_matrix or self.free_places)
-        stages = eliminated(self.augmented, self.free_places, self.figures, backwards)
+        stages = eliminated(self.augmented, self.free_places, self.formatter, backwards)
         solution = [] if self.free_places else self.solution
-        return printed(self.sum_figures.grid(self.augmented), stages, solution, self.figures)
+        return printed(self.sum_formatter.grid(self.augmented), stages, solution, self.formatter)
 
     @cached_property
-    def numbers(self) -> Grid:
+    def printed_system(self) -> Grid:
         """The augmented matrix as it is printed."""
         if self.shows_elimination:
             return self.elimination[0]
-        shown = places(self.size)
-        return self.sum_figures.grid(
+        shown = printed_places(self.size)
+        return self.sum_formatter.grid(
             cut_grid(lambda i, j: self.augmented[i][j], shown, [*shown, self.size], None)
         )
 
@@ -162,4 +165,4 @@ class LinearDerivation(Derivation):
 
     def results(self) -> list[Chain]:
         pairs = zip(self.unknowns, self.solution, strict=True)
-        return [self.figures.worked(unknown, result=value) for unknown, value in pairs]
+        return [self.formatter.calculation(unknown, result=value) for unknown, value in pairs]

@@ -31,8 +31,8 @@ _LONGEST_NAME = 3
 class Squares:
     """(y − ŷ)² and (y − ȳ)² in one row, on the scale that was fitted, with the weight."""
 
-    def __init__(self, work: LinearDerivation) -> None:
-        notation, left = work.notation, work.problem.model.left.typed
+    def __init__(self, derivation: LinearDerivation) -> None:
+        notation, left = derivation.notation, derivation.problem.model.left.typed
         response = notation.response.shown
         self.fitted = f.sub(f.hat(left), notation.index) if left.is_Symbol else f.hat(notation.in_row(left))
         actual = notation.in_row(response)
@@ -46,22 +46,25 @@ class Squares:
             self.short_gap = notation.in_row(notation.error)
             self.residual = f.replaced(self.residual, {self.gap: self.short_gap})
         self.deviation = notation.weighted_square(
-            f.difference(actual, f.bar(response)) if work.fit.has_constant else actual
+            f.difference(actual, f.bar(response)) if derivation.fit.has_constant else actual
         )
 
 
-def residual_step(work: LinearDerivation) -> Step:
+def residual_step(derivation: LinearDerivation) -> Step:
     """For an equation with no response, which has no variation to explain."""
-    notation = work.notation
+    notation, stats = derivation.notation, derivation.stats
     blocks: list[Block] = []
-    if work.rows:
+    if derivation.rows:
         error = notation.in_row(notation.error)
-        residuals = [work.stats["residual", work.ordinal(row)] for row in work.printed_rows]
-        squares = [w * e**2 for w, e in zip(cells(work, work.rows, notation.weight), residuals, strict=True)]
+        residuals = [stats["residual", derivation.ordinal(row)] for row in derivation.printed_rows]
+        squares = [
+            w * e**2
+            for w, e in zip(cells(derivation, derivation.rows, notation.weight), residuals, strict=True)
+        ]
         columns = [
-            *data_columns(work, work.rows),
+            *data_columns(derivation, derivation.rows),
             TableColumn(error, residuals),
-            TableColumn(notation.weighted_square(error), squares, work.stats["rss"]),
+            TableColumn(notation.weighted_square(error), squares, stats["rss"]),
         ]
         blocks = [
             Paragraph(
@@ -70,25 +73,26 @@ def residual_step(work: LinearDerivation) -> Step:
                     residuals=chain(error, notation.in_row(notation.residual)),
                 )
             ),
-            table(work, _("The residuals"), columns, work.worked.figures),
+            table(derivation, _("The residuals"), columns, derivation.worked.formatter),
         ]
-    sentences = [_("With no response there is no R² and no F test."), *remarks.convention_remarks(work.stats)]
+    sentences = [_("With no response there is no R² and no F test."), *remarks.convention_remarks(stats)]
     return Step("residuals", _("The residuals"), [*blocks, Paragraph(joined(sentences, " "))])
 
 
-def variation_step(work: LinearDerivation) -> Step:
-    squares, notation = Squares(work), work.notation
+def variation_step(derivation: LinearDerivation) -> Step:
+    worked = derivation.worked
+    squares, notation = Squares(derivation), derivation.notation
     blocks: list[Block] = []
-    if work.rows:
+    if derivation.rows:
         sentence = _(
             "We tabulate the fitted values, the residuals {residuals} and the errors.",
             residuals=chain(squares.short_gap, squares.gap),
         )
-        blocks += [Paragraph(sentence), _residuals(work, work.rows, squares)]
-    if work.fit.has_constant:
+        blocks += [Paragraph(sentence), _residuals(derivation, derivation.rows, squares)]
+    if derivation.fit.has_constant:
         mean = chain(
             f.bar(notation.response.shown),
-            work.worked.figures.decimal(weighted_mean(work.stats, notation.response.expr)),
+            worked.formatter.decimal(weighted_mean(derivation.stats, notation.response.expr)),
         )
         sentence = _("With the mean {mean}, the residual, total and explained sums of squares are", mean=mean)
     else:
@@ -98,17 +102,19 @@ def variation_step(work: LinearDerivation) -> Step:
         )
     blocks += [
         Paragraph(sentence),
-        sums_of_squares(work),
-        *work.worked.in_full("ess"),
-        *degrees_of_freedom(work.worked),
+        sums_of_squares(derivation),
+        *worked.in_full("ess"),
+        *degrees_of_freedom(worked),
     ]
     return Step("residuals", _("Residuals and sums of squares"), blocks)
 
 
-def sums_of_squares(work: LinearDerivation) -> Chains:
-    squares = Squares(work)
+def sums_of_squares(derivation: LinearDerivation) -> Chains:
+    squares = Squares(derivation)
     summands = {"rss": squares.residual, "tss": squares.deviation}
-    return Chains([work.worked.stated(key, work.notation.sigma(each)) for key, each in summands.items()])
+    return Chains(
+        [derivation.worked.stated(key, derivation.notation.sigma(each)) for key, each in summands.items()]
+    )
 
 
 def degrees_of_freedom(worked: WorkedStatistics) -> list[Block]:
@@ -120,27 +126,28 @@ def degrees_of_freedom(worked: WorkedStatistics) -> list[Block]:
     return [Paragraph(sentence), Chains(worked.needs("df_resid", "df_total", "df_model"))]
 
 
-def _residuals(work: LinearDerivation, rows: Rows, squares: Squares) -> Block:
-    stats, notation, form = work.stats, work.notation, work.notation.form
-    places = work.printed_rows
+def _residuals(derivation: LinearDerivation, rows: Rows, squares: Squares) -> Block:
+    problem, fit = derivation.problem, derivation.fit
+    stats, notation, form = derivation.stats, derivation.notation, derivation.notation.form
+    places = derivation.printed_rows
 
     def of_rows(head: f.Formula, key: str, total: Value | None) -> TableColumn:
-        return TableColumn(head, [stats[key, work.ordinal(row)] for row in places], total)
+        return TableColumn(head, [stats[key, derivation.ordinal(row)] for row in places], total)
 
-    left = Term.of(work.problem.model.left.expr, work.problem.model.left.typed)
-    variables = data_terms(work, rows)
+    left = Term.of(problem.model.left.expr, problem.model.left.typed)
+    variables = data_terms(derivation, rows)
     given = {term.shown: term for term in [*(variables if len(variables) <= MOST_UNKNOWNS else []), left]}
-    data = [data_column(work, rows, notation.in_row(name), term) for name, term in given.items()]
-    if counts := work.problem.counts:
-        data.append(data_column(work, rows, notation.in_row(counts.expr), Term.of(counts.expr)))
-    balanced = work.fit.fits_constant and not notation.weighted and not form.transformed
-    weights, responses = cells(work, rows, notation.weight), cells(work, rows, notation.response)
-    mean = weighted_mean(stats, form.response) if work.fit.has_constant else Value.of(0)
-    points = [{**work.fit.values, **{name: rows.value(name, row) for name in rows.columns}} for row in places]
+    data = [data_column(derivation, rows, notation.in_row(name), term) for name, term in given.items()]
+    if counts := problem.counts:
+        data.append(data_column(derivation, rows, notation.in_row(counts.expr), Term.of(counts.expr)))
+    balanced = fit.fits_constant and not notation.weighted and not form.transformed
+    weights, responses = cells(derivation, rows, notation.weight), cells(derivation, rows, notation.response)
+    mean = weighted_mean(stats, form.response) if fit.has_constant else Value.of(0)
+    points = [{**fit.values, **{name: rows.value(name, row) for name in rows.columns}} for row in places]
     lines = [value_of(form.predictor, values) for values in points]
     columns = [
         *data,
-        of_rows(squares.fitted, "fitted", work.fit.source.total(left.expr) if balanced else None),
+        of_rows(squares.fitted, "fitted", fit.source.total(left.expr) if balanced else None),
         of_rows(squares.short_gap, "residual", Value.of(0) if balanced else None),
         TableColumn(
             squares.residual,
@@ -159,20 +166,20 @@ def _residuals(work: LinearDerivation, rows: Rows, squares: Squares) -> Block:
         if y != left.expr:
             columns.append(TableColumn(f.sub(f.hat(y), notation.index), fitted, None))
         errors = [
-            100 * abs(1 - value / rows.value(y, row)) * rows.value(work.problem.count, row)
+            100 * abs(1 - value / rows.value(y, row)) * rows.value(problem.count, row)
             for value, row in zip(fitted, places, strict=True)
         ]
-        head = _("{error}, %", error=counted_error(work))
+        head = _("{error}, %", error=counted_error(derivation))
         columns.append(TableColumn(head, errors, stats[error_name(stats)] * stats["n"]))
-    return table(work, _("Fitted values and residuals"), columns, work.worked.figures)
+    return table(derivation, _("Fitted values and residuals"), columns, derivation.worked.formatter)
 
 
-def row_error(work: LinearDerivation) -> f.Formula:
+def row_error(derivation: LinearDerivation) -> f.Formula:
     """Aᵢ, marked as its mean is: the errors of y and of ln y may stand in one document."""
-    entry = refer(error_name(work.stats)).statistic
-    mark = work.stats.signs.get(entry.key, entry.sign).subscript
-    return f.sub(error_letter(work.problem), *([mark] if mark else []), work.notation.index)
+    entry = refer(error_name(derivation.stats)).statistic
+    mark = derivation.stats.signs.get(entry.key, entry.sign).subscript
+    return f.sub(error_letter(derivation.problem), *([mark] if mark else []), derivation.notation.index)
 
 
-def counted_error(work: LinearDerivation) -> f.Formula:
-    return f.times(work.notation.in_row(work.problem.count), row_error(work))
+def counted_error(derivation: LinearDerivation) -> f.Formula:
+    return f.times(derivation.notation.in_row(derivation.problem.count), row_error(derivation))

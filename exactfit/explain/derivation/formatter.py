@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import cut_grid, places
+from exactfit.explain.derivation.notation import cut_grid, printed_places
 from exactfit.explain.display import Places, decimals, exact_form, finer, numeral
 from exactfit.explain.steps import Chain, chain
 from exactfit.numbers.matrix import ValueMatrix
@@ -23,19 +23,19 @@ _FRACTION, _FRACTION_AMONG_DECIMALS, _CLOSED_FORM = 13, 5, 26  # in the units of
 
 
 @dataclass(frozen=True)
-class Figures:
+class Formatter:
     digits: int
     decimal_data: bool = True  # then 0.5 is written, and not 1/2
     closed_forms: bool = False  # irrational numbers are simple enough here to be written out
 
     @property
-    def working(self) -> int:
+    def working_digits(self) -> int:
         return max(_FEWEST_DIGITS, self.digits)
 
-    def finer(self, extra: int) -> Figures:
+    def finer(self, extra: int) -> Formatter:
         return replace(self, digits=finer(self.digits, extra))
 
-    def with_roots(self) -> Figures:
+    def with_roots(self) -> Formatter:
         """For lengths of vectors, which are worth writing as roots where the data are whole numbers."""
         return replace(self, closed_forms=self.closed_forms and not self.decimal_data)
 
@@ -62,10 +62,10 @@ class Figures:
         ending = self._ending(value)
         if ending is not None and self._is_brief(ending) and not isinstance(self.digits, Places):
             return ending
-        return decimals(value, self.working)
+        return decimals(value, self.working_digits)
 
     def _is_brief(self, ending: f.Formula) -> bool:
-        return ending.is_Integer or len(ending.name) <= self.working + _SPARE_CHARACTERS
+        return ending.is_Integer or len(ending.name) <= self.working_digits + _SPARE_CHARACTERS
 
     def _exact(self, value: Value) -> f.Formula | None:
         if value.from_symbols or not value.defined:
@@ -84,7 +84,7 @@ class Figures:
 
     def square(self, matrix: ValueMatrix) -> f.Formula:
         """Of a large matrix, the corners."""
-        shown = places(matrix.shape[0])
+        shown = printed_places(matrix.shape[0])
         return f.Matrix(*self.grid(cut_grid(lambda i, j: matrix[i, j], shown, shown, None)))
 
     def column(self, values: Sequence[Value]) -> list[f.Formula]:
@@ -98,10 +98,10 @@ class Figures:
         if not sizes or sizes[-1] not in _PLAIN_SIZES:
             return numbers
         # The largest number has all its digits, and the middle one at least three.
-        after_point = max(0, self.working - 1 - sizes[-1], 2 - sizes[len(sizes) // 2])
-        return [decimals(value, self.working, after_point) for value in values]
+        after_point = max(0, self.working_digits - 1 - sizes[-1], 2 - sizes[len(sizes) // 2])
+        return [decimals(value, self.working_digits, after_point) for value in values]
 
-    def worked(self, *steps: f.Formula, result: Value) -> Chain:
+    def calculation(self, *steps: f.Formula, result: Value) -> Chain:
         """name = formula = numbers = result, with the exact result only where the numbers were exact."""
         steps = tuple(step for step in steps if not isinstance(step, f.Given))  # that is the result itself
         exact = None if rounds(steps) else self._exact(result)
@@ -114,7 +114,7 @@ class Figures:
 
     def _ending(self, value: Value) -> f.Formula | None:
         """The value as a whole number or a decimal that ends, if it is plainly one."""
-        known, longest = value.known, max(_LONGEST_DECIMAL, self.working + 2)
+        known, longest = value.known, max(_LONGEST_DECIMAL, self.working_digits + 2)
         if known is None or known.height_bits() > 4 * longest:
             return None
         if (ending := exact_numeral(known)) is None:
