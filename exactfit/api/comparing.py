@@ -12,7 +12,7 @@ from exactfit.comparison.recommendation import recommend
 from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.explain import ranking as report
-from exactfit.explain.display import precision
+from exactfit.explain.display import DIGITS, precision
 from exactfit.explain.steps import Plot
 from exactfit.i18n import _, localised
 from exactfit.numbers.digits import checked_digits
@@ -57,7 +57,7 @@ class Comparison:
     @checked
     def summary(
         self,
-        digits: int = 6,
+        digits: int = DIGITS,
         *,
         places: int | None = None,
         plot: bool = True,

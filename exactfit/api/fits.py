@@ -12,7 +12,7 @@ from exactfit.data.dates.spellings import date_text
 from exactfit.data.options import name_list
 from exactfit.errors import OptionError
 from exactfit.estimators.linear.regression import Regression
-from exactfit.explain.display import precision
+from exactfit.explain.display import DIGITS, precision
 from exactfit.i18n import _
 from exactfit.numbers.digits import checked_digits
 from exactfit.numbers.value import Value
@@ -141,7 +141,7 @@ class Fit:
     @checked
     def summary(
         self,
-        digits: int = 6,
+        digits: int = DIGITS,
         *,
         places: int | None = None,
         stats: str | Iterable[str] = (),
@@ -162,7 +162,7 @@ class Fit:
         return Document(None, steps, inputs=self.inputs)
 
     @checked
-    def table(self, kind: str, digits: int = 6, *, places: int | None = None) -> Document:
+    def table(self, kind: str, digits: int = DIGITS, *, places: int | None = None) -> Document:
         """One table alone, such as "anova" or "influence". See docs/statistics.md."""
         from exactfit.explain.tables import table_step
 
@@ -197,7 +197,7 @@ class Fit:
         method: str | None = None,
         detail: str = "normal",
         lang: str | None = None,
-        digits: int = 6,
+        digits: int = DIGITS,
         places: int | None = None,
         predict: Any = None,
         stats: str | Iterable[str] = (),

@@ -15,6 +15,8 @@ from exactfit.problem.building import pose
 from exactfit.problem.request import Request, request_for
 from exactfit.problem.sources.chunks import KeptSums
 
+_OF_SOLVING = ("constraints", "alpha", "confidence")
+
 
 @checked
 def fit(model: Any, data: Any = None, *, lang: str | None = None, **options: Any) -> Fit:
@@ -87,9 +89,6 @@ class PartialSums:
         return f"PartialSums({self._model and self._model[0]!r}, n={self.n})"
 
 
-_OF_SOLVING = ("constraints", "alpha", "confidence")
-
-
 def sums(model: Any, chunk: Any, **options: Any) -> PartialSums:
     """The sums of one chunk of a table; `options` are those of `fit` that describe the model and the data."""
     try:
@@ -118,16 +117,10 @@ def sums(model: Any, chunk: Any, **options: Any) -> PartialSums:
         kept = KeptSums.of(source, form.basis, problem.model.negatives)
     except NoRowsError as error:  # where the rows are cut must not matter
         return PartialSums(_notes=(_("A chunk gave no observation ({why}).", why=error.message),))
-    params = [parameter.name for parameter in problem.model.parameters]
-    return PartialSums(
-        (
-            problem.model.text,
-            {
-                "params": params,
-                "weights": request.weights,
-                "sigma": request.sigma,
-                "constants": request.constants,
-            },
-        ),
-        kept,
-    )
+    of_model = {
+        "params": [parameter.name for parameter in problem.model.parameters],
+        "weights": request.weights,
+        "sigma": request.sigma,
+        "constants": request.constants,
+    }
+    return PartialSums((problem.model.text, of_model), kept)

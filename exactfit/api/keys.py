@@ -37,9 +37,9 @@ class KeyProblem:
 class KeyVerdicts(Report):
     """The verdicts on an answer key. Its document is the errata sheet."""
 
-    def __init__(self, title: str | None, marked: Sequence[JudgedProblem], inputs: Iterable[Any]) -> None:
+    def __init__(self, title: str | None, judged: Sequence[JudgedProblem], inputs: Iterable[Any]) -> None:
         super().__init__(inputs)
-        self._title, self._marked = title, marked
+        self._title, self._judged = title, judged
         self.problems = [
             KeyProblem(
                 each.id,
@@ -47,7 +47,7 @@ class KeyVerdicts(Report):
                 Verdicts(each.judgement, self.inputs) if each.judgement else None,
                 str(each.error) if each.error else None,
             )
-            for each in marked
+            for each in judged
         ]
 
     @property
@@ -58,7 +58,7 @@ class KeyVerdicts(Report):
     def count(self) -> str:
         """The closing count of problems and figures."""
         with in_language(self.lang):
-            return str(sheets.key_tally(self._marked))
+            return str(sheets.key_tally(self._judged))
 
     @checked
     def to_dict(self, digits: int = JSON_DIGITS, *, exact: bool = False) -> dict[str, Any]:
@@ -73,11 +73,11 @@ class KeyVerdicts(Report):
 
     @checked
     def document(self, digits: int = DIGITS) -> Document:
-        steps = sheets.errata_steps(self._marked, checked_digits(digits))
+        steps = sheets.errata_steps(self._judged, checked_digits(digits))
         return Document(sheets.errata_title(self._title), steps, inputs=self.inputs)
 
 
-def _judged(entry: KeyEntry, causes: bool) -> JudgedProblem:
+def _judge(entry: KeyEntry, causes: bool) -> JudgedProblem:
     source = str(entry.fields.get("source", "")) or None
     silenced = listener.set(None)  # the bar counts problems, not the steps of each
     try:
@@ -93,5 +93,5 @@ def _judged(entry: KeyEntry, causes: bool) -> JudgedProblem:
 def verify_key(path: str | os.PathLike[str], *, lang: str | None = None, causes: bool = True) -> KeyVerdicts:
     """Judge every problem of an answer key in TOML. See docs/verifying.md."""
     title, entries = read_key(path)
-    marked = [_judged(entry, causes) for entry in tracked(entries, _("Verifying"))]
-    return KeyVerdicts(title, marked, [path, *(entry.file for entry in entries if entry.file)])
+    judged = [_judge(entry, causes) for entry in tracked(entries, _("Verifying"))]
+    return KeyVerdicts(title, judged, [path, *(entry.file for entry in entries if entry.file)])

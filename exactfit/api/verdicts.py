@@ -113,6 +113,8 @@ class Verdicts(Report):
     def _public(self, verdict: Verdict) -> ClaimVerdict:
         figure, notes, stats = verdict.claim.figure, sentences.notes(verdict), self._judgement.stats
         correct = verdict.correct if verdict.verdict == "wrong" else None
+        if correct and figure.percent:
+            correct += "%"
         return ClaimVerdict(
             verdict.claim.name,
             figure.text,
@@ -121,7 +123,7 @@ class Verdicts(Report):
             Cause(verdict.cause.kind, inline(sentences.cause_text(stats, verdict)), verdict.cause.names_used)
             if verdict.cause
             else None,
-            correct and correct + "%" * figure.percent,
+            correct,
             verdict.error,
             inline(joined(notes, " ")) if notes else None,
             sentences.statistic_name(verdict),

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--detail", choices=DETAILS, default="normal", help=_("full adds the statistics, worked out")
     )
-    options.add_form(group)
+    options.add_presentation(group)
     options.add_repeatable(group, "--predict", _("a forecast; repeatable"), metavar="x=6")
     options.add_repeatable(group, "--stat", _("one more statistic to work out; repeatable"), metavar="NAME")
     group.add_argument("--fragment", action="store_true", help=_("LaTeX for \\input, with no preamble"))
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
         "detail": arguments.detail,
         "predict": arguments.predict,
         "stats": arguments.stat,
-        **options.form_of(arguments),
+        **options.presentation_of(arguments),
     }
     options.require_model(arguments)
     fit = options.fit_of(arguments) if arguments.data or arguments.over else None

@@ -46,7 +46,7 @@ def advice(words: list[str], table: CellTable) -> OptionError:
         else _("{name} (text)", name=excerpt(name))
         for name in table.headers[:_MOST_LISTED]
     )
-    columns = joined([*kinds, *["…"] * (len(table.headers) > _MOST_LISTED)])
+    columns = joined([*kinds, "…"] if len(table.headers) > _MOST_LISTED else kinds)
     if not numeric:
         return OptionError(_("The model is missing. The columns are: {columns}.", columns=columns))
     y = "y" if "y" in numeric else numeric[-1]

@@ -37,7 +37,7 @@ def add_repeatable(group: Any, flag: str, help: str, **more: Any) -> None:
     group.add_argument(flag, action="append", default=[], help=help, **more)
 
 
-def add_form(group: Any) -> None:
+def add_presentation(group: Any) -> None:
     """The options that shape a worked solution."""
     group.add_argument("--course", choices=COURSES, help=_("the steps and the notation of this course"))
     add_repeatable(group, "--with", _("add a step; repeatable"), metavar="STEP", dest="with_steps")
@@ -47,7 +47,7 @@ def add_form(group: Any) -> None:
     group.add_argument("--title", metavar="TEXT", help=_("the title of the document"))
 
 
-def form_of(arguments: Namespace) -> dict[str, Any]:
+def presentation_of(arguments: Namespace) -> dict[str, Any]:
     given = {name: vars(arguments)[name] for name in ("course", "with_steps", "without_steps", "title")}
     return {name: value for name, value in given.items() if value not in (None, [])}
 
@@ -59,7 +59,7 @@ def flag(name: str, record: Any = Request) -> str:
 
 def add_options(parser: ArgumentParser, names: Iterable[str], record: Any = Request) -> None:
     """A flag for each of these options of the record."""
-    groups = [parser.add_argument_group(title) for title in (_("reading the data"), _("the problem"))]
+    reading, problem = map(parser.add_argument_group, (_("reading the data"), _("the problem")))
     for name in names:
         about, default, hint, choices = declared(record)[name]
         kind: dict[str, Any] = {"metavar": about.metavar, "choices": choices or None}
@@ -70,7 +70,7 @@ def add_options(parser: ArgumentParser, names: Iterable[str], record: Any = Requ
         elif hint in (int, int | None):
             kind["type"] = int
         if about.help:
-            group = groups[name not in declared(ReadOptions)]
+            group = reading if name in declared(ReadOptions) else problem
             group.add_argument(flag(name, record), dest=name, help=localised(about.help), **kind)
 
 
@@ -164,7 +164,7 @@ def add_output(parser: ArgumentParser, json: bool = True, places: bool = True) -
         "-o",
         "--output",
         metavar="FILE",
-        help=_("write to a file: .tex .pdf .md .html .txt .docx") + " .json" * json,
+        help=_("write to a file: .tex .pdf .md .html .txt .docx") + (" .json" if json else ""),
     )
     group.add_argument("--format", choices=FORMATS, help=_("the format, where no file name gives it"))
     group.add_argument("--digits", type=int, metavar="N", help=_("significant digits"))

@@ -26,15 +26,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--derive", nargs="?", const=True, metavar="METHOD", help=_("write the worked solution")
     )
-    options.add_form(parser)
+    options.add_presentation(parser)
     add_claims(parser)
     add_report(parser)
 
 
 def run(arguments: Namespace) -> int:
     check_output(arguments)
-    form = options.form_of(arguments)
-    derives = arguments.derive or form
+    presentation = options.presentation_of(arguments)
+    derives = arguments.derive or presentation
     if has_claims(arguments) and (derives or arguments.stat or arguments.table or arguments.plot):
         raise OptionError(
             _("With --claim the output is the verdicts; leave out --derive, --stat, --table and --plot.")
@@ -46,5 +46,5 @@ def run(arguments: Namespace) -> int:
     if not derives:
         return report(arguments, fit)
     method = None if arguments.derive is True else arguments.derive
-    emit(arguments, partial(fit.derive, method=method, **form), default_format="latex")
+    emit(arguments, partial(fit.derive, method=method, **presentation), default_format="latex")
     return int(fit.check().ok is False)

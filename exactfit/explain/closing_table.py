@@ -10,24 +10,24 @@ from exactfit.comparison.ranking import Ranking
 from exactfit.explain import formulas as f
 from exactfit.explain import ranking as report
 from exactfit.explain.equation import decimal_equation, model_equation
-from exactfit.explain.remarks import level, undefined_remarks
+from exactfit.explain.remarks import level
 from exactfit.explain.signs import elasticity_letter, error_letter
 from exactfit.explain.steps import Block, Content, Paragraph, Step, Table, chain, paragraph
-from exactfit.explain.tables import data_preview, decimal_cell
+from exactfit.explain.tables import data_preview
 from exactfit.i18n import _
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.stats.selection import elasticities
 
 TITLE = _("The choice of a regression model")
-_CURVES = 4
+_R_SQUARED = f.power(sympy.Symbol("R"), 2)
 
 
 def _figures(stats: Statistics) -> dict[Content, Value]:
     found, letter = elasticities(stats), f.bar(elasticity_letter(stats.problem))
     return {
         sympy.Symbol("ρ"): stats["r_original"],
-        f.power(sympy.Symbol("R"), 2): stats["r2_original"],
+        _R_SQUARED: stats["r2_original"],
         f.power(f.sub("R", _("adj")), 2): stats["adj_r2_original"],
         **{
             letter if len(stats.model.regressors) == 1 else f.sub(letter, x): stats[name]
@@ -47,28 +47,20 @@ def _equation(stats: Statistics, digits: int) -> Content:
 def steps(ranking: Ranking, digits: int, with_plot: bool) -> list[Step]:
     placed, first = ranking.placed, ranking.placed[0].stats
     lines = [_figures(each.stats) for each in placed]
-    titles = list(dict.fromkeys(title for line in lines for title in line))
-    rows = [
-        [
-            report.name_of(each),
-            *(decimal_cell(line[title], digits) if title in line else "" for title in titles),
-        ]
-        for each, line in zip(placed, lines, strict=True)
-    ]
+    names, caption = [[report.name_of(each)] for each in placed], _("The closing table of the models")
     equations = [[report.name_of(each), _equation(each.stats, digits)] for each in placed]
     sentence = _(
         "Every figure is on the scale of {y}, and the models stand in order of {r2}. "
         "The table value of F is for the {level} level.",
         y=report.response_of(ranking),
-        r2=titles[1],
+        r2=_R_SQUARED,
         level=level(first),
     )
-    plot = report.ranking_plot(ranking, _CURVES) if with_plot else None
+    plot = report.ranking_plot(ranking, report.CURVES_IN_A_DOCUMENT) if with_plot else None
     data: list[Block] = [*data_preview(first), *map(Paragraph, report.data_remarks(ranking))]
     comparison: list[Block] = [
         Paragraph(sentence),
-        Table([_("model"), *titles], rows, caption=_("The closing table of the models")),
-        *map(Paragraph, undefined_remarks(cell for line in lines for cell in line.items())),
+        *report.table_of_models([_("model")], names, lines, digits, caption),
         *([replace(plot, caption=_("The data and the closest curves"))] if plot else []),
     ]
     found = [

@@ -136,7 +136,8 @@ def multicollinearity_remarks(stats: Statistics, digits: int) -> list[Message]:
         figures: list[Content] = [
             stated(stats, pair, digits, exact=False) for pair in collinear[:_MOST_NAMED_PAIRS]
         ]
-        figures += ["…"] * (len(collinear) > len(figures))
+        if len(collinear) > len(figures):
+            figures.append("…")
         sentences.append(_("Collinear pairs: {figures}.", figures=joined(figures, "; ")))
     if inflated:
         terms = joined(term_sign(stats, name) for name in inflated)
@@ -212,7 +213,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
         *standardised_equation(stats, digits),
         *paragraph(ranking_remarks(stats)),
         *paragraph(inclusion_remarks(stats, digits)),
-        *paragraph([determinant] * stats["factor_det"].defined),
+        *paragraph([determinant] if stats["factor_det"].defined else []),
         *paragraph(multicollinearity_remarks(stats, digits)),
     ]
 

@@ -113,7 +113,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
     cells = [(row_letter(stats, key), stats[key, row]) for row in listed for key in keys]
     sentences += undefined_remarks([*cells, (sign_of(stats, "press"), stats["press"])])
     findings = [_finding(stats, threshold, sorted(rows), digits) for threshold, rows in flagged.items()]
-    press = [labelled(stated(stats, "press", digits, exact=False), refer("press"))] * stats["press"].defined
+    press = labelled(stated(stats, "press", digits, exact=False), refer("press"))
     return [
         *([table] if listed else []),
         *paragraph(sentences),
@@ -125,7 +125,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
             )
         ),
         Bullets(findings),
-        *paragraph(press),
+        *paragraph([press] if stats["press"].defined else []),
     ]
 
 

@@ -21,7 +21,8 @@ def _count(value: Value, place: int) -> int:
     """The nearest whole number of units of this decimal place."""
     unit = Fraction(10) ** place
     if (abs(value) - unit).sign() != 1:
-        return (value.sign() or 0) * ((2 * abs(value) - unit).sign() != -1)
+        is_below_half = (2 * abs(value) - unit).sign() == -1
+        return 0 if is_below_half else value.sign() or 0
     digits = _size(value) - place + 1
     return round(Fraction(Decimal(value.decimal(digits))) / unit)
 
@@ -29,7 +30,8 @@ def _count(value: Value, place: int) -> int:
 def measured(value: Value, error: Value, unit: str | None, confidence: f.Formula) -> f.Formula:
     """The error keeps one digit, or two if the first is 1 or 2. The value ends at the same place."""
     place = _size(error)
-    place -= (error - 3 * Fraction(10) ** place).sign() == -1
+    if (error - 3 * Fraction(10) ** place).sign() == -1:
+        place -= 1
     counts = _count(value, place), _count(error, place)
     size = place + len(str(max(map(abs, counts)))) - 1
     power = 0 if size in _PLAIN_SIZES and place <= 0 else size

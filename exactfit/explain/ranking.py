@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, cast
 
@@ -26,7 +26,7 @@ from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.selection import elasticities, has_original_scale
 
 _SAME_CURVE = ("exponential", "growth")
-_CURVES_IN_A_DOCUMENT = 4
+CURVES_IN_A_DOCUMENT = 4
 
 
 def _names(fits: Sequence[Placed]) -> Content:
@@ -141,21 +141,27 @@ def _relation(stats: Statistics) -> dict[Reference, Content]:
     }
 
 
+def table_of_models(
+    header: Sequence[Content],
+    starts: Sequence[Sequence[Content]],
+    lines: Sequence[Mapping[Content, Value]],
+    digits: int,
+    caption: Content = "",
+) -> list[Block]:
+    """Each row has its first cells from `starts`, and then its values by the titles of their columns."""
+    titles = list(dict.fromkeys(title for line in lines for title in line))
+    rows = [
+        [*start, *(decimal_cell(line[title], digits) if title in line else "" for title in titles)]
+        for start, line in zip(starts, lines, strict=True)
+    ]
+    gaps = undefined_remarks(cell for line in lines for cell in line.items())
+    return [Table([*header, *titles], rows, caption=caption), *map(Paragraph, gaps)]
+
+
 def _tables(ranking: Ranking, digits: int) -> list[Block]:
     placed = ranking.placed
     closeness = [{title: each.stats[name] for name, title in _closeness().items()} for each in placed]
     relation = [{title: each.stats[name] for name, title in _relation(each.stats).items()} for each in placed]
-
-    def table(
-        header: list[Content], starts: list[list[Content]], lines: list[dict[Content, Value]]
-    ) -> list[Block]:
-        titles = list(dict.fromkeys(title for line in lines for title in line))
-        rows = [
-            [*start, *(decimal_cell(line[title], digits) if title in line else "" for title in titles)]
-            for start, line in zip(starts, lines, strict=True)
-        ]
-        gaps = undefined_remarks(cell for line in lines for cell in line.items())
-        return [Table([*header, *titles], rows), *map(Paragraph, gaps)]
 
     sentence = _(
         "The index of correlation, F with its table value at the {level} level, "
@@ -171,9 +177,9 @@ def _tables(ranking: Ranking, digits: int) -> list[Block]:
         [each.place, name_of(each), each.stats.estimate.estimated] for each in placed
     ]
     return [
-        *table(["", _("model"), sympy.Symbol("k")], starts, closeness),
+        *table_of_models(["", _("model"), sympy.Symbol("k")], starts, closeness, digits),
         Paragraph(sentence),
-        *table([_("model")], [[name_of(each)] for each in placed], relation),
+        *table_of_models([_("model")], [[name_of(each)] for each in placed], relation, digits),
     ]
 
 
@@ -195,7 +201,7 @@ def steps(ranking: Ranking, digits: int, with_plot: bool) -> list[Step]:
         "left-out": left_out(ranking),
         "remarks": [Paragraph(joined(remarks(ranking), " "))],
         "recommendation": paragraph(advice(ranking)),
-        "plot": [plot] if with_plot and (plot := ranking_plot(ranking, _CURVES_IN_A_DOCUMENT)) else [],
+        "plot": [plot] if with_plot and (plot := ranking_plot(ranking, CURVES_IN_A_DOCUMENT)) else [],
     }
     return [Step(kind, "", blocks) for kind, blocks in parts.items() if blocks]
 
@@ -214,7 +220,7 @@ def ranking_plot(ranking: Ranking, top: int | None = None) -> Plot | None:
     for place, tied in groupby(ranking.placed, key=lambda each: each.place):
         fits = list(tied)
         twins = [each for each in fits if each.entrant.name in _SAME_CURVE]
-        for group in [twins] * bool(twins) + [[each] for each in fits if each not in twins]:
+        for group in filter(None, [twins, *([each] for each in fits if each not in twins)]):
             curves.append((_("{place}. {names}", place=place, names=_names(group)), group[0].stats))
     return curves_plot(curves, top)
 

@@ -55,7 +55,7 @@ def scale_remarks(stats: Statistics) -> list[Message]:
             chain(name, f.ordered(meaning)) for name, meaning in scale.definitions.items() if name != meaning
         ]
         sides = response_sign(stats), linear_right_side(scale)
-        line = chain(*sides[:: -1 if stats.model.implicit else 1])
+        line = chain(*reversed(sides)) if stats.model.implicit else chain(*sides)
         remarks.append(
             _("Fitted as {line}, where {renamed}.", line=line, renamed=joined(renamed))
             if renamed
@@ -142,9 +142,9 @@ def _rational(number: arb) -> fmpq:
 def extrapolation_remarks(stats: Statistics, name: Reference) -> list[Message]:
     if name.key != "inverse" or not stats[name].defined:
         return []
-    x = name.arguments[0].unknown
     from exactfit.stats.calibration import data_range, is_outside
 
+    x = name.arguments[0].unknown
     if not (ends := data_range(stats, x)) or not is_outside(stats, x, stats[name]):
         return []
     low, high = map(decimals, ends)

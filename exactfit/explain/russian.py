@@ -24,7 +24,7 @@ _BY_LETTER = {
 }
 
 
-def in_language(entry: Statistic, signs: Mapping[str, Sign]) -> Sign:
+def sign_in_language(entry: Statistic, signs: Mapping[str, Sign]) -> Sign:
     """The sign of `entry` among a course's `signs`. The kin of se and RSS take the course's letter."""
     sign = signs.get(entry.key, entry.sign)
     if current_language() != "ru":

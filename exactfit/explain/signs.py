@@ -12,7 +12,7 @@ from sympy.printing.pretty.pretty_symbology import greek_unicode
 
 from exactfit.explain import formulas as f
 from exactfit.explain.display import DIGITS, decimals, forms, shown
-from exactfit.explain.russian import in_language
+from exactfit.explain.russian import sign_in_language
 from exactfit.explain.steps import Chain, chain
 from exactfit.i18n import _, current_language
 from exactfit.model import LinearForm
@@ -29,7 +29,6 @@ from exactfit.stats.catalogue import (
     Restriction,
     Sign,
     Split,
-    Statistic,
     Trait,
     as_reference,
 )
@@ -173,10 +172,6 @@ def _counted_sum(problem: Problem, letter: f.Formula) -> f.Formula:
     )
 
 
-def _sign(stats: Statistics, entry: Statistic) -> Sign:
-    return in_language(entry, stats.signs)
-
-
 def _limit(stats: Statistics, named: Named, side: str) -> f.Formula:
     """The end of an interval as an index on what it bounds: b, the line ŷ or a new y."""
     parts, reference = argument_signs(stats, named), as_reference(named)
@@ -193,13 +188,17 @@ def argument_signs(stats: Statistics, named: Named) -> list[f.Formula]:
     if entry.takes in HYPOTHESES and arguments:
         (subject,) = _argument(stats, Sign("", names="own"), arguments[0])
         return [f.setting(subject, _cell(stats, arguments[1]))]
-    return [part for argument in arguments for part in _argument(stats, _sign(stats, entry), argument)]
+    return [
+        part
+        for argument in arguments
+        for part in _argument(stats, sign_in_language(entry, stats.signs), argument)
+    ]
 
 
 def sign_of(stats: Statistics, named: Named) -> f.Formula:
     """R², se(b), Σxy, ŷ(x=6) and so on."""
     entry = as_reference(named).statistic
-    letter, index, power, below, names = _sign(stats, entry)
+    letter, index, power, below, names = sign_in_language(entry, stats.signs)
     if entry.key == "inverse":  # it does not depend on the number of readings
         return _found(stats, replace(as_reference(named).arguments[0], repeats=1))
     if entry.key == "repeats":  # n or k may have taken its letter

@@ -114,26 +114,29 @@ def _answer(stats: Statistics, digits: int, has_tests: bool) -> list[Block]:
 
 
 def _statistics(stats: Statistics, digits: int, has_tests: bool) -> list[Block]:
-    rough = ["adj_r2", "s", "f", "p_f"] if has_tests else []
+    in_decimals = ["adj_r2", "s", "f", "p_f"] if has_tests else []
     if affords_residuals(stats) and not stats["rss"].from_symbols:
-        rough += [error_name(stats), *["rss_original", "r2_original"] * has_original_scale(stats)]
+        in_decimals.append(error_name(stats))
+        if has_original_scale(stats):
+            in_decimals += ["rss_original", "r2_original"]
     main = ["rss", "r2"] if stats.estimate.least_squares else [stats.estimate.minimised]
     lines = [
         [stated(stats, name, digits, exact) for name in names if stats[name].defined]
-        for names, exact in ((main, True), (rough, False))
+        for names, exact in ((main, True), (in_decimals, False))
     ]
     lines.append(
         [stated(stats, name, digits) for name in landmarks(stats) if name != "zero" or stats["pole"].defined]
     )
     missing: dict[str | None, list[str]] = {}
-    for name in [*main, *(rough if has_tests else ["s"] * (stats.source.size is not None))]:
+    expected = [] if stats.source.size is None else ["s"]
+    for name in [*main, *(in_decimals if has_tests else expected)]:
         if not stats[name].defined and not stats.estimate.no_inference:
             missing.setdefault(stats[name].reason, []).append(name)
     sentences = [_why_missing(stats, names) for names in missing.values()]
     if stats.estimate.least_squares:
         sentences += remarks.convention_remarks(stats)
     sentences += remarks.conclusions(stats) if has_tests else []
-    if error_name(stats) in rough:
+    if error_name(stats) in in_decimals:
         sentences += remarks.error_caveats(stats)
     return [*(Chains(line) for line in lines if line), *paragraph(sentences)]
 

@@ -129,7 +129,7 @@ class Units:
         for place, side in enumerate(sides):
             side = side.strip().removeprefix("(").removesuffix(")")
             is_product = re.search(r"\d", side) or (place and "(" in sides[place])
-            factors = re.split(r"\s*[·⋅*]\s*" + r"|\s+" * bool(is_product), side)
+            factors = re.split(r"\s*[·⋅*]\s*|\s+" if is_product else r"\s*[·⋅*]\s*", side)
             for factor in factors if side != "1" else ():
                 if not (match := _FACTOR.fullmatch(factor)):
                     return self._part(f"({unit})")

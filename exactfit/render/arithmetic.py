@@ -72,7 +72,7 @@ class ArithmeticPrinter(Printer):  # type: ignore[misc]
         bottom = [factor.base if factor.exp == -1 else f.power(factor.base, -factor.exp) for factor in below]
         scale = top[0] if top and top[0].is_Rational else sympy.S.One
         if scale.q != 1 and (bottom or (scale.p == 1 and self.style != "display")):
-            top[:1] = [sympy.Integer(scale.p)] * (scale.p != 1)
+            top[:1] = [] if scale.p == 1 else [sympy.Integer(scale.p)]
             bottom.insert(0, sympy.Integer(scale.q))
         # Fractions inside a fraction take a slash; stacked, they would be too small to read.
         box = (

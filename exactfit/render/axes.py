@@ -55,7 +55,8 @@ class Axis:
         if _magnitude(max(-low, high)) - span >= _SHIFT_FROM:
             shift = low // Fraction(10) ** (span + 1) * Fraction(10) ** (span + 1)
         power = _magnitude(max(shift - low, high - shift))
-        power *= power not in _PLAIN_POWERS
+        if power in _PLAIN_POWERS:
+            power = 0
         margin, unit = (high - low) / 20, Fraction(10) ** power
         return cls(shift, power, float((low - margin - shift) / unit), float((high + margin - shift) / unit))
 
@@ -105,7 +106,7 @@ class Axis:
             return name
         scale = f.power(10, self.power if self.power > 0 else f.negative(-self.power))
         if isinstance(name, Message) and "unit" in name.fields:  # 1/T, 10⁻³ K⁻¹
-            unit = joined([scale] * bool(self.power) + [name.fields["unit"]], " ")
+            unit = joined([scale, name.fields["unit"]], " ") if self.power else name.fields["unit"]
             return with_unit(self._shifted(name.fields["quantity"]), unit)
         return f.quotient(self._shifted(name), scale) if self.power else self._shifted(name)
 

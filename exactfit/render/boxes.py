@@ -88,10 +88,8 @@ Box: TypeAlias = Word | Number | Operator | Row | Over | Script | Root | Accent 
 
 ONE = Number("1")
 MINUS, DOT, TIMES, SLASH = Operator("−"), Operator("·", "product"), Operator("", "product"), Operator("/")
-SPACE, JOINT = (
-    Operator("", "space"),
-    Operator(""),
-)  # a joint shows nothing, and lets a long number or name break
+SPACE = Operator("", "space")
+JOINT = Operator("")  # shows nothing, and lets a long number or name break
 SUM, INTEGRAL, PARTIAL, ELLIPSIS = Operator("Σ"), Operator("∫"), Operator("∂"), Operator("⋯")
 VERTICAL_ELLIPSIS = Operator("⋮")
 

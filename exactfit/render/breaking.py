@@ -11,14 +11,14 @@ from exactfit.render import boxes as b
 from exactfit.render.boxes import Box, Operator, row
 
 T = TypeVar("T")
-Measure = Callable[[Box], float]
+Width = Callable[[Box], float]
 
 _PIECE = 12  # characters in each piece of a number or a name that is longer than a line
 _PIECES = re.compile(f".{{0,{_PIECE - 1}}} |.{{1,{_PIECE}}}")
 _LEVELS = (("relation", "comma"), ("sum",), ("product", "space"), ("tight",))
 
 
-def broken(box: Box, width: Measure, room: float) -> tuple[Box, list[Box]]:
+def broken(box: Box, width: Width, room: float) -> tuple[Box, list[Box]]:
     """A chain as a head and lines no wider than `room`.
 
     The head is its first member if that is short, and else empty. It stands left of the first line.
@@ -32,12 +32,12 @@ def broken(box: Box, width: Measure, room: float) -> tuple[Box, list[Box]]:
     return row(), lines(box, width, room * 0.92)
 
 
-def lines(box: Box, width: Measure, room: float) -> list[Box]:
+def lines(box: Box, width: Width, room: float) -> list[Box]:
     """Break at relations if that is enough, else at sums, else at products, else wherever it can be done."""
     return [row(*line) for line in _filled(list(_opened(box, width, room * 0.9)), width, room, 0)]
 
 
-def _filled(items: Sequence[Box], width: Measure, room: float, level: int) -> list[list[Box]]:
+def _filled(items: Sequence[Box], width: Width, room: float, level: int) -> list[list[Box]]:
     filled: list[list[Box]] = []
     used = room
     for part in _split(items, _LEVELS[level]):
@@ -71,7 +71,7 @@ def _split(items: Sequence[Box], roles: tuple[str, ...]) -> list[list[Box]]:
     return [part for part in parts if part]
 
 
-def _opened(box: Box, width: Measure, room: float) -> Iterator[Box]:
+def _opened(box: Box, width: Width, room: float) -> Iterator[Box]:
     """The items of `box`, with those wider than `room` rewritten so that a line can break inside them."""
     items = b.items_of(box)
     for index, item in enumerate(items):
@@ -86,7 +86,7 @@ def _opened(box: Box, width: Measure, room: float) -> Iterator[Box]:
         yield from b.items_of(inner) if isinstance(b.nucleus(item), b.Grid) else _opened(inner, width, room)
 
 
-def _pieces(box: Box, width: Measure, room: float) -> Box | None:
+def _pieces(box: Box, width: Width, room: float) -> Box | None:
     match box:
         case b.Fenced(body, left, right):
             return row(b.Fence(left, True, b.is_tall(body)), body, b.Fence(right, False, b.is_tall(body)))
@@ -106,15 +106,16 @@ def _pieces(box: Box, width: Measure, room: float) -> Box | None:
     return None
 
 
-def _column_blocks(grid: b.Grid, width: Measure, room: float) -> Box:
+def _column_blocks(grid: b.Grid, width: Width, room: float) -> Box:
     """A wide matrix as blocks of columns; the first has the opening bracket and the last the closing one."""
     count = len(grid.rows[0])
 
     def block(start: int, stop: int) -> b.Grid:
-        more = (b.ELLIPSIS,) * (stop < count)
-        rows = tuple((b.ELLIPSIS,) * (start > 0) + entries[start:stop] + more for entries in grid.rows)
-        rule = grid.rule - start + (start > 0) if start <= grid.rule < stop and grid.rule else 0
-        return b.Grid(rows, grid.left * (start == 0), grid.right * (stop == count), rule)
+        left, before = (grid.left, ()) if start == 0 else ("", (b.ELLIPSIS,))
+        right, after = (grid.right, ()) if stop == count else ("", (b.ELLIPSIS,))
+        rows = tuple((*before, *entries[start:stop], *after) for entries in grid.rows)
+        rule = grid.rule - start + len(before) if start <= grid.rule < stop and grid.rule else 0
+        return b.Grid(rows, left, right, rule)
 
     blocks: list[Box] = []
     start = 0

@@ -67,7 +67,8 @@ def draw_on(frame: Axes, plot: Plot, scales: tuple[Axis, Axis] | None = None) ->
             frame.annotate(
                 str(number), (xs[place], ys[place]), (4, 2), textcoords="offset points", size="small"
             )
-        named += [(artist, series.label)] * (series.label != "")
+        if series.label != "":
+            named.append((artist, series.label))
     frame.set(xlim=(x.low, x.high), ylim=(y.low, y.high), axisbelow=True)
     if plot.equal_scales:
         frame.set_box_aspect(1 / SHAPE)

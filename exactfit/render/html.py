@@ -79,7 +79,8 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
     parts = [tag("h1", inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        own = [tag("h1" if step.opens == "page" else "h2", number, inline(step.title))] * (step.title != "")
+        level = "h1" if step.opens == "page" else "h2"
+        own = [tag(level, number, inline(step.title))] if step.title != "" else []
         own += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
         parts += [tag("section", *own, attributes=f'class="{step.opens}"')] if step.opens else own
     return "\n".join(parts)
@@ -134,8 +135,8 @@ def _chain(box: b.Box) -> str:
     head, parts = broken(box, width, _ROOM)
     if len(parts) == 1:
         return element(b.row(head, *parts))
-    rows = enumerate(_rows(parts))
-    return mathml.table(([_NOTHING + element(head) * (index == 0), row] for index, row in rows), "left")
+    first, *later = _rows(parts)
+    return mathml.table([[_NOTHING + element(head), first], *([_NOTHING, row] for row in later)], "left")
 
 
 def _rows(parts: Sequence[b.Box]) -> list[str]:
@@ -153,7 +154,7 @@ def _table(cells: TableCells, caption: str, for_word: bool) -> str:
         _part(
             cells,
             group,
-            caption * (group is groups[0]),
+            caption if group is groups[0] else "",
             _columns([widths[at] for at in group]) if for_word else "",
         )
         for group in groups

@@ -64,7 +64,7 @@ _TEX = TexWriter(_word)
 DISPLAYS = Displays(480, _TEX, paged=False)
 
 
-def _portable(formula: str) -> str:
+def _for_github(formula: str) -> str:
     formula = re.sub(r"\\operatorname|\\.|[<>]", lambda match: _UNESCAPED.get(match[0], match[0]), formula)
     for pattern, replacement in _FOR_GITHUB.items():
         formula = re.sub(pattern, replacement, formula)
@@ -80,7 +80,8 @@ def document(title: s.Content, steps: Sequence[s.Step], show: Callable[[bytes], 
     """`show` puts the SVG file of a plot somewhere, and gives the Markdown that shows it."""
     parts = [f"# {_inline(title)}"] if title != "" else []
     for number, step in numbered(steps):
-        parts += [f"{'#' if step.opens else '##'} {number}{_inline(step.title)}"] * (step.title != "")
+        if step.title != "":
+            parts.append(f"{'#' if step.opens else '##'} {number}{_inline(step.title)}")
         parts += [_block(*pair, show) for pair in punctuated(step.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -93,7 +94,7 @@ def _written(parts: Runs) -> str:
     return "".join(
         _MARKUP.sub(r"\\\g<0>", part).translate(_ENTITIES)
         if isinstance(part, str)
-        else f"${' '.join(_portable(_TEX(part)).split())}$"
+        else f"${' '.join(_for_github(_TEX(part)).split())}$"
         for part in parts
     ).strip()
 
@@ -119,7 +120,7 @@ def _block(block: s.Block, boxes: Sequence[Box], show: Callable[[bytes], str]) -
 
 def _display(display: Display) -> str:
     body = f"\\begin{{aligned}}\n{display.body}\n\\end{{aligned}}" if display.aligned else display.body
-    return f"$$\n{_portable(body)}\n$$"
+    return f"$$\n{_for_github(body)}\n$$"
 
 
 def _table(cells: TableCells) -> str:

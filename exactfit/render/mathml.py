@@ -18,7 +18,8 @@ def math(body: str, display: bool = False) -> str:
 
 
 def tag(name: str, *children: str, attributes: str = "") -> str:
-    return f"<{name}{' ' * bool(attributes)}{attributes}>{''.join(children)}</{name}>"
+    opening = f"{name} {attributes}" if attributes else name
+    return f"<{opening}>{''.join(children)}</{name}>"
 
 
 def table(rows: Iterable[Iterable[str]], align: str) -> str:
@@ -43,7 +44,7 @@ def element(box: Box) -> str:
         case b.Word(text, "bold"):
             return tag("mi", escape(text), attributes='mathvariant="normal" class="bold"')
         case b.Word(text):
-            return tag("mi", escape(text), attributes='mathvariant="normal"' * ("Α" <= text <= "Ω"))
+            return tag("mi", escape(text), attributes='mathvariant="normal"' if "Α" <= text <= "Ω" else "")
         case b.Number(text):
             return tag("mn", text)
         case b.Operator():
@@ -60,7 +61,7 @@ def element(box: Box) -> str:
             return tag("msqrt", element(body))
         case b.Accent(body, mark):
             wide = mark == "bar" and not (isinstance(body, b.Word) and len(body.text) == 1)
-            sign = tag("mo", _MARKS[mark], attributes='stretchy="false"' * (not wide))
+            sign = tag("mo", _MARKS[mark], attributes="" if wide else 'stretchy="false"')
             return tag("mover", element(body), sign, attributes=f'accent="true" class="{mark}"')
         case b.Fenced(body, left, right):
             # Bars that do not grow are no pair to LibreOffice.
@@ -72,14 +73,16 @@ def element(box: Box) -> str:
 
 def _entries(entries: tuple[Box, ...], rule: int) -> list[str]:
     cells = [element(entry) for entry in entries]
-    return [*cells[:rule], *['<mtext class="rule">│</mtext>'] * bool(rule), *cells[rule:]]
+    if rule:
+        cells.insert(rule, '<mtext class="rule">│</mtext>')
+    return cells
 
 
 def _after(before: Box, box: Box) -> str:
     """MathML puts a space after Σ of itself, and none before the name of a function."""
     if box == b.SPACE and b.nucleus(before) in (b.SUM, b.INTEGRAL):
         return ""
-    return _THIN * (before == b.TIMES and b.is_function(box)) + element(box)
+    return _THIN + element(box) if before == b.TIMES and b.is_function(box) else element(box)
 
 
 def _sign(sign: b.Operator) -> str:
@@ -89,5 +92,5 @@ def _sign(sign: b.Operator) -> str:
         return ""
     if sign.role != "tight" or sign in (b.SUM, b.INTEGRAL):
         text = {"Σ": "∑", "·": "⋅"}.get(sign.text, sign.text)
-        return tag("mo", escape(text), attributes='form="infix"' * (sign.role == "sum"))
+        return tag("mo", escape(text), attributes='form="infix"' if sign.role == "sum" else "")
     return tag("mo", sign.text, attributes='lspace="0" rspace="0"')

@@ -227,9 +227,8 @@ class _FormulaPrinter(ArithmeticPrinter):
     _print_Tuple = _print_Brackets
 
     def _print_Interval(self, interval: f.Formula) -> Box:
-        return Fenced(
-            self.listed(interval.args[:2]), "[("[bool(interval.left_open)], "])"[bool(interval.right_open)]
-        )
+        left, right = "(" if interval.left_open else "[", ")" if interval.right_open else "]"
+        return Fenced(self.listed(interval.args[:2]), left, right)
 
     def _print_Percent(self, node: f.Formula) -> Box:
         box = self.box(node.args[0])
@@ -260,10 +259,10 @@ class _FormulaPrinter(ArithmeticPrinter):
         )
         if isinstance(matrix, f.Determinant):
             return b.Grid(rows, "|", "|")
+        if not isinstance(matrix, f.Augmented):
+            return b.Grid(rows)
         height, width = len(rows), len(rows[0])
-        return b.Grid(
-            rows, rule=(height if width == 2 * height else width - 1) * isinstance(matrix, f.Augmented)
-        )
+        return b.Grid(rows, rule=height if width == 2 * height else width - 1)
 
     def _print_MatrixBase(self, matrix: f.Formula) -> Box:
         return self.box(f.Matrix(*matrix.tolist()))

@@ -45,7 +45,9 @@ def document(title: s.Content, steps: Sequence[s.Step]) -> str:
             more = _block(block)
             is_tall = len(more) > 1 and not isinstance(block, s.Paragraph | s.Bullets)
             follows_display = bool(lines) and lines[-1].startswith(_INDENT)
-            lines += [""] * (bool(more) and (was_tall or (is_tall and follows_display))) + more
+            if more and (was_tall or (is_tall and follows_display)):
+                lines.append("")
+            lines += more
             was_tall = is_tall if more else was_tall
         parts.append(lines)
     texts = ("\n".join(line.rstrip() for line in lines).strip("\n") for lines in parts)
@@ -104,7 +106,8 @@ def _table(cells: TableCells) -> list[str]:
     rules = {len(cells.header), len(cells.header) + len(cells.body)} - {0}
     lines: list[str] = []
     for group in column_groups([width + _GAP for width in widths], WIDTH):
-        lines += [""] * bool(lines)
+        if lines:
+            lines.append("")
         for index, row in enumerate(rows):
             if index in rules:
                 lines.append(_INDENT + "─" * (sum(widths[column] + _GAP for column in group) - _GAP))
@@ -126,7 +129,9 @@ def _display(box: Box) -> list[str]:
     for line in later:
         indent = " " * (int(_width(head)) + (0 if b.opens_with_relation(line) else 2))
         picture = _picture(line)
-        lines += [""] * (len(picture) > 1) + [indent + text for text in picture]
+        if len(picture) > 1:
+            lines.append("")
+        lines += [indent + text for text in picture]
     return lines
 
 

@@ -67,24 +67,29 @@ def _keys_by_name() -> dict[str, list[str]]:
         with language(code):
             for entry in (entry for entries in CATALOGUE.values() for entry in entries):
                 letter, index, power = entry.sign.letter, localised(entry.sign.subscript), entry.sign.power
-                label, raised = localised(entry.label), "2" * (power == 2)
+                label, raised = localised(entry.label), "2" if power == 2 else ""
                 names = [label, label.partition(",")[0], entry.key]
-                names += [f"{letter}{raised} {index}", f"{letter} {index}{raised}"] * bool(letter)
+                if letter:
+                    names += [f"{letter}{raised} {index}", f"{letter} {index}{raised}"]
                 (of_tests if Trait.OF_TEST in entry.traits else usual).extend((n, entry.key) for n in names)
     found: dict[str, list[str]] = {}
     for pairs in (usual, of_tests):
         taken = set(found)
         for name, key in pairs:
-            for spelling in {folded(name), *([caseless(name)] * (len(folded(name)) >= _CASELESS))} - taken:
+            spellings = {folded(name), caseless(name)} if len(folded(name)) >= _CASELESS else {folded(name)}
+            for spelling in spellings - taken:
                 if key not in found.setdefault(spelling, []):
                     found[spelling].append(key)
     return found
 
 
+def _looked_up(name: str, known: dict[str, list[str]]) -> list[str]:
+    return known.get(folded(name)) or (known.get(caseless(name), []) if len(name) >= _CASELESS else [])
+
+
 def keys_called(name: str) -> list[str]:
     """The statistics that go by this name, with or without arguments."""
-    known = _keys_by_name()
-    return known.get(folded(name)) or (known.get(caseless(name), []) if len(name) >= _CASELESS else [])
+    return _looked_up(name, _keys_by_name())
 
 
 @cache
@@ -145,8 +150,7 @@ def is_intercept(name: str) -> bool:
 
 
 def _parameters_called(stats: Statistics, name: str) -> list[str]:
-    known = _parameters_by_name(stats)
-    return known.get(folded(name)) or (known.get(caseless(name), []) if len(name) >= _CASELESS else [])
+    return _looked_up(name, _parameters_by_name(stats))
 
 
 def _slopes_called(stats: Statistics, name: str) -> Iterator[str]:
@@ -218,8 +222,9 @@ def parameters_of_term(stats: Statistics, text: str) -> list[str]:
 
 def _of_several(stats: Statistics, key: str, subjects: list[str]) -> list[Reference]:
     """The subscripts of r_(part,y,x) or c_ab: parameters or their terms, perhaps after the response."""
-    if any(entry.sign.names == "response" for entry in CATALOGUE[key]):
-        subjects = subjects[folded(subjects[0]) == folded(plain(stats.scale.response)) :]
+    names_response = any(entry.sign.names == "response" for entry in CATALOGUE[key])
+    if names_response and folded(subjects[0]) == folded(plain(stats.scale.response)):
+        subjects = subjects[1:]
     names = [[each] if each in stats.places else parameters_of_term(stats, each) for each in subjects]
     arguments = [quoted(found[0]) if found else each for found, each in zip(names, subjects, strict=True)]
     if CATALOGUE[key][0].is_of(int) and all(each.isdecimal() for each in subjects):
@@ -313,12 +318,3 @@ def meanings_of(stats: Statistics, name: str) -> list[Reference]:
     """The likeliest first; none for an unknown name. A parameter and a catalogue's key have only their own."""
     name = plain_text(name).strip()
     return list(_meanings(stats, str(name))) if 0 < len(name) <= LONGEST_NAME else []
-
-
-def name_at_end(stats: Statistics, phrase: str) -> str | None:
-    """The longest known name that ends the phrase, as it is written there."""
-    phrase = phrase.rstrip()
-    for word in re.compile(r"(?<![^\s(\[«“\"])\S").finditer(phrase, max(len(phrase) - LONGEST_NAME, 0)):
-        if not _FILLERS.match(name := phrase[word.start() :]) and meanings_of(stats, name):
-            return name
-    return None

@@ -21,6 +21,8 @@ from exactfit.stats.hypotheses import (
     CHI_SQUARE,
     CRITICAL,
     NORMAL,
+    TEST_COUNT,
+    TEST_STEP,
     Decision,
     Test,
     define_test,
@@ -81,7 +83,6 @@ def turning_points_crit(stats: Statistics) -> Value:
     return Value.of(whole - 1 if low < whole else whole)
 
 
-_PART = Trait.OF_TEST | Trait.BY_ROW
 _NO_AUTOCORRELATION = _("no autocorrelation is found")
 _RANDOM, _SELDOM = _("the residuals may be taken as random"), _("the residuals turn too seldom to be random")
 
@@ -109,7 +110,7 @@ TURNING_POINTS = enter_test(Test(
 ), "nothing")
 define(
     Statistic("z_crit", "nothing", NORMAL.sign, _("table value of the normal distribution, two-sided"), AUTOCORRELATION.table_value, traits=Trait.OF_TEST),
-    Statistic("bg_r2", "number", Sign("R", _("aux"), 2), _("R² of the auxiliary regression"), bg_r2, traits=_PART),
+    Statistic("bg_r2", "number", Sign("R", _("aux"), 2), _("R² of the auxiliary regression"), bg_r2, traits=TEST_STEP),
     Statistic("autocovariance", "number", Sign("c"), _("autocovariance of the residuals"), autocovariance, traits=Trait.BY_ROW),
     Statistic("acf", "number", Sign("r"), _("autocorrelation of the residuals"), "`autocovariance(@)`/moment2", traits=Trait.BY_ROW),
     Statistic("z_acf", "number", Sign("z"), _("standardised autocorrelation"), "`acf(@)`*sqrt(n)", traits=Trait.BY_ROW),
@@ -118,7 +119,7 @@ define(
         Statistic("acf_crit", takes, Sign("r", CRITICAL), _("table value of {name}", name=_("the autocorrelation")), "z_crit/sqrt(n)", traits=Trait.OF_TEST)
         for takes in ("nothing", "number")
     ),
-    Statistic("turning_points", "nothing", Sign("m"), _("number of turning points of the residuals"), turning_points, traits=_PART | Trait.COUNT),
+    Statistic("turning_points", "nothing", Sign("m"), _("number of turning points of the residuals"), turning_points, traits=TEST_COUNT),
     Statistic("turning_mean", "nothing", Sign("μ", "m"), _("expected number of turning points"), turning_mean),
     Statistic("turning_var", "nothing", Sign("σ", "m", 2), _("variance of the number of turning points"), "(16*n - 29)/90"),
     Statistic("turning_low", "nothing", Sign("m", _("low")), _("lower bound for the number of turning points"), "turning_mean - z_crit*sqrt(turning_var)"),

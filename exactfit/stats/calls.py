@@ -32,10 +32,11 @@ def _outermost(text: str) -> Iterator[tuple[int, int, int]]:
 
 def as_call(text: str) -> tuple[str, str] | None:
     """The name and what stands in its brackets, if that is the whole text."""
-    for start, opening, end in list(_outermost(text))[:1]:
-        if start == 0 < opening and end == len(text):
-            return text[:opening].strip(), text[opening + 1 : -1].strip()
-    return None
+    if not (brackets := list(_outermost(text))):
+        return None
+    start, opening, end = brackets[0]
+    is_whole = start == 0 < opening and end == len(text)
+    return (text[:opening].strip(), text[opening + 1 : -1].strip()) if is_whole else None
 
 
 def with_calls_quoted(text: str, is_statistic: Callable[[str, str], bool]) -> str:

@@ -113,7 +113,7 @@ def hessian_minor(stats: Statistics, size: int) -> Value:
         raise OptionError(_("The minors are numbered from 1 to {last}.", last=len(fit.scale.terms)))
     if fit.pivots[:size] != list(range(size)):
         return Value.of(0)
-    return fit.system.gram.part(range(size), range(size)).determinant() * (1 << size)
+    return fit.system.gram.part(range(size), range(size)).determinant() * Value.of(2**size)
 
 
 def formula(stats: Statistics, expression: Expression) -> Value | Expression:

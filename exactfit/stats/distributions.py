@@ -67,7 +67,7 @@ def _f_tail_at(top: int, bottom: int, point: arb, bits: int) -> arb:
         return rough
     # Near 1 Arb's beta function is slow at high precision, and the other tail is not.
     other_tail = top * point < bottom and lost < _MOST_CANCELLED_BITS
-    with working(bits + _GUARD_BITS + int(lost) * other_tail):
+    with working(bits + _GUARD_BITS + (int(lost) if other_tail else 0)):
         return 1 - beta(top, bottom, top * point) if other_tail else beta(bottom, top, bottom)
 
 

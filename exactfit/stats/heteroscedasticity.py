@@ -40,6 +40,8 @@ from exactfit.stats.hypotheses import (
     CRITICAL,
     FISHER,
     STUDENT,
+    TEST_COUNT,
+    TEST_STEP,
     Test,
     define_test,
     degrees,
@@ -160,8 +162,6 @@ def robust_variance(power: int) -> Callable[[Statistics, str | Estimand], Value]
     return lambda stats, subject: _robust_variance(stats, subject, power)
 
 
-_PART = Trait.OF_TEST | Trait.BY_ROW
-_COUNT = _PART | Trait.COUNT
 _AUXILIARY_R2 = Sign("R", _("aux"), 2), _("R² of the auxiliary regression")
 _AUXILIARY_DF = Sign("df"), _("degrees of freedom of the auxiliary regression")
 _CONSTANT_VARIANCE = (
@@ -172,16 +172,16 @@ _CONSTANT_VARIANCE = (
 
 # fmt: off
 define(
-    Statistic("bp_r2", "nothing", *_AUXILIARY_R2, lambda stats: _variance_regression(stats, 1)[0], traits=_PART),
-    Statistic("bp_df", "nothing", *_AUXILIARY_DF, lambda stats: _variance_regression(stats, 1)[1], traits=_COUNT),
-    Statistic("white_r2", "nothing", *_AUXILIARY_R2, lambda stats: _variance_regression(stats, 2)[0], traits=_PART),
-    Statistic("white_df", "nothing", *_AUXILIARY_DF, lambda stats: _variance_regression(stats, 2)[1], traits=_COUNT),
-    Statistic("gq_n1", "split", Sign("n", "1"), _("number of rows in the first part"), lambda stats, split: Value.of(_part_sizes(stats, split)[0]), traits=_COUNT),
-    Statistic("gq_n2", "split", Sign("n", "2"), _("number of rows in the last part"), lambda stats, split: Value.of(_part_sizes(stats, split)[1]), traits=_COUNT),
-    Statistic("gq_rss1", "split", Sign("RSS", "1"), _("RSS of the first part"), lambda stats, split: _ends(stats, split)[0].rss, _("the model fits the first part exactly"), traits=_PART),
-    Statistic("gq_rss2", "split", Sign("RSS", "2"), _("RSS of the last part"), lambda stats, split: _ends(stats, split)[1].rss, traits=_PART),
-    Statistic("gq_df1", "split", Sign("df", "1"), _("degrees of freedom of the first part"), part_freedom(0), NO_FREEDOM, traits=_COUNT),
-    Statistic("gq_df2", "split", Sign("df", "2"), _("degrees of freedom of the last part"), part_freedom(1), NO_FREEDOM, traits=_COUNT),
+    Statistic("bp_r2", "nothing", *_AUXILIARY_R2, lambda stats: _variance_regression(stats, 1)[0], traits=TEST_STEP),
+    Statistic("bp_df", "nothing", *_AUXILIARY_DF, lambda stats: _variance_regression(stats, 1)[1], traits=TEST_COUNT),
+    Statistic("white_r2", "nothing", *_AUXILIARY_R2, lambda stats: _variance_regression(stats, 2)[0], traits=TEST_STEP),
+    Statistic("white_df", "nothing", *_AUXILIARY_DF, lambda stats: _variance_regression(stats, 2)[1], traits=TEST_COUNT),
+    Statistic("gq_n1", "split", Sign("n", "1"), _("number of rows in the first part"), lambda stats, split: Value.of(_part_sizes(stats, split)[0]), traits=TEST_COUNT),
+    Statistic("gq_n2", "split", Sign("n", "2"), _("number of rows in the last part"), lambda stats, split: Value.of(_part_sizes(stats, split)[1]), traits=TEST_COUNT),
+    Statistic("gq_rss1", "split", Sign("RSS", "1"), _("RSS of the first part"), lambda stats, split: _ends(stats, split)[0].rss, _("the model fits the first part exactly"), traits=TEST_STEP),
+    Statistic("gq_rss2", "split", Sign("RSS", "2"), _("RSS of the last part"), lambda stats, split: _ends(stats, split)[1].rss, traits=TEST_STEP),
+    Statistic("gq_df1", "split", Sign("df", "1"), _("degrees of freedom of the first part"), part_freedom(0), NO_FREEDOM, traits=TEST_COUNT),
+    Statistic("gq_df2", "split", Sign("df", "2"), _("degrees of freedom of the last part"), part_freedom(1), NO_FREEDOM, traits=TEST_COUNT),
 )
 BREUSCH_PAGAN = define_test(
     Statistic("bp", "nothing", Sign("BP"), _("Breusch–Pagan statistic, in Koenker's form"), "n*bp_r2", traits=Trait.BY_ROW),
@@ -209,9 +209,9 @@ SPEARMAN = enter_test(Test(
     _("Spearman's rank correlation test"), p="p_spearman", score="t_spearman", bounds=("spearman_crit",),
 ), "formula")
 define(
-    Statistic("spearman_d2", "formula", Sign("Σd²"), _("sum of the squared differences of the ranks"), lambda stats, formula: _rank_sums(stats, formula)[0], traits=_PART),
-    Statistic("spearman_sx", "formula", Sign("S", "1"), _("sum of squares of the variable's ranks about their mean"), lambda stats, formula: _rank_sums(stats, formula)[1], traits=_PART),
-    Statistic("spearman_se", "formula", Sign("S", "2"), _("sum of squares of the residuals' ranks about their mean"), lambda stats, formula: required(_rank_sums(stats, formula)[2].unless_zero(_SAME_SIZE)), traits=_PART),
+    Statistic("spearman_d2", "formula", Sign("Σd²"), _("sum of the squared differences of the ranks"), lambda stats, formula: _rank_sums(stats, formula)[0], traits=TEST_STEP),
+    Statistic("spearman_sx", "formula", Sign("S", "1"), _("sum of squares of the variable's ranks about their mean"), lambda stats, formula: _rank_sums(stats, formula)[1], traits=TEST_STEP),
+    Statistic("spearman_se", "formula", Sign("S", "2"), _("sum of squares of the residuals' ranks about their mean"), lambda stats, formula: required(_rank_sums(stats, formula)[2].unless_zero(_SAME_SIZE)), traits=TEST_STEP),
     Statistic("spearman", "formula", Sign("r", "S"), _("rank correlation with the size of the residuals"), spearman, traits=Trait.BY_ROW),
     Statistic("t_spearman", "formula", Sign("t", "S"), _("t statistic of the rank correlation"), t_spearman, traits=Trait.BY_ROW),
     Statistic("p_spearman", "formula", Sign("p", "S"), _("p-value of {name}", name=_("Spearman's test")), p_spearman, traits=Trait.BY_ROW),

@@ -27,6 +27,8 @@ from exactfit.stats.statistics import Statistics
 CRITICAL = _("crit")
 _UNNAMED = _("Testing a hypothesis")
 _P_SENTENCE = later("The p-value is {value}.")
+TEST_STEP = Trait.OF_TEST | Trait.BY_ROW  # the traits of most statistics on the way to a test's own
+TEST_COUNT = TEST_STEP | Trait.COUNT
 
 
 class Distribution(NamedTuple):
@@ -189,9 +191,8 @@ def define_test(
         key, f"{key}_crit", distribution, freedom, question, rejected, retained, null, title, f"p_{key}"
     )
     by_row = statistic.traits & Trait.BY_ROW
-    own_section = (
-        Trait.NONE if title is _UNNAMED else Trait.OF_TEST
-    )  # there its table value needs no arguments
+    # In a section of its own, the table value needs no arguments.
+    own_section = Trait.NONE if title is _UNNAMED else Trait.OF_TEST
     # fmt: off
     define(
         statistic,

@@ -12,7 +12,14 @@ from exactfit.i18n import _, later
 from exactfit.numbers.value import Value
 from exactfit.stats.auxiliary import FittedRows, residual_levels, residual_rows, weighted_residual
 from exactfit.stats.catalogue import Sign, Statistic, Trait, also_called, define
-from exactfit.stats.hypotheses import CHI_SQUARE, CRITICAL, Distribution, define_test, degrees
+from exactfit.stats.hypotheses import (
+    CHI_SQUARE,
+    CRITICAL,
+    TEST_STEP,
+    Distribution,
+    define_test,
+    degrees,
+)
 from exactfit.stats.statistics import Statistics, once_per_fit
 
 # The published bounds of R/S come from approximating curves and from simulation.
@@ -51,18 +58,17 @@ _NORMALITY = (
     _("no departure from normality is found"),
     _("the errors have a normal distribution"),
 )
-_PART = Trait.OF_TEST | Trait.BY_ROW
 
 # fmt: off
 define(
-    Statistic("moment2", "nothing", Sign("μ", "2"), _("second central moment of the residuals"), moment(2), _ALL_EQUAL, traits=_PART),
-    Statistic("moment3", "nothing", Sign("μ", "3"), _("third central moment of the residuals"), moment(3), traits=_PART),
-    Statistic("moment4", "nothing", Sign("μ", "4"), _("fourth central moment of the residuals"), moment(4), traits=_PART),
-    Statistic("skewness", "nothing", Sign("γ", "1"), _("skewness of the residuals"), "moment3/moment2^(3/2)", traits=_PART),
-    Statistic("kurtosis", "nothing", Sign("β", "2"), _("kurtosis of the residuals"), "moment4/moment2^2", traits=_PART),
-    Statistic("residual_max", "nothing", Sign("e", "max"), _("largest residual"), extreme(np.argmax), traits=_PART),
-    Statistic("residual_min", "nothing", Sign("e", "min"), _("smallest residual"), extreme(np.argmin), traits=_PART),
-    Statistic("residual_sd", "nothing", Sign("S", "e"), _("sample standard deviation of the residuals"), "sqrt(n*moment2/(n - 1))", _ALL_EQUAL, traits=_PART),
+    Statistic("moment2", "nothing", Sign("μ", "2"), _("second central moment of the residuals"), moment(2), _ALL_EQUAL, traits=TEST_STEP),
+    Statistic("moment3", "nothing", Sign("μ", "3"), _("third central moment of the residuals"), moment(3), traits=TEST_STEP),
+    Statistic("moment4", "nothing", Sign("μ", "4"), _("fourth central moment of the residuals"), moment(4), traits=TEST_STEP),
+    Statistic("skewness", "nothing", Sign("γ", "1"), _("skewness of the residuals"), "moment3/moment2^(3/2)", traits=TEST_STEP),
+    Statistic("kurtosis", "nothing", Sign("β", "2"), _("kurtosis of the residuals"), "moment4/moment2^2", traits=TEST_STEP),
+    Statistic("residual_max", "nothing", Sign("e", "max"), _("largest residual"), extreme(np.argmax), traits=TEST_STEP),
+    Statistic("residual_min", "nothing", Sign("e", "min"), _("smallest residual"), extreme(np.argmin), traits=TEST_STEP),
+    Statistic("residual_sd", "nothing", Sign("S", "e"), _("sample standard deviation of the residuals"), "sqrt(n*moment2/(n - 1))", _ALL_EQUAL, traits=TEST_STEP),
 )
 JARQUE_BERA = define_test(
     Statistic("jb", "nothing", Sign("JB"), _("Jarque–Bera statistic"), "n*(skewness^2/6 + (kurtosis - 3)^2/24)", traits=Trait.BY_ROW),

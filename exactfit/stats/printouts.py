@@ -37,7 +37,9 @@ def residual_quartile(stats: Statistics, number: int) -> Value:
         raise OptionError(_("The quartiles are numbered from 0 to 4."))
     rows, order = residual_rows(stats), np.argsort(residual_levels(stats))
     place, part = divmod((len(order) - 1) * number, 4)
-    low, high = (rows.value(weighted_residual(stats), int(order[at])) for at in (place, place + bool(part)))
+    low, high = (
+        rows.value(weighted_residual(stats), int(order[at])) for at in (place, place + 1 if part else place)
+    )
     return low + (high - low) * fmpq(part, 4) if part else low
 
 

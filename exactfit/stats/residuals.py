@@ -78,8 +78,8 @@ def residual(stats: Statistics, number: int) -> Value | str:
 
 def _percentages(stats: Statistics, actual: sympy.Expr, predicted: sympy.Expr) -> Value:
     rows = listed_rows(stats)
-    for row in np.flatnonzero(~np.isin(rows.signs(actual), (-1, 1))):
-        raise NoValue(_("the observed value is zero ({place})", place=rows.data.place(int(row))))
+    if len(zeros := np.flatnonzero(~np.isin(rows.signs(actual), (-1, 1)))):
+        raise NoValue(_("the observed value is zero ({place})", place=rows.data.place(int(zeros[0]))))
     if stats["rss"].known == 0:
         return stats["rss"]
     return _unique_curve(stats, _over_rows(stats, Abs(1 - predicted / actual)) * 100)

@@ -22,7 +22,7 @@ from exactfit.stats.auxiliary import (
 )
 from exactfit.stats.catalogue import NoValue, Restriction, Sign, Statistic, Trait, also_called, define
 from exactfit.stats.coefficients import require_regression
-from exactfit.stats.hypotheses import FISHER, define_test, degrees, require_freedom
+from exactfit.stats.hypotheses import FISHER, TEST_COUNT, TEST_STEP, define_test, degrees, require_freedom
 from exactfit.stats.significance import OF_A_HYPOTHESIS
 from exactfit.stats.statistics import Statistics, once_per_fit
 
@@ -114,25 +114,22 @@ def _with_powers(stats: Statistics) -> Auxiliary:
     return auxiliary
 
 
-_PART = Trait.OF_TEST | Trait.BY_ROW
-_COUNT = _PART | Trait.COUNT
-
 # fmt: off
 define(
     Statistic("rss_restricted", "restrictions", Sign("RSS", "R"), _("RSS under the restrictions"), rss_restricted, traits=Trait.OF_TEST),
     Statistic("df_restricted", "restrictions", Sign("q"), _("number of independent restrictions"), df_restricted, traits=Trait.OF_TEST | Trait.COUNT),
-    Statistic("chow_rss1", "number", Sign("RSS", "1"), _("RSS of the first part"), lambda stats, last: _around_break(stats, last)[0].rss, traits=_PART),
-    Statistic("chow_rss2", "number", Sign("RSS", "2"), _("RSS of the last part"), lambda stats, last: _around_break(stats, last)[1].rss, traits=_PART),
-    Statistic("chow_df1", "number", Sign("q"), _("degrees of freedom of the numerator"), chow_df1, _("the model already fits each part on its own"), traits=_COUNT),
-    Statistic("chow_df2", "number", Sign("df"), _("degrees of freedom of the denominator"), "n - k - `chow_df1(@)`", traits=_COUNT),
-    Statistic("settings", "nothing", Sign("m"), _("number of different settings of the regressors"), lambda stats: Value.of(len(_replicates(stats))), traits=_COUNT),
-    Statistic("ss_pure", "nothing", Sign("SS", _("pure")), _("sum of squares of pure error"), pure_error, _("the repeated observations agree exactly"), traits=_PART),
-    Statistic("ss_lack", "nothing", Sign("SS", _("lack")), _("sum of squares for lack of fit"), "rss - ss_pure", traits=_PART),
-    Statistic("df_pure", "nothing", Sign("df", _("pure")), _("degrees of freedom of pure error"), "n - settings", traits=_COUNT),
-    Statistic("df_lack", "nothing", Sign("df", _("lack")), _("degrees of freedom for lack of fit"), "settings - k", _("the model has a coefficient for each setting of the regressors"), traits=_COUNT),
-    Statistic("reset_rss", "nothing", Sign("RSS", _("aux")), _("RSS of the auxiliary regression"), lambda stats: _with_powers(stats).rss, _("the auxiliary regression fits exactly"), traits=_PART),
-    Statistic("reset_df1", "nothing", Sign("q"), _("degrees of freedom of the numerator"), lambda stats: Value.of(_with_powers(stats).rank - stats.estimate.rank), traits=_COUNT),
-    Statistic("reset_df2", "nothing", Sign("df"), _("degrees of freedom of the denominator"), "n - k - reset_df1", traits=_COUNT),
+    Statistic("chow_rss1", "number", Sign("RSS", "1"), _("RSS of the first part"), lambda stats, last: _around_break(stats, last)[0].rss, traits=TEST_STEP),
+    Statistic("chow_rss2", "number", Sign("RSS", "2"), _("RSS of the last part"), lambda stats, last: _around_break(stats, last)[1].rss, traits=TEST_STEP),
+    Statistic("chow_df1", "number", Sign("q"), _("degrees of freedom of the numerator"), chow_df1, _("the model already fits each part on its own"), traits=TEST_COUNT),
+    Statistic("chow_df2", "number", Sign("df"), _("degrees of freedom of the denominator"), "n - k - `chow_df1(@)`", traits=TEST_COUNT),
+    Statistic("settings", "nothing", Sign("m"), _("number of different settings of the regressors"), lambda stats: Value.of(len(_replicates(stats))), traits=TEST_COUNT),
+    Statistic("ss_pure", "nothing", Sign("SS", _("pure")), _("sum of squares of pure error"), pure_error, _("the repeated observations agree exactly"), traits=TEST_STEP),
+    Statistic("ss_lack", "nothing", Sign("SS", _("lack")), _("sum of squares for lack of fit"), "rss - ss_pure", traits=TEST_STEP),
+    Statistic("df_pure", "nothing", Sign("df", _("pure")), _("degrees of freedom of pure error"), "n - settings", traits=TEST_COUNT),
+    Statistic("df_lack", "nothing", Sign("df", _("lack")), _("degrees of freedom for lack of fit"), "settings - k", _("the model has a coefficient for each setting of the regressors"), traits=TEST_COUNT),
+    Statistic("reset_rss", "nothing", Sign("RSS", _("aux")), _("RSS of the auxiliary regression"), lambda stats: _with_powers(stats).rss, _("the auxiliary regression fits exactly"), traits=TEST_STEP),
+    Statistic("reset_df1", "nothing", Sign("q"), _("degrees of freedom of the numerator"), lambda stats: Value.of(_with_powers(stats).rank - stats.estimate.rank), traits=TEST_COUNT),
+    Statistic("reset_df2", "nothing", Sign("df"), _("degrees of freedom of the denominator"), "n - k - reset_df1", traits=TEST_COUNT),
 )
 define_test(
     Statistic("f", "restrictions", Sign("F"), _("F statistic of the restrictions"), "((`rss_restricted(@)` - rss)/`df_restricted(@)`)/(rss/df_resid)"),

@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import exactfit
-from exactfit.stats.aliases import meanings_of, name_at_end
+from exactfit.stats.aliases import meanings_of
 from exactfit.stats.catalogue import CATALOGUE, OTHER_NAMES
 
 
@@ -133,15 +133,6 @@ def test_the_manual_gives_names_that_mean_what_it_says():
         for name in names.split(", "):
             found = [each.name.replace(" ", "") for each in meanings_of(FIT.statistics, name)]
             assert [re.sub(r"^param\((.*)\)$", r"\1", each) for each in found] == expected, name
-
-
-def test_the_longest_name_that_ends_a_phrase():
-    phrases = ["so the standard error of the slope", "получаем Fтабл", "nothing here"]
-    assert [name_at_end(FIT.statistics, each) for each in phrases] == [
-        "standard error of the slope",
-        "Fтабл",
-        None,
-    ]
 
 
 def test_a_label_in_a_list_keeps_its_readings():

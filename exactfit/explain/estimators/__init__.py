@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
 from exactfit.estimators.estimate import Estimate
-from exactfit.explain.steps import Block
-from exactfit.i18n import Message
+from exactfit.explain.display import decimals
+from exactfit.explain.steps import Block, Content, Table
+from exactfit.i18n import Message, _
+from exactfit.numbers.value import Value
 from exactfit.stats.statistics import Statistics
 
 # Its Account, and its Derivation.
@@ -40,6 +42,14 @@ class Account:
     def record(self, of: Callable[[Any], dict[str, str | None]], digits: int) -> dict[str, Any]:
         """`of` gives the record of a Value or a number."""
         return {}
+
+
+def two_fits(
+    titles: tuple[Content, Content], lines: Iterable[tuple[Content, Value, Value]], digits: int
+) -> Table:
+    """Each line is a quantity, and its value in each fit."""
+    rows = [[name, decimals(own, digits), decimals(other, digits)] for name, own, other in lines]
+    return Table(["", *titles], rows, caption=_("The two fits compared"))
 
 
 def account_of(stats: Statistics) -> Account:

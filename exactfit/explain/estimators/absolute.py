@@ -10,10 +10,10 @@ from flint import fmpq
 
 from exactfit.estimators.absolute.fit import AbsoluteFit
 from exactfit.explain import formulas as f
-from exactfit.explain.display import decimals, shown
-from exactfit.explain.estimators import Account, dependence
+from exactfit.explain.display import shown
+from exactfit.explain.estimators import Account, dependence, two_fits
 from exactfit.explain.signs import sign_of
-from exactfit.explain.steps import Block, Chains, Content, Paragraph, Table, chain
+from exactfit.explain.steps import Block, Chains, Paragraph, chain
 from exactfit.i18n import _, joined
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
@@ -96,10 +96,7 @@ def comparison(stats: Statistics, fit: AbsoluteFit, digits: int) -> list[Block]:
     pairs.append((sign_of(stats, "sad"), stats["sad"], _squares_sad(fit)))
     if fit.problem.sigma is None:  # else the two fits weight the squares differently
         pairs.append((sign_of(stats, "rss"), fit.rss, other.rss))
-    rows: list[list[Content]] = [[sign, *(decimals(each, digits) for each in pair)] for sign, *pair in pairs]
-    return [
-        Table(["", _("absolute deviations"), _("least squares")], rows, caption=_("The two fits compared"))
-    ]
+    return [two_fits((_("absolute deviations"), _("least squares")), pairs, digits)]
 
 
 class AbsoluteAccount(Account):

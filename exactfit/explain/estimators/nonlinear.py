@@ -11,9 +11,9 @@ from flint import arb
 from exactfit.estimators.nonlinear.fit import DirectFit
 from exactfit.explain import formulas as f
 from exactfit.explain.display import decimals
-from exactfit.explain.estimators import Account
+from exactfit.explain.estimators import Account, two_fits
 from exactfit.explain.signs import RSS
-from exactfit.explain.steps import Block, Chains, Content, Paragraph, Table, chain
+from exactfit.explain.steps import Block, Chains, Paragraph, chain
 from exactfit.i18n import _, joined, localised
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.value import Value
@@ -77,19 +77,11 @@ def _squares_of(fit: DirectFit, linearised: Statistics) -> Value:
 def comparison(stats: Statistics, fit: DirectFit, digits: int) -> list[Block]:
     if (other := _linearised(fit)) is None:
         return []
-    rows: list[list[Content]] = [
-        [sympy.Symbol(name), decimals(value, digits), decimals(other.estimate.params[name], digits)]
-        for name, value in fit.params.items()
-    ]
+    lines = [(sympy.Symbol(name), value, other.estimate.params[name]) for name, value in fit.params.items()]
     squares = _("{rss} on the scale of {y}", rss=RSS, y=stats.model.left.typed)
-    rows.append([squares, decimals(fit.rss, digits), decimals(_squares_of(fit, other), digits)])
-    return [
-        Table(
-            ["", _("direct"), _("through {response}", response=f.ordered(other.scale.response))],
-            rows,
-            caption=_("The two fits compared"),
-        )
-    ]
+    lines.append((squares, fit.rss, _squares_of(fit, other)))
+    titles = _("direct"), _("through {response}", response=f.ordered(other.scale.response))
+    return [two_fits(titles, lines, digits)]
 
 
 class DirectAccount(Account):

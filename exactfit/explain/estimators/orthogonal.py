@@ -9,10 +9,9 @@ import sympy
 
 from exactfit.estimators.orthogonal.fit import OrthogonalFit
 from exactfit.explain import formulas as f
-from exactfit.explain.display import decimals
-from exactfit.explain.estimators import Account
+from exactfit.explain.estimators import Account, two_fits
 from exactfit.explain.signs import sign_of
-from exactfit.explain.steps import Block, Content, Table
+from exactfit.explain.steps import Block
 from exactfit.i18n import _
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
@@ -29,8 +28,7 @@ def comparison(stats: Statistics, fit: OrthogonalFit, digits: int) -> list[Block
         (sign_of(stats, "ssd"), fit.least, _squares_ssd(fit)),
         (sign_of(stats, "rss"), fit.rss, other.rss),
     ]
-    rows: list[list[Content]] = [[sign, *(decimals(each, digits) for each in pair)] for sign, *pair in lines]
-    return [Table(["", fit.label, _("least squares")], rows, caption=_("The two fits compared"))]
+    return [two_fits((fit.label, _("least squares")), lines, digits)]
 
 
 class OrthogonalAccount(Account):

@@ -77,6 +77,13 @@ def is_drawn(number: Coordinate) -> bool:
     return not isinstance(number, float)
 
 
+def span(numbers: Sequence[Coordinate]) -> tuple[Fraction, Fraction]:
+    """From the least to the greatest, or round them if they are the same."""
+    low, high = Fraction(min(numbers)), Fraction(max(numbers))
+    margin = 0 if low < high else abs(low) / 10 or 1
+    return low - margin, high + margin
+
+
 def thinned(rows: Rows, columns: Sequence[Array]) -> Rows:
     return rows if rows.n <= MOST_POINTS else rows.take(drawn_rows(columns))
 

@@ -105,7 +105,7 @@ class Trace:
         return [
             item
             for number, broken in zip(numbers, [*self.breaks, False], strict=True)
-            for item in (number, math.nan)[: 1 + broken]
+            for item in ([number, math.nan] if broken else [number])
         ]
 
     def series(self, label: Content = "") -> Series:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from statistics import mode
 from typing import cast
 
@@ -14,7 +13,7 @@ from flint import fmpq
 from exactfit.data.dataset import Dataset
 from exactfit.explain.equation import caption
 from exactfit.explain.formulas import Formula
-from exactfit.explain.plots.coordinates import balls_of, is_drawn, rounded, thinned, unit_for
+from exactfit.explain.plots.coordinates import balls_of, is_drawn, rounded, span, thinned, unit_for
 from exactfit.explain.plots.curves import Frame, Trace
 from exactfit.explain.plots.zeros import zero_curve
 from exactfit.explain.steps import Content, Coordinate, Plot, Series
@@ -104,12 +103,6 @@ def points_label(stats: Statistics, shown: int, label: Content) -> Content:
     return _("{label}: {shown} of {count} rows", label=label, shown=shown, count=count)
 
 
-def _frame_around(variable: sympy.Symbol, xs: Sequence[Coordinate], unit: fmpq | None) -> Frame:
-    low, high = Fraction(min(xs)), Fraction(max(xs))
-    margin = 0 if low < high else abs(low) / 10 or 1
-    return Frame(variable, low - margin, high + margin, unit)
-
-
 def _error_bars(stats: Statistics, x: sympy.Expr, y: sympy.Expr, scale: Scale) -> list[Series]:
     """One standard deviation to each side, carried to the scale that is drawn."""
     problem = stats.problem
@@ -134,7 +127,7 @@ def straightened_plot(
     rows, scale = _shown_rows(stats), stats.scale
     (xs,) = rounded(balls_of(rows, [x]))
     ys, line = rounded(balls_of(rows, [scale.response - offset, scale.predictor - offset], stats.estimate))
-    first, *_between, last = sorted(zip(xs, line, strict=True)) * 2
+    first, last = (end(zip(xs, line, strict=True)) for end in (min, max))
     series = [
         Series("points", xs, ys, points_label(stats, rows.n, _("data"))),
         Series("curve", [first[0], last[0]], [first[1], last[1]], _("fitted line")),
@@ -147,7 +140,7 @@ def _scatter(stats: Statistics, x: sympy.Symbol, y: sympy.Expr) -> tuple[Series,
     rows = _shown_rows(stats)
     unit = unit_for(balls_of(rows, [y]))
     (xs,), (ys,) = rounded(balls_of(rows, [x])), rounded(balls_of(rows, [y]), unit)
-    return Series("points", xs, ys, points_label(stats, rows.n, _("data"))), _frame_around(x, xs, unit)
+    return Series("points", xs, ys, points_label(stats, rows.n, _("data"))), Frame(x, *span(xs), unit)
 
 
 def _interval_frame(stats: Statistics, bounds: Bounds, height: sympy.Expr) -> Frame:
@@ -158,7 +151,7 @@ def _interval_frame(stats: Statistics, bounds: Bounds, height: sympy.Expr) -> Fr
     rows = Rows(Dataset(2, {bounds.variable.name: column_of(list(map(to_form, ends)))}))
     (xs,) = rounded(balls_of(rows, [bounds.variable]))
     samples = cast(Rows, stats.source.samples).take(slice(16, -16, 3))
-    return _frame_around(bounds.variable, xs, unit_for(balls_of(samples, [height], stats.estimate)))
+    return Frame(bounds.variable, *span(xs), unit_for(balls_of(samples, [height], stats.estimate)))
 
 
 def _fitted_curves(stats: Statistics, frame: Frame, bands: bool) -> list[Series]:

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.dataset import Dataset
-from exactfit.explain.plots.coordinates import balls_of
+from exactfit.explain.plots.coordinates import balls_of, span
 from exactfit.explain.steps import Coordinate, Series
 from exactfit.i18n import _
 from exactfit.numbers.columns import Array, column_of
@@ -31,25 +31,19 @@ Span = tuple[Fraction, Fraction]
 
 def zero_curve(stats: Statistics, names: Sequence[str], points: Series) -> Series:
     """The whole of a closed curve that stays near the points; of any other, the part among them."""
-    spans = [_span(points.x), _span(points.y)]
+    spans = [span(points.x), span(points.y)]
     sizes = [high - low for low, high in spans]
     reaches = [2 * min(max(sizes), 5 * size) for size in sizes]  # an arc may be much wider than it is tall
     paths = _paths(
         stats, names, [(low - far, high + far) for (low, high), far in zip(spans, reaches, strict=True)]
     )
     if paths and all(path[0] == path[-1] for path in paths):
-        spans = [_span([point[axis] for path in paths for point in path]) for axis in (0, 1)]
+        spans = [span([point[axis] for path in paths for point in path]) for axis in (0, 1)]
     paths = _paths(stats, names, [(low - (high - low) / 5, high + (high - low) / 5) for low, high in spans])
     gap: tuple[Coordinate, ...] = (math.nan, math.nan)
     drawn: list[tuple[Coordinate, ...]] = [point for path in paths for point in (*path, gap)][:-1]
     label = _("one of the best curves") if stats.estimate.underdetermined else stats.estimate.label
     return Series("curve", [x for x, _y in drawn], [y for _x, y in drawn], label)
-
-
-def _span(numbers: Sequence[Coordinate]) -> Span:
-    low, high = Fraction(min(numbers)), Fraction(max(numbers))
-    margin = 0 if low < high else abs(low) / 10 or 1
-    return low - margin, high + margin
 
 
 def _paths(stats: Statistics, names: Sequence[str], frame: Sequence[Span]) -> list[list[Point]]:

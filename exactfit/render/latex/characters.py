@@ -40,7 +40,8 @@ _IN_FONTS = re.compile(
 )
 _LIGATURE = re.compile(r"([-<>,'])(?=\1)")
 _CHARACTER = re.compile(".[\u0302\u0304]?", re.DOTALL)
-_LONGEST_WORD = 16
+_BREAKABLE_WORD = re.compile(r"(\S{25,})")
+_PIECE_OF_WORD = re.compile(".{1,8}")
 
 GLYPH = r"""% A character outside TeX's own fonts: itself if XeLaTeX finds a font for it, else its code.
 \providecommand{\glyph}[1]{\ifdefined\IfFontExistsTF
@@ -56,9 +57,9 @@ def escaped(text: str) -> str:
 
 def breakable(text: str) -> str:
     """`escaped`, with leave to break inside a word too long for a narrow column."""
-    words = re.split(rf"(\S{{{_LONGEST_WORD + 9},}})", text)
+    words = _BREAKABLE_WORD.split(text)
     for index in range(1, len(words), 2):
-        pieces = re.findall(f".{{1,{_LONGEST_WORD // 2}}}", words[index])
+        pieces = _PIECE_OF_WORD.findall(words[index])
         words[index] = r"\allowbreak{}".join(map(escaped, pieces))
     return "".join(word if index % 2 else escaped(word) for index, word in enumerate(words))
 

@@ -92,7 +92,7 @@ class Displays:
     def rows(self, head: str, parts: Sequence[Box], room: float, hanging: bool = False) -> list[str]:
         rows = []
         for index, part in enumerate(parts):
-            indent = r"\quad {}" * (index > 0 and (hanging or not b.opens_with_relation(part)))
+            indent = r"\quad {}" if index > 0 and (hanging or not b.opens_with_relation(part)) else ""
             after = b.items_of(parts[index + 1])[0] if index + 1 < len(parts) else b.JOINT
             rows.append(f"{head} &".lstrip() + indent + self.line(part, room).lstrip() + self.carried(after))
             head = ""

@@ -21,7 +21,9 @@ def _latex_word(text: str, italic: bool) -> str:
 def _joined(parts: Iterable[str]) -> str:
     source = ""
     for part in parts:
-        source += " " * bool(part[:1].isalnum() and _ENDS_IN_COMMAND.search(source[-20:])) + part
+        if part[:1].isalnum() and _ENDS_IN_COMMAND.search(source[-20:]):
+            source += " "
+        source += part
     return source
 
 
@@ -67,7 +69,8 @@ class TexWriter:
             case b.Fenced(body, left, right):
                 return self.fenced(self(body), left, right, b.is_tall(body))
             case b.Fence(text, opens, tall):
-                return (r"\biggl" if opens else r"\biggr") * tall + _bracket(text, opens)
+                size = r"\biggl" if opens else r"\biggr"
+                return size + _bracket(text, opens) if tall else _bracket(text, opens)
         return self.grid(box)
 
     def sign(self, sign: b.Operator) -> str:
@@ -87,7 +90,7 @@ class TexWriter:
         return _joined([before + _bracket(left, True), body, after + _bracket(right, False)])
 
     def entry(self, box: Box) -> str:
-        return r"\displaystyle " * b.is_tall(box) + self(box)
+        return rf"\displaystyle {self(box)}" if b.is_tall(box) else self(box)
 
     def grid(self, grid: b.Grid) -> str:
         tall = any(b.is_tall(entry) for entries in grid.rows for entry in entries)
@@ -96,7 +99,7 @@ class TexWriter:
         count, name = len(grid.rows[0]), _MATRICES.get((grid.left, grid.right))
         if name and not grid.rule and count <= 10:  # amsmath's own limit
             return f"\\begin{{{name}}}\n  {body}\n\\end{{{name}}}"
-        columns = "c" * grid.rule + "|" * bool(grid.rule) + "c" * (count - grid.rule)
+        columns = "c" * grid.rule + "|" + "c" * (count - grid.rule) if grid.rule else "c" * count
         return self.fenced(
             f"\\begin{{array}}{{{columns}}}\n  {body}\n\\end{{array}}", grid.left, grid.right, True
         )

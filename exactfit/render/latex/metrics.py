@@ -41,12 +41,14 @@ def _other_letter(char: str) -> float:
 def width(box: Box) -> float:
     match box:  # the commonest first, and without patterns of fields, which are slow
         case b.Operator():
-            return _SIGNS.get(box.text, 8.6) + _SPACING[box.role] * (box != b.TIMES)
+            return 0 if box == b.TIMES else _SIGNS.get(box.text, 8.6) + _SPACING[box.role]
         case b.Number():
             return text_width(box.text)
         case b.Word():
             size = text_width(box.text)
-            return max(size + 1, 6) if box.style == "italic" else size + 1.9 * (box.style == "function")
+            if box.style == "italic":
+                return max(size + 1, 6)
+            return size + 1.9 if box.style == "function" else size
         case b.Row():
             return sum(map(width, box.items))
         case b.Over(top, bottom):

@@ -113,12 +113,10 @@ def _series(series: Series, x: Axis, y: Axis, colour: str) -> list[str]:
     for index, path in enumerate(paths):
         points = " ".join(f"({u:.7g},{v:.7g})" for u, v in path)
         named = series.label != "" and index == 0
-        lines.append(rf"\addplot[{colour}, {style}{', forget plot' * (not named)}] coordinates {{")
-        lines += [
-            *wrapped(points, "  ", "  "),
-            "};",
-            *[rf"\addlegendentry{{{inline(series.label)}}}"] * named,
-        ]
+        options = f"{colour}, {style}" if named else f"{colour}, {style}, forget plot"
+        lines += [rf"\addplot[{options}] coordinates {{", *wrapped(points, "  ", "  "), "};"]
+        if named:
+            lines.append(rf"\addlegendentry{{{inline(series.label)}}}")
     for place, number in series.tags:
         (u,), (v,) = x.placed([series.x[place]]), y.placed([series.y[place]])
         lines.append(rf"\node[right, font=\footnotesize] at (axis cs:{u:.7g},{v:.7g}) {{{number}}};")

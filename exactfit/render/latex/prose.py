@@ -42,7 +42,7 @@ def table(source: Table, room: float) -> str:
         return body
     reserve = r"\par\vskip 0pt plus 6\baselineskip\penalty-100\vskip 0pt plus -6\baselineskip" + "\n"
     caption = rf"{{\smallskip\centering\small {inline(source.caption)}\par}}\nopagebreak\vspace{{-\parskip}}"
-    return reserve * (r"\begin{longtable}" in body) + f"{caption}\n{body}"
+    return f"{reserve}{caption}\n{body}" if r"\begin{longtable}" in body else f"{caption}\n{body}"
 
 
 def _table(cells: TableCells, room: float) -> str:
@@ -69,8 +69,9 @@ def _part(cells: TableCells, group: list[int], wrapped: list[float | None], room
         ]
 
     columns = "".join(map(column, group))
-    head = [r"\toprule", *section(cells.header), *[r"\midrule"] * len(cells.header)]
-    rest = [*section(cells.body), *[r"\midrule"] * bool(cells.footer), *section(cells.footer), r"\bottomrule"]
+    head = [r"\toprule", *section(cells.header), r"\midrule"] if cells.header else [r"\toprule"]
+    foot = [r"\midrule", *section(cells.footer)] if cells.footer else []
+    rest = [*section(cells.body), *foot, r"\bottomrule"]
     if len(cells.rows) <= _ONE_PIECE and not any(wrapped):  # center would allow a page break before it
         return "\n".join(
             [

@@ -55,7 +55,7 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
     room = _FRAGMENT_ROOM if fragment else _ROOM
     parts = [rf"\section*{{{prose.inline(title)}}}"] if title != "" else []
     for place, (number, step) in enumerate(numbered(steps), 1):
-        heading = [rf"\subsection*{{{number}{prose.inline(step.title)}}}"] * (step.title != "")
+        heading = [rf"\subsection*{{{number}{prose.inline(step.title)}}}"] if step.title != "" else []
         text = _blocks(step.blocks, room)
         if number and place == len(steps) and _is_short(step, text):
             text = f"\\begin{{samepage}}\n{text}\n\\par\\end{{samepage}}"
@@ -63,10 +63,10 @@ def document(title: s.Content, steps: Sequence[s.Step], fragment: bool = False) 
             [_OPENINGS[step.opens] % (prose.inline(step.title), text)] if step.opens else [*heading, text]
         )
     body = "\n\n".join(filter(None, parts))
-    packages, macros = _packages(body), [GLYPH] * ("\\glyph{" in body)
+    packages, macros = _packages(body), [GLYPH] if "\\glyph{" in body else []
     if fragment:
-        needs = [r"\usepackage[T2A]{fontenc}"] * _has_cyrillic(body) or [r"\usepackage[T1]{fontenc}"]
-        comments = (f"% {line}" for line in (_("The preamble needs:"), *needs, *packages))
+        fonts = r"\usepackage[T2A]{fontenc}" if _has_cyrillic(body) else r"\usepackage[T1]{fontenc}"
+        comments = (f"% {line}" for line in (_("The preamble needs:"), fonts, *packages))
         return "\n".join(
             [*comments, *macros, r"\begingroup\allowdisplaybreaks\sloppy", "", body, "", "\\endgroup\n"]
         )
@@ -98,11 +98,11 @@ def _has_cyrillic(body: str) -> bool:
 
 def _packages(body: str) -> list[str]:
     names = ["amsmath", *(name for name, sign in _PACKAGES.items() if sign in body)]
-    return [
-        *[r"\usepackage[russian]{babel}"] * (current_language() == "ru"),
-        rf"\usepackage{{{', '.join(names)}}}",
-        *[r"\pgfplotsset{compat=1.16}"] * ("pgfplots" in names),
-    ]
+    lines = [r"\usepackage[russian]{babel}"] if current_language() == "ru" else []
+    lines.append(rf"\usepackage{{{', '.join(names)}}}")
+    if "pgfplots" in names:
+        lines.append(r"\pgfplotsset{compat=1.16}")
+    return lines
 
 
 def _blocks(blocks: Sequence[s.Block], room: float) -> str:

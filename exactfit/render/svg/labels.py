@@ -106,8 +106,11 @@ def written(lines: Sequence[Line], x: float, y: float, attributes: str = "") -> 
 def _spans(line: Line) -> Iterator[str]:
     before = 0
     for (italic, level), group in groupby(line, lambda letter: (letter.italic, letter.level)):
-        looks = ['font-style="italic"'] * italic + [f'font-size="{_SCRIPT:.0%}"'] * bool(level)
-        looks += [f'dy="{(before - level) * _RISE}"'] * (level != before)  # Firefox has no baseline-shift
+        looks = ['font-style="italic"'] if italic else []
+        if level:
+            looks.append(f'font-size="{_SCRIPT:.0%}"')
+        if level != before:  # Firefox has no baseline-shift
+            looks.append(f'dy="{(before - level) * _RISE}"')
         chars = escape("".join(letter.char for letter in group))
         yield tag("tspan", chars, attributes=" ".join(looks)) if looks else chars
         before = level
