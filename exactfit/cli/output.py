@@ -36,7 +36,7 @@ def check_output(arguments: Namespace) -> None:
         checked_digits(arguments.digits)
     if (places := getattr(arguments, "places", None)) is not None:
         precision(arguments.digits or DIGITS, places)
-        if wants_json(arguments) or getattr(arguments, "claim", None):
+        if wants_json(arguments) or getattr(arguments, "claim", None) or getattr(arguments, "answer", None):
             raise OptionError(_("JSON and verdicts have significant digits: give --digits, not --places."))
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from exactfit.api.fitting import solve_equations
 from exactfit.cli import options
 from exactfit.cli.fit import add_report, report
-from exactfit.cli.output import check_output, emit
+from exactfit.cli.output import check_output, emit, wants_json
 from exactfit.cli.verify import add_claims, has_claims, judge
 from exactfit.errors import OptionError
 from exactfit.i18n import _
@@ -39,6 +39,10 @@ def run(arguments: Namespace) -> int:
         raise OptionError(
             _("With --claim the output is the verdicts; leave out --derive, --stat, --table and --plot.")
         )
+    if derives and (arguments.table or arguments.plot or wants_json(arguments)):
+        raise OptionError(
+            _("With --derive the output is the worked solution; leave out --table, --plot and --json.")
+        )
     weights = arguments.weights and arguments.weights.split(";" if ";" in arguments.weights else ",")
     fit = solve_equations(arguments.equations, **{**options.given_options(arguments), "weights": weights})
     if has_claims(arguments):
@@ -46,5 +50,9 @@ def run(arguments: Namespace) -> int:
     if not derives:
         return report(arguments, fit)
     method = None if arguments.derive is True else arguments.derive
-    emit(arguments, partial(fit.derive, method=method, **presentation), default_format="latex")
+    emit(
+        arguments,
+        partial(fit.derive, method=method, stats=arguments.stat, **presentation),
+        default_format="latex",
+    )
     return int(fit.check().ok is False)

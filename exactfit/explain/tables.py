@@ -111,11 +111,14 @@ def _abbreviated(value: Value) -> Content:
     """A short exact form, or a long fraction with its middle digits left out."""
     if (short := exact_form(value)) is not None:
         return short
-    if value.known is None and (value.quick_exact is None or not value.quick_exact.is_Rational):
+    is_fraction = value.known is not None or (value.quick_exact is not None and value.quick_exact.is_Rational)
+    if not is_fraction or (number := value.rational) is None:
         return ""
-    parts = [str(abs(part)) for part in (value.rational.p, value.rational.q) if part != 1]  # type: ignore[union-attr]
-    cut = [part if len(part) <= 2 * _ENDS + 1 else f"{part[:_ENDS]}…{part[-_ENDS:]}" for part in parts]
-    return "-" * (value.sign() == -1) + "/".join(["1"] * (abs(value.rational.p) == 1) + cut)  # type: ignore[union-attr]
+    parts = (str(abs(number.p)),) if number.q == 1 else (str(abs(number.p)), str(number.q))
+    cut = "/".join(
+        part if len(part) <= 2 * _ENDS + 1 else f"{part[:_ENDS]}…{part[-_ENDS:]}" for part in parts
+    )
+    return f"-{cut}" if number < 0 else cut
 
 
 def decimal_cell(value: Value, digits: int) -> Content:
@@ -132,11 +135,11 @@ def coefficient_table(stats: Statistics, digits: int = DIGITS, tests: bool = Tru
     """Where a parameter is not itself linear, its row is marked, and its linear coefficient has another."""
     estimate = stats.estimate
     few = coarser(digits, _TEST_DIGITS)
-
     terms = terms_of(stats.model)
+    keys = (*_TESTS, "ci_low", "ci_high") if tests else ()
 
     def row(sign: f.Formula, value: Value, name: str) -> list[Content]:
-        names = [of_parameters(stats, refer(key, name)) for key in (*_TESTS, "ci_low", "ci_high") * tests]
+        names = [of_parameters(stats, refer(key, name)) for key in keys]
         mark = _PROPAGATED if tests and is_renamed(stats, name) else ""
         statistics = [decimal_cell(stats[each], few) for each in names]
         return [
@@ -161,7 +164,7 @@ def coefficient_table(stats: Statistics, digits: int = DIGITS, tests: bool = Tru
         _("to"),
     ]
     table = without_blank_columns(
-        ["", _("term"), _("exact"), _("value"), *inference * tests, ""], rows + linear_rows
+        ["", _("term"), _("exact"), _("value"), *(inference if tests else []), ""], rows + linear_rows
     )
     return replace(table, caption=_("The coefficients and their errors"))
 

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 @dataclass(frozen=True)
 class Word:
-    """A variable (`italic`), a longer name, or the name of a function."""
+    """A variable (`italic`, perhaps with primes), a longer name, or the name of a function."""
 
     text: str
     style: Literal["italic", "upright", "function", "bold"] = "upright"

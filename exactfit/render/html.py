@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -23,6 +23,7 @@ from exactfit.render.punctuation import punctuated
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
+_WIDEST_NAME = 105  # in a table that is too wide, a longer one wraps
 _WORD_SLACK = 1.3  # for its fonts, which may be wider than ours
 STYLE = """
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
@@ -148,8 +149,13 @@ def _rows(parts: Sequence[b.Box]) -> list[str]:
 
 def _table(cells: TableCells, caption: str, for_word: bool) -> str:
     """A wide table of numbers is split, as paper and Word cannot scroll. Text wraps instead."""
-    widths = [max(map(runs_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
-    groups = [list(range(len(widths)))] if any(cells.left[1:]) else column_groups(widths, _TABLE_ROOM)
+    widths, has_text = _widths(cells, runs_width), any(cells.left[1:])
+    if sum(widths) > _TABLE_ROOM and not has_text:
+        sections = (cells.header, cells.body, cells.footer)
+        header, body, footer = ([list(map(_with_names_as_text, row)) for row in rows] for rows in sections)
+        cells = TableCells(header, body, footer, cells.left)
+        widths = _widths(cells, _wrapped_width)
+    groups = [list(range(len(widths)))] if has_text else column_groups(widths, _TABLE_ROOM)
     return "\n".join(
         _part(
             cells,
@@ -159,6 +165,20 @@ def _table(cells: TableCells, caption: str, for_word: bool) -> str:
         )
         for group in groups
     )
+
+
+def _widths(cells: TableCells, measure: Callable[[Runs], float]) -> list[float]:
+    return [max(map(measure, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+
+
+def _with_names_as_text(cell: Runs) -> Runs:
+    """A browser wraps text, but not a formula."""
+    return [run.text if isinstance(run, b.Word) and width(run) > _WIDEST_NAME else run for run in cell]
+
+
+def _wrapped_width(cell: Runs) -> float:
+    formulas: Runs = [run for run in cell if not isinstance(run, str)]
+    return max(runs_width(formulas), min(runs_width(cell), _WIDEST_NAME))
 
 
 def _columns(widths: Sequence[float]) -> str:

@@ -43,6 +43,8 @@ def element(box: Box) -> str:
             return tag("mtext", escape(text).replace(" ", "\xa0"))  # spaces at the ends would be dropped
         case b.Word(text, "bold"):
             return tag("mi", escape(text), attributes='mathvariant="normal" class="bold"')
+        case b.Word(text, "italic") if primes := text[1:].count("'"):
+            return tag("msup", element(b.Word(text[0], "italic")), tag("mo", "′" * primes))
         case b.Word(text):
             return tag("mi", escape(text), attributes='mathvariant="normal"' if "Α" <= text <= "Ω" else "")
         case b.Number(text):

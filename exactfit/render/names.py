@@ -32,7 +32,7 @@ _INVERTIBLE = {"sin", "cos", "sec", *_RUSSIAN}
 
 
 def variable(name: str) -> Box:
-    """b1 and b_1 as b₁, beta as β, y(t-1) as yₜ₋₁, a letter in italics, and anything else upright."""
+    """b1 and b_1 as b₁, beta as β, y(t-1) as yₜ₋₁, a letter or f′ in italics, and anything else upright."""
     if re.match(r"Δ+[^\W\d_Δ](_?[0-9]+)?($|\()", name):
         return row(DELTA, variable(name[1:]))
     if lag := re.fullmatch(r"(.+)\((\w+)([-+])([0-9]+)\)", name):
@@ -41,6 +41,10 @@ def variable(name: str) -> Box:
         if isinstance(base, Script) and base.low:
             return Script(base.base, row(base.low, Operator(","), time))
         return Script(base, time)
+    if (primed := re.fullmatch(r"([^\W\d_]+)('+)", name)) and len(
+        letter := _SPELT.get(primed[1], primed[1])
+    ) == 1:
+        return Word(letter + primed[2], "italic")
     match = re.fullmatch(r"([^\W\d_]+)_?([0-9]+)", name)
     if lettered := re.fullmatch(r"([^\W\d_])_([^\W\d_]{1,3})", name):  # E_a and V_max
         return Script(variable(lettered[1]), variable(lettered[2]))

@@ -173,9 +173,7 @@ class Trait(Flag):
     BY_ROW = auto()  # takes a pass over the rows
     FROM_RESIDUALS = auto()  # is worked out by hand from a table of them
     FROM_TABLE = auto()  # holds a table value of t
-    OF_TEST = (
-        auto()
-    )  # a step on the way in one test: its sign is written bare there, and other tests reuse it
+    OF_TEST = auto()  # a step in one test: its sign is written bare there, and other tests reuse it
     APPROXIMATE = auto()  # as inference, since a curve is replaced by its tangent
 
 

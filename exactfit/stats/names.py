@@ -55,9 +55,8 @@ _EXAMPLES = {
     "estimand": "({a}/{b})", "two estimands": "({a}/{b},{b})", "estimand hypothesis": "({a}/{b}=1)",
     "measurement": "({y}=5)", "number": "(1)", "restrictions": "({a}=0,{b}=1)", "split": "({x},drop=2)",
 }  # fmt: skip
-_WITH_UNIT = re.compile(
-    r"[-−+]?[\d.,]+(?:[eE][-+]?\d+)?\s*(?![eE][-+]?\d)[^\W\d]\w*\b(?!\()"
-)  # 5 s is not 5·s
+# 5 s is not 5·s.
+_WITH_UNIT = re.compile(r"[-−+]?[\d.,]+(?:[eE][-+]?\d+)?\s*(?![eE][-+]?\d)[^\W\d]\w*\b(?!\()")
 _SLIP = 0.82  # likeness from which a word is another, mistyped
 _OF_INVERSE = {
     "se": "se_inverse",

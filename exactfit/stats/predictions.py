@@ -156,7 +156,9 @@ def _slope(stats: Statistics, where: Point) -> sympy.Expr:
 def slope_at(stats: Statistics, where: Point) -> Value:
     slope, point = _slope(stats, where), point_values(stats, where, stats.scale.predictor)
     if missing := {each.name for each in slope.free_symbols - point.keys()} & stats.model.variables.keys():
-        raise NoValue(_("the point must also give {names} for the new observation", names=", ".join(missing)))
+        raise NoValue(
+            _("the point must also give {names} for the new observation", names=", ".join(sorted(missing)))
+        )
     return determined(stats, slope, point)
 
 

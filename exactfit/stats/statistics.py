@@ -54,9 +54,7 @@ class Statistics:
     """stats["r2"] and stats["se", "b"] are Values."""
 
     def __init__(self, estimate: Estimate, alpha: fmpq | None = None) -> None:
-        self.solved = (
-            estimate  # where counts are weights; only the check and the steps of the solution want it
-        )
+        self.solved = estimate  # with counts as weights, for the check and the steps of the solution
         estimate = estimate.of_observations()
         self.estimate, self.problem = estimate, estimate.problem
         self.alpha = alpha or self.problem.request.level

@@ -81,3 +81,9 @@ def test_the_weight_of_a_new_observation_is_not_assumed():
     text = large.derive(predict="x=7", detail="full").text()
     assert small.stat("ci_low(x=7)").decimal(6) in text
     assert "no prediction interval" in text
+
+
+@pytest.mark.parametrize("top", [1, -1, -7])
+def test_a_long_fraction_is_abbreviated_with_one_bar(top):
+    fit = exactfit.fit("y = a*x", {"x": [1234567890123457], "y": [top]})
+    assert f" {top}/12345…23457 " in fit.summary().text()

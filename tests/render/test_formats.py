@@ -290,3 +290,14 @@ for kind in ("png", "svg", "pdf"):
         runs.append({path.name: path.read_bytes() for path in folder.iterdir()})
     assert len(runs[0]) == 10
     assert [name for name in runs[0] if runs[0][name] != runs[1][name]] == []
+
+
+def test_long_names_wrap_and_leave_a_table_whole_in_html():
+    names = [
+        "Mean annual concentration of <b> in the air of the city centre " * 2,
+        "Admissions with asthma " * 4,
+    ]
+    names = [sympy.Symbol(name.strip()) for name in names]
+    for table in (Table([], [[name, 1, 2, 3, 4, 5] for name in names]), Table([x, *names], [[1, 2, 3]])):
+        page = Document(None, [Step("data", "", [table])]).html()
+        assert page.count("<table>") == 1 and html.escape(names[0].name) in page

@@ -18,6 +18,7 @@ from exactfit.i18n import Message, language
 from exactfit.numbers.functions import log10
 from exactfit.numbers.value import Value
 from exactfit.render.latex.formula import TexWriter
+from exactfit.render.mathml import element
 from exactfit.render.printer import layout
 from exactfit.render.text import inline
 from exactfit.syntax.nodes import Numeral
@@ -193,3 +194,15 @@ def test_labels_are_equal_only_if_they_say_the_same():
 def test_elided_keeps_both_ends():
     assert elided(range(10), 6, "…") == [0, 1, 2, "…", 8, 9]
     assert elided(range(6), 6, "…") == [0, 1, 2, 3, 4, 5]
+
+
+def test_a_letter_with_primes_is_a_variable():
+    primed = Symbol("f'")
+    assert [tex(Symbol(name)) for name in ("f'", "θ''", "beta'", "it's")] == [
+        "f'",
+        r"\theta''",
+        r"\beta'",
+        r"\text{it's}",
+    ]
+    assert tex(f.power(f.sub(primed, 1), 2)) == "{f'}_1^2"
+    assert element(layout(primed, "display")) == "<msup><mi>f</mi><mo>′</mo></msup>"

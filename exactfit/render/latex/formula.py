@@ -44,6 +44,8 @@ class TexWriter:
                 return "\\" + text if _OPERATORS.fullmatch(text) else rf"\operatorname{{{text}}}"
             case b.Word(text, "italic") if text.isascii() or text in MATH:
                 return MATH.get(text, text)
+            case b.Word(text, "italic") if text.endswith("'"):
+                return self(b.Word(text[:-1], "italic")) + "'"
             case b.Word(text, "bold"):
                 return rf"\mathbf{{{text}}}" if text.isascii() else rf"\boldsymbol{{{MATH[text]}}}"
             case b.Word(text, style):
@@ -60,7 +62,10 @@ class TexWriter:
             case b.Over(top, bottom):
                 return rf"\frac{{{self(top)}}}{{{self(bottom)}}}"
             case b.Script(base, low, high):
-                return self(base) + self.script("_", low) + self.script("^", high)
+                source = self(base)
+                if source.endswith("'") and high is not None:  # to TeX a prime is a superscript already
+                    source = f"{{{source}}}"
+                return source + self.script("_", low) + self.script("^", high)
             case b.Root(body):
                 return rf"\sqrt{{{self(body)}}}"
             case b.Accent(body, mark):

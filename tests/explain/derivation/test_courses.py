@@ -222,3 +222,26 @@ def test_a_straight_line_takes_at_most_three_pages(course, program, tmp_path):
     source = exactfit.derive("wage = a + b*experience", data, course=course, lang="ru").latex()
     assert faults_of(source, program("pdflatex"), tmp_path) == []
     assert int(re.search(r"\((\d+) pages?", (tmp_path / "sample.log").read_text("latin-1"))[1]) <= 3
+
+
+@pytest.mark.parametrize(("model", "y"), [("-y = a + b*x", "-y"), ("-ln(y) = a + b*x", "-ln y")])
+def test_a_response_with_a_minus_keeps_it_in_the_sentences(model, y):
+    said = text(model, {"x": [1, 2, 3, 4, 5], "y": [9, 7, 6, 4, 3]}, course="statistics")  # y falls
+    assert f"the predicted {y} is higher" in said and f"is the predicted {y} when" in said
+    assert f"between x and {y} is positive" in said and f"that {y} is linearly related" in said
+
+
+def test_a_subtracted_constant_is_no_variable_to_hold_fixed():
+    said = text("y = b*x - a", course="statistics")
+    assert "For each increase of 1 in x, the predicted y is higher" in said
+
+
+def test_a_solved_system_heeds_or_refuses_each_option(capsys, tmp_path):
+    command = ["solve", "u+v=1", "u-v=2", "u+2v=3"]
+    assert main([*command, "--derive", "--stat", "u+v", "--format", "text"]) == 0
+    assert "13/7 + 3/14 = 29/14" in capsys.readouterr().out  # from 3u + 2v = 6 and 2u + 6v = 5
+    for options in (["--json"], ["--table", "anova"], ["--plot", str(tmp_path / "a.svg")]):
+        assert main([*command, "--derive", *options]) == 2
+        assert "leave out --table, --plot and --json" in capsys.readouterr().err
+    assert main([*command, "--answer", str(tmp_path / "a.txt"), "--places", "2"]) == 2
+    assert "give --digits, not --places" in capsys.readouterr().err

@@ -85,7 +85,7 @@ def interpretation_steps(derivation: LinearDerivation) -> list[Step]:
     notation = derivation.notation
     if derivation.fit.underdetermined or notation.form.offset != 0 or len(notation.terms) > MOST_UNKNOWNS:
         return []
-    slopes = [term for term in notation.terms if term.expr != 1]
+    slopes = [term for term in notation.terms if term.expr.free_symbols]
     parts = zip(notation.terms, notation.unknowns, derivation.fit.particular, strict=True)
     items = [
         (_intercept if term.expr == 1 else _slope)(derivation, term, name, value, slopes)
@@ -121,14 +121,18 @@ def _slope(
 ) -> list[Message]:
     if not term.expr.free_symbols or not _moves_alone(term, slopes):
         return []
-    x, y = term.meaning, derivation.notation.response.meaning
+    x, response = term.meaning, derivation.notation.response
     change = _("For each increase of {one} in {x}", one=_amount(derivation, 1, x), x=x)
     if x in derivation.notation.dummies:
         change = _("Where {x}, as against the base level", x=x)
     if len(slopes) > 1:
         change = _("{change}, with the other variables held fixed", change=change)
     size = decimals(abs(value), min(_PROSE_DIGITS, derivation.digits))
-    fields = {"change": change, "y": y, "size": _amount(derivation, size, y)}
+    fields = {
+        "change": change,
+        "y": response.signed_meaning,
+        "size": _amount(derivation, size, response.meaning),
+    }
     effect = {
         1: _("{change}, the predicted {y} is higher by {size}.", **fields),
         -1: _("{change}, the predicted {y} is lower by {size}.", **fields),
@@ -154,7 +158,7 @@ def _intercept(
         _(
             "The intercept {value} is the predicted {y} when {where}.",
             value=chain(name, decimals(value, min(_PROSE_DIGITS, derivation.digits))),
-            y=derivation.notation.response.meaning,
+            y=derivation.notation.response.signed_meaning,
             where=where,
         )
     ]
@@ -200,7 +204,7 @@ def correlation_steps(derivation: LinearDerivation) -> list[Step]:
     sums = line.about_means(stats)
     numbers = derivation.formatter.alike_by_sign(sums)
     formula = f.quotient(line.sxy, f.root(f.product(line.sxx, line.syy)))
-    fields = {"x": line.terms[0].meaning, "y": line.terms[1].meaning}
+    fields = {"x": line.terms[0].meaning, "y": line.terms[1].signed_meaning}
     direction = {
         1: [_("The linear association between {x} and {y} is positive.", **fields)],
         -1: [_("The linear association between {x} and {y} is negative.", **fields)],

@@ -61,7 +61,9 @@ def hypothesis_steps(derivation: LinearDerivation) -> list[Step]:
         )
         claim = _("{parameter} differs from zero", parameter=parameter)
         if line:
-            claim = _("{y} is linearly related to {x}", x=line.terms[0].meaning, y=line.terms[1].meaning)
+            claim = _(
+                "{y} is linearly related to {x}", x=line.terms[0].meaning, y=line.terms[1].signed_meaning
+            )
         freedom = _(
             "With {df}, the two-sided p-value is",
             df=chain(worked.sign("df_resid"), worked.number("df_resid")),
@@ -97,7 +99,7 @@ def _overall(derivation: LinearDerivation) -> list[Step]:
         df1=stats["df_model"],
         df2=stats["df_resid"],
     )
-    claim = _("the model helps to predict {y}", y=derivation.notation.response.meaning)
+    claim = _("the model helps to predict {y}", y=derivation.notation.response.signed_meaning)
     blocks = [*worked.introduced(opening, "f"), *_decision(derivation, "p_f", freedom, claim)]
     return [Step("f_test", _("The significance of the equation"), blocks)]
 
