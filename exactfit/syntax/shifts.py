@@ -11,17 +11,29 @@ from itertools import count
 
 from exactfit.errors import LimitError, ModelError
 from exactfit.i18n import _
-from exactfit.syntax.parser import check_length
-from exactfit.syntax.words import QUOTED_TEXT, Vocabulary
+from exactfit.syntax.limits import check_length
+from exactfit.syntax.words import LABEL, Vocabulary
 
-TIMES = {*"tijknт", "time", "date", "year", "quarter", "month", "week", "day", "period", "год", "месяц"}
-MOST_NESTED = 4
+TIME_INDICES = {
+    *"tijknт",
+    "time",
+    "date",
+    "year",
+    "quarter",
+    "month",
+    "week",
+    "day",
+    "period",
+    "год",
+    "месяц",
+}
+_MOST_NESTED = 4
 
 _CANONICAL = re.compile(r"(?P<deltas>Δ*)(?P<column>.+?)(?:\((?P<index>\w+)(?P<shift>[-+]\d+)\))?")
 _NAME = r"`[^`]+`|[^\W\d](?:[^\W²³¹⁰-ⁿₐ-ₜᵢ]|\.(?=[^\W\d]))*"
 _SHIFT = r"\s*+(?P<index>[^\W\d]\w*+)?\s*+(?:(?P<sign>[-+−–])\s*+(?P<steps>\d{1,7}))?\s*+"
 _WORD = re.compile(
-    rf"""(?P<text>{QUOTED_TEXT}|'[^']*'|\\[A-Za-z]+(?:_\d)?)|(?P<call>(?<![^\W\d])(?:lag|diff)\s*\()"""
+    rf"(?P<text>{LABEL}|\\[A-Za-z]+(?:_\d)?)|(?P<call>(?<![^\W\d])(?:lag|diff)\s*\()"
     rf"|(?P<name>{_NAME})(?P<suffix>_?[(\[{{]{_SHIFT}[)\]}}])?"
 )
 _VARIABLE = re.compile(r"[xyzXYZ]\d*")
@@ -56,7 +68,7 @@ class Shifted:
     def named(name: str, columns: Collection[str], index: str = "t") -> Shifted | None:
         """What `name` stands for, unless it is a column itself, or nothing."""
         found = None if name in columns else _CANONICAL.fullmatch(name)
-        if not found or len(found["deltas"]) > MOST_NESTED:
+        if not found or len(found["deltas"]) > _MOST_NESTED:
             return None
         for cut in range(len(found["deltas"]) + 1):  # a column's own name may begin with Δ
             if (column := found["deltas"][cut:] + found["column"]) in columns:
@@ -171,7 +183,7 @@ class _Rewriter:
         if word[0] == "`":
             return "", self._column(word[1:-1])
         vocabulary = Vocabulary(lambda name: self._column(name) is not None)
-        *before, last = vocabulary.split(vocabulary.spelling(word), before_power=False)
+        *before, last = vocabulary.split(vocabulary.spelling(word))
         return "".join(f"{part} " for part in before), self._column(last)
 
     def _word(self, text: str, found: re.Match[str], steps: int) -> tuple[str, int]:
@@ -191,7 +203,8 @@ class _Rewriter:
         is_new = column and column.name not in self.columns
         if column and (is_new or steps) and (steps or column.column in word):
             self.is_plainly_dynamic |= bool(is_new) and (on_left or word[0] == "`")
-            self.indices |= {column.index} if column.steps else set()
+            if column.steps:
+                self.indices.add(column.index)
             return before + self._quoted(replace(column, index=self.index, steps=column.steps + steps)), end
         return word, end
 
@@ -201,9 +214,10 @@ class _Rewriter:
         index, sign = found["index"], found["sign"]
         if not column or index == column.column or not (index or sign in ("-", "−", "–")):
             return None
-        if index and index.lower() not in TIMES:
+        if index and index.lower() not in TIME_INDICES:
             return None
-        self.indices |= {index} if index else set()
+        if index:
+            self.indices.add(index)
         self.is_plainly_dynamic |= bool(sign) or on_left or found["name"].endswith("_")
         back = int(found["steps"] or 0) * (-1 if sign == "+" else 1)
         return before + self._quoted(replace(column, steps=column.steps + back + steps))
@@ -212,15 +226,16 @@ class _Rewriter:
         name, end = found[0].rstrip(" (\t"), closing_bracket(text, found.end())
         if name in self.columns or end is None:
             return found[0], found.end()
-        place, self.is_plainly_dynamic = (found.start(), end + 1), True
+        place = found.start(), end + 1
+        self.is_plainly_dynamic = True
         given = _ARGUMENTS.fullmatch(text, found.end(), end)
         if not given or not re.fullmatch(r"0*[1-9]\d*", given["steps"] or "1"):
             message = _("Write {name}(y), or {name}(y, 4) to go 4 rows back.", name=name)
             raise ModelError(message, text, place)
         self._depth += 1
-        if self._depth > MOST_NESTED:
+        if self._depth > _MOST_NESTED:
             raise LimitError(
-                _("lag and diff may be nested at most {limit} deep.", limit=MOST_NESTED), text, place
+                _("lag and diff may be nested at most {limit} deep.", limit=_MOST_NESTED), text, place
             )
         inner, back, known = given["inner"].strip(), int(given["steps"] or 1), len(self.made)
         earlier = self.rewritten(inner, steps + back)
@@ -241,7 +256,7 @@ class _Rewriter:
 def closing_bracket(text: str, start: int) -> int | None:
     """The place of the bracket that closes the one just before `start`."""
     depth = 1
-    for found in re.compile(r"`[^`]*`|\"[^\"]*\"|'[^']*'|[()]").finditer(text, start):
+    for found in re.compile(rf"`[^`]*`|{LABEL}|[()]").finditer(text, start):
         depth += (found[0] == "(") - (found[0] == ")")
         if not depth:
             return found.start()

@@ -202,4 +202,4 @@ class Notation:
         data = self.problem.data
         if data and (self.problem.counts or data.skips_numbers):  # i does not run from 1 to n
             limits = False
-        return f.sigma(summand, (self.index, 1, self.count) if limits or self.general else ())
+        return f.Label("sum", summand, *((self.index, 1, self.count) if limits or self.general else ()))
