@@ -204,3 +204,12 @@ def test_a_point_may_be_plain_arithmetic():
 def test_a_formula_may_open_with_a_minus_on_the_command_line(capsys):
     assert main(["fit", "linear", "x=0,1,2", "y=1,3,5", "--stat", "-a/b"]) == 0
     assert "-a/b = -1/2" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("slip", ["caly", "Clay"])
+def test_a_mistyped_label_at_a_point_is_refused(slip):
+    data = {"x": [1, 2, 3, 4], "g": ["clay", "sand", "clay", "sand"], "y": [13, 5, 17, 9]}
+    fit = exactfit.fit('y = a + b*x + c*(g == "clay")', data)
+    assert fit.stat("predict(x=6, g=peat)") == 13
+    with pytest.raises(exactfit.OptionError, match='Did you mean "clay"'):
+        fit.stat(f"predict(x=6, g={slip})")
