@@ -11,9 +11,9 @@ export function values() {
   return Object.fromEntries(filled.map((each) => [each.name, each.value]));
 }
 
-// Without the other tasks' fields: a link to a problem must not carry a key, or a class's answers.
-export function taskValues() {
-  const isOwn = ([name]) => !form.querySelector(`[data-when^="task "][hidden] [name="${name}"]`);
+// Without the other tasks and kinds of problem: a link must not carry a key, or a table that is out of sight.
+export function shownValues() {
+  const isOwn = ([name]) => !form.querySelector(`[data-when][hidden]:not([data-when^="view "]) [name="${name}"]`);
   return Object.fromEntries(Object.entries(values()).filter(isOwn));
 }
 

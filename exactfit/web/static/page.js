@@ -1,6 +1,6 @@
 // What the user does becomes a request, and the reply goes on the page.
 
-import { closeMenus, fill, form, movedInTable, rebuild, reveal, setStatus, show, taskValues, touch, values } from "./form.js";
+import { closeMenus, fill, form, movedInTable, rebuild, reveal, setStatus, show, shownValues, touch, values } from "./form.js";
 import { Jobs } from "./jobs.js";
 import { fromBase64, fromFragment, toBase64, toFragment } from "./link.js";
 
@@ -39,7 +39,7 @@ function waitShown() {
 // Gives the reply's file, if one was asked for.
 async function update(download) {
   const number = ++newest;
-  const request = JSON.stringify({ form: taskValues(), changes, download });
+  const request = JSON.stringify({ form: shownValues(), changes, download });
   later("typing");
   later("status", jobs.isLoading ? 0 : QUIET_MS, waitShown);
   const { reply, stopped } = new Blob([request]).size > MOST_BYTES ? { stopped: "too-large" } : await jobs.run(request);
@@ -71,7 +71,7 @@ function change(texts = {}) {
 async function save() {
   later("saving");
   const now = values();
-  const fragment = await toFragment(taskValues());
+  const fragment = await toFragment(shownValues());
   const fits = fragment.length <= LONGEST_LINK;
   history.replaceState(now, "", location.pathname + (fits ? `#${fragment}` : ""));
   return fits;
@@ -88,7 +88,7 @@ function open(texts) {
 function openExample(example) {
   history.replaceState(values(), "");
   history.pushState(null, "");
-  const others = Object.entries(values()).filter(([name]) => name === "lang" || !(name in taskValues()));
+  const others = Object.entries(values()).filter(([name]) => name === "lang" || name.includes("."));
   open({ ...Object.fromEntries(others), ...example });
 }
 
