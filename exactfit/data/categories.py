@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from exactfit.data.cells import is_missing
+from exactfit.data.column_reader import LongText
 from exactfit.numbers.columns import Array
 
 
@@ -22,6 +23,9 @@ class Labels(Sequence[str]):
     def of(cells: Iterable[object]) -> Labels:
         if isinstance(cells, Labels):
             return cells
+        if isinstance(cells, LongText):
+            distinct, rows = cells.distinct()
+            return Labels.of(distinct).take(rows)
         texts = [cell if isinstance(cell, str) else "" if is_missing(cell) else str(cell) for cell in cells]
         places: dict[str, int] = {}
         code = {

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.cells import read_number
-from exactfit.data.column_reader import Cells, spread_rows
+from exactfit.data.column_reader import Cells, LongText, spread_rows
 from exactfit.data.dates.codes import FIRST_YEAR, look_like_dates
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
@@ -30,6 +30,8 @@ def blanked(cells: Cells, marks: set[str]) -> Cells:
     """Empty in place of the words that --missing names."""
     if isinstance(cells, np.ndarray):
         return cells
+    if isinstance(cells, LongText):
+        return cells.blanked(marks)
     return ["" if isinstance(cell, str) and cell.strip() in marks else cell for cell in cells]
 
 
@@ -65,7 +67,7 @@ def refuse_codes(
     low, high = _ends(column)
     code, known = None, {*options.missing, _printed(low), _printed(high)}
     if not options.keeps_codes and any(_may_be_stray(end, column, known) for end in (low, high)):
-        code = _stray_code(column.floats(), [other.floats() for other in beside], known)
+        code = _stray_code(column.floats(), list(beside), known)
     if code is not None:
         found = code
         problem = _(
@@ -117,7 +119,7 @@ def _may_be_stray(end: float, column: Column, known: Collection[str]) -> bool:
     return all(_is_code(value, known) for value in np.unique(sample[np.isclose(sample, end, rtol=0.01)]))
 
 
-def _stray_code(values: Array, beside: list[Array], known: Collection[str]) -> float | None:
+def _stray_code(values: Array, beside: list[Column], known: Collection[str]) -> float | None:
     """A code at either end of the column that the other values come nowhere near."""
     plain, codes = np.isfinite(values), []
     while len(rest := values[plain]) and (
@@ -126,8 +128,8 @@ def _stray_code(values: Array, beside: list[Array], known: Collection[str]) -> f
         codes.append(ends[0])
         plain &= values != ends[0]
     for code in codes:
-        stray = len(rest) > 1 and _is_far(code, rest)
-        if stray and not any(_leads_to(code, rest, other[plain], other[values == code]) for other in beside):
+        stray, others = len(rest) > 1 and _is_far(code, rest), (other.floats() for other in beside)
+        if stray and not any(_leads_to(code, rest, other[plain], other[values == code]) for other in others):
             return code
     return None
 

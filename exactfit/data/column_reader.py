@@ -27,6 +27,13 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
+# Plain decimals that leave their mark M in doubt, that prove it, that lack it, and that are not 0.
+_PLAIN_KINDS = (
+    r"^[-+]?[1-9]\d{0,2}M\d{3}$",
+    r"M(\d{1,2}$|\d{4}|\d*[eE])|^[-+]?(0?M\d|\d{4,}M)|\dM$",
+    r"^-?\d+$",
+    r"^[^eE]*[1-9]",
+)
 _MARK = re.compile(r"(?!=)\D{1,20}|#.{1,20}")
 _UNDER_A_THOUSAND = re.compile(r"-?[1-9]\d\d")
 _POINTED = re.compile(r"-?[1-9]\d?\.\d{3}")
@@ -39,16 +46,38 @@ class Numbers(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+class PlainPart(NamedTuple):
+    numbers: Numbers  # zero in the odd rows too
+    odd: list[int]  # the rows that hold no plain decimal
+    short: bool  # no cell is odd, is long or has an exponent
+
+
 class PackedText(Sequence[Any]):
     """A long column of text that is kept outside Python's objects."""
 
     @abstractmethod
-    def words(self) -> dict[int, str]:
-        """At least the cells that hold a letter, by row."""
+    def words(self, pattern: str) -> dict[int, str]:
+        """At least the cells with a letter that match the whole pattern in either case, by row."""
+
+
+class LongText(PackedText):
+    """The stripped cells of a large file."""
 
     @abstractmethod
-    def plain_numbers(self, mark: str, skipped: Collection[int]) -> Numbers | None:
-        """The column, if all its cells are missing or plain decimals with this mark."""
+    def plain_numbers(self, mark: str, skipped: Collection[int]) -> PlainPart: ...
+
+    @abstractmethod
+    def first_row(self, pattern: str, besides: Collection[int]) -> int | None: ...
+
+    @abstractmethod
+    def at(self, rows: Sequence[int]) -> list[str]: ...
+
+    @abstractmethod
+    def blanked(self, marks: Collection[str]) -> LongText: ...
+
+    @abstractmethod
+    def distinct(self) -> tuple[list[str], Array]:
+        """The texts in the order of their first rows, and each row's place among them."""
 
 
 Cells: TypeAlias = Sequence[Any] | Array
@@ -75,8 +104,7 @@ class ColumnReader:
         if self.options.decimal is None:
             self._refuse_thousands(cells[:SAMPLE])
         if isinstance(cells, PackedText):
-            mark = self._plain_mark(cells)
-            return (mark and cells.plain_numbers(mark, self.skipped)) or self._one_by_one(list(cells))
+            return (isinstance(cells, LongText) and self._long_text(cells)) or self._one_by_one(list(cells))
         return (kinds == {str} and self._plain_text(cells)) or self._one_by_one(cells)
 
     def _refuse_dates(self, sample: Sequence[Any]) -> None:
@@ -155,20 +183,47 @@ class ColumnReader:
         except ValueError:
             return None
 
+    def _long_text(self, cells: LongText) -> Numbers | None:
+        """Only the odd cells are read one by one, beside a plain cell of each kind to speak for the rest."""
+        sample, settled = cells[:SAMPLE], self._plain_mark(cells)
+        mark = settled or ("," if any("," in cell for cell in sample) else ".")
+        plain, odd, short = cells.plain_numbers(mark, self.skipped)
+        shown = (cell for row, cell in enumerate(sample) if row not in self.skipped)
+        if not odd and settled and (short or evidence(shown) == {mark}):
+            return plain
+        besides = {*odd, *self.skipped}
+        examples = {cells.first_row(kind.replace("M", f"[{mark}]"), besides) for kind in _PLAIN_KINDS}
+        rows = sorted({*odd, *(row for row in examples if row is not None)})
+        read, notes = self._each_cell(dict(zip(rows, cells.at(rows), strict=True)), sample)
+        column, others = plain.column, column_of([read.pop(row) for row in odd])
+        if any(column[row] != number for row, number in read.items()):  # an odd cell shows another mark
+            return None
+        if not (isinstance(column, Scaled) and isinstance(others, Scaled)):
+            return None
+        if odd:
+            numerators = np.zeros(len(cells), others.numerators.dtype)
+            numerators[odd] = others.numerators
+            column += Scaled.of(numerators, others.denominator)
+        return Numbers(column, plain.missing, notes)
+
     def _one_by_one(self, cells: Sequence[Any]) -> Numbers:
         missing = [row for row, cell in enumerate(cells) if is_missing(cell)]
-        absent = {*missing, *self.skipped}
+        absent, zero = {*missing, *self.skipped}, fmpq()
         present = {row: cell for row, cell in enumerate(cells) if row not in absent}
-        marks, notes = self._doubtful_marks(present)
-        numbers: list[Form] = [fmpq()] * len(cells)
+        read, notes = self._each_cell(present, cells[:SAMPLE])
+        return Numbers(column_of([read.get(row, zero) for row in range(len(cells))]), missing, notes)
+
+    def _each_cell(self, cells: dict[int, Any], sample: Cells) -> tuple[dict[int, Form], tuple[str, ...]]:
+        marks, notes = self._doubtful_marks(cells)
+        numbers: dict[int, Form] = {}
         units: dict[str, int] = {}
-        offers = any(map(is_number, cells[:SAMPLE]))  # a column of words has no marks
-        for row in each_row(list(present)):
-            cell = present[row]
-            numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]), offers)
+        offers = any(map(is_number, sample))  # a column of words has no marks
+        for row in each_row(list(cells)):
+            mark = marks.get(row, MARKS[self.options.decimal])
+            numbers[row], unit = self._cell(row, cells[row], mark, offers)
             if unit not in units and (unit or numbers[row] != 0):
                 units[unit] = row
-        return Numbers(column_of(numbers), missing, notes + self._unit_notes(units, cells))
+        return numbers, notes + self._unit_notes(units, cells)
 
     def _cell(self, row: int, cell: Any, mark: str | None, offers: bool = False) -> tuple[Form, str]:
         try:
@@ -215,7 +270,7 @@ class ColumnReader:
         note = _("In {name}, “{cell}” is read as {value}.", name=self.header, cell=texts[row], value=reading)
         return dict.fromkeys(doubts, mark), () if own else (note,)
 
-    def _unit_notes(self, units: dict[str, int], cells: Sequence[Any]) -> tuple[str, ...]:
+    def _unit_notes(self, units: dict[str, int], cells: dict[int, Any]) -> tuple[str, ...]:
         if len(units) > 1:
             first, second = list(units.values())[:2]
             problem = _(

@@ -33,6 +33,10 @@ def in_two_threads(work: Callable[[Sequence[T]], R], parts: Sequence[T]) -> list
         return [work(parts[: len(parts) // 2]), later.result()]
 
 
+def each_in_two_threads(work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
+    return [result for half in in_two_threads(lambda some: list(map(work, some)), parts) for result in half]
+
+
 def each_row(rows: Sequence[T]) -> Iterator[T]:
     """The rows in turn, with a report of progress after each block."""
     for part in tracked(blocks(len(rows), _REPORTED_ROWS), _("Reading the table")):

@@ -44,11 +44,8 @@ class Stamps(PackedText):
         values = self.values[rows]
         return list(map(date_text, values)) if isinstance(rows, slice) else date_text(values)
 
-    def words(self) -> dict[int, str]:
+    def words(self, pattern: str) -> dict[int, str]:
         return {}
-
-    def plain_numbers(self, mark: str, skipped: Collection[int]) -> None:
-        return None
 
 
 class Instants(NamedTuple):

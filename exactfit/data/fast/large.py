@@ -1,40 +1,61 @@
 """Big delimited files and Parquet, through pyarrow.
 
-The ends of a file go through the readers of small files, which find the header and the notes. pyarrow only
-cuts the lines between them into text. Whatever it might read differently is left to those readers.
+The readers of small files get an outline of the file: its two ends, and every odd line with its neighbours.
+They find the header, the notes and the errors. The lines left out are plain rows, which those readers would
+only keep; pyarrow cuts them, and they are put back among the rows of the outline.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
-from exactfit.data.column_reader import SAMPLE
-from exactfit.data.fast.packed import ArrowText, is_within, lengths, taken, text_array
+from exactfit.data.cells import is_number
+from exactfit.data.column_reader import SAMPLE, Cells
+from exactfit.data.fast.lines import Lines, can_cut
+from exactfit.data.fast.packed import ArrowText, first_bytes, lengths, matching, taken, text_array
 from exactfit.data.layout.finding import Layout, find_layout
-from exactfit.data.layout.grids import fitted_rows, upright_table
+from exactfit.data.layout.grids import grid_table, rows_in_range
 from exactfit.data.layout.headers import periods
+from exactfit.data.layout.margins import COMMENT, GridRow, kinds_of
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.data.readers.delimited import SPACES, find_separator, lines_of, split_rows, without_preamble
+from exactfit.data.ranges import Areas
+from exactfit.data.readers.delimited import (
+    HEAD_LINES,
+    find_separator,
+    record_length,
+    split_rows,
+    within_range,
+    without_preamble,
+)
 from exactfit.data.readers.frames import python_table
 from exactfit.data.readers.markup import markup_rows
+from exactfit.data.readers.typed import listed_table
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
-from exactfit.numbers.blocks import in_two_threads
+from exactfit.numbers.blocks import each_in_two_threads
 from exactfit.numbers.columns import Array
 
-_END_LINES = 2 * SAMPLE
-_SPAN_BYTES = 2**16
-_NO_DATA = r"^(#|//|%|[-=_+|:~─━═]{3})"  # how comments and rules begin
+_DIGITS, _COMMENT_SIGNS = np.zeros((2, 256), bool)
+_DIGITS[[*b"0123456789"]] = _COMMENT_SIGNS[[*b"#/%"]] = True
+_NUMBER = r"^[-+]?(\d+|\d*[.,]\d+)([eE][-+]?\d+)?$"
+_MARKUP = r"\\begin\{|^[-|+: \t]*\|[-|+: \t]*[\r\n]*$"
+
+
+class _IrregularError(Exception):
+    """The outline cannot speak for the file."""
+
+
+class _Block(NamedTuple):
+    indices: Array  # of its plain lines
+    columns: list[Any]
 
 
 def parquet_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable:
@@ -48,103 +69,168 @@ def parquet_table(content: bytes, options: ReadOptions, origin: Origin) -> CellT
 
 
 def large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable | None:
-    """The table in these UTF-8 bytes; None if it is irregular, and has to be read line by line."""
+    """The table in these UTF-8 bytes; None if it has to be read line by line."""
     try:
-        return _large_table(content, options, origin)
-    except (pa.ArrowException, DataError, UnicodeError):
+        return _LargeFile(Lines(content), options, origin).table()
+    except (pa.ArrowException, _IrregularError):
         return None
 
 
-def _large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable | None:
-    start, end = 0, len(content)
-    for _line in range(_END_LINES):
-        start, end = content.find(b"\n", start) + 1, content.rfind(b"\n", 0, end)
-        if not 0 < start < end:
-            return None
-    head, tail = lines_of(content[:start].decode("utf-8-sig"))[:-1], lines_of(content[end + 1 :].decode())
-    head = without_preamble(head)
-    separator = find_separator(head)
-    if markup_rows(head, origin) is not None or not _cuts_alike(content, start, end, separator):
-        return None
-    origin = replace(origin, semicolons=separator == ";")
-    head_rows = split_rows(head, separator, origin)
-    middle = _middle(content, start, end, separator, len(head_rows[-1].cells))
-    if middle is None:
-        return None
-    before_tail = len(head) + len(middle[0])
-    tail_rows = [row._replace(number=row.number + before_tail) for row in split_rows(tail, separator, origin)]
-    layout = find_layout(head_rows + tail_rows, options, origin, separator)
-    cut = sum(row.number <= len(head) for row in layout.body)
-    if periods(layout.header or ()) and not options.asked.held(layout.header or ()):
-        return None  # a row in the middle may be the one asked for
-    if layout.sideways or cut < SAMPLE or len(layout.body) - cut < 2 or not _fits(middle, layout):
-        return None
+class _LargeFile:
+    def __init__(self, lines: Lines, options: ReadOptions, origin: Origin) -> None:
+        self.lines, self.options = lines, options
+        self.filled = lines.filled & _in_range(len(lines), options.range)
+        top = [lines[index] for index in range(min(len(lines), 2 * SAMPLE))]
+        self.top = within_range(top, options.range) if options.range else without_preamble(top)
+        self.head = np.union1d(np.arange(len(top)), np.flatnonzero(self.filled)[:HEAD_LINES])
+        self.separator = find_separator([*map(self._line, self.head.tolist())])
+        self.origin = replace(origin, semicolons=self.separator == ";")
 
-    numbers = np.arange(len(head) + 1, before_tail + 1)
-    if (filled := _filled_rows(middle)) is not None:
-        middle, numbers = [taken(column, np.flatnonzero(filled)) for column in middle], numbers[filled]
-    ends = zip(*fitted_rows(layout, origin, separator), strict=True)
-    columns = [
-        ArrowText(pa.chunked_array([text_array(cells[:cut]), *column.chunks, text_array(cells[cut:])]))
-        for cells, column in zip(ends, middle, strict=False)
-    ]
-    numbers = np.insert([row.number for row in layout.body], cut, numbers)
-    return upright_table(layout, columns, options, replace(origin, numbers=numbers))
+    def table(self) -> CellTable:
+        if not can_cut(self.separator) or self._is_no_grid():
+            raise _IrregularError
+        rest = self.filled.copy()
+        rest[self.head] = False
+        if not rest.any():
+            return grid_table(self._rows(self.head), self.options, self.origin, self.separator)
+        layout, width, places = self._head_layout()
+        cut = partial(self._plain_rows, layout, width, places)
+        blocks = each_in_two_threads(cut, self.lines.in_blocks(np.flatnonzero(rest)))
 
+        outlined = self.filled.copy()
+        for block in blocks:
+            outlined[block.indices] = False
+        outlined[self.head] = True
+        outlined[self._whole_records(np.flatnonzero(outlined))] = True
+        filled = np.flatnonzero(self.filled)
+        odd = np.flatnonzero(outlined[filled])
+        outlined[filled[np.r_[odd - 1, odd + 1].clip(0, len(filled) - 1)]] = outlined[filled[-SAMPLE:]] = True
+        rows = self._rows(np.flatnonzero(outlined))
 
-def _cuts_alike(content: bytes, start: int, end: int, separator: str) -> bool:
-    quoted = content.find(b'"', start, end) >= 0
-    if separator == SPACES:
-        return not quoted and content.find(b"\t", start, end) < 0
-    if len(separator) > 1 or not separator.isascii():
-        return False
-    return not quoted or all(
-        content.find(gap + b' "', start - 1, end) < 0 for gap in (separator.encode(), b"\n", b" ")
-    )
+        # Each run of lines that is left out must lie between two rows of the table.
+        before, after = filled[np.flatnonzero(np.diff(outlined[filled])).reshape(-1, 2) + np.arange(2)].T + 1
+        self._check_shape(rows, {*before.tolist()}, layout)
+        whole = partial(_completed, blocks, outlined, np.r_[before, after]) if len(before) else None
+        return grid_table(rows, self.options, self.origin, self.separator, completed=whole)
 
+    def _line(self, index: int) -> str:
+        if index < len(self.top):
+            return self.top[index]
+        return str(self.lines[index]) if self.filled[index] else ""
 
-def _middle(content: bytes, start: int, end: int, separator: str, width: int) -> list[Any] | None:
-    """The columns of the lines between the two ends, as text without spaces around it."""
-    names = [str(index) for index in range(max(width, 1))]
-    quoted = content.find(b'"', start, end) >= 0
+    def _rows(self, indices: Array) -> list[GridRow]:
+        lines = [*map(self._line, indices.tolist())]
+        return split_rows(lines, self.separator, replace(self.origin, numbers=indices + 1))
 
-    def read(spans: Sequence[tuple[int, int]]) -> Any:
-        return pyarrow.csv.read_csv(  # pyarrow's own threads would take a third more memory than ours
-            pa.BufferReader(pa.py_buffer(content)[spans[0][0] : spans[-1][1]]),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, ignore_empty_lines=False, newlines_in_values=quoted
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    def _is_no_grid(self) -> bool:
+        """Whether the text is Markdown, LaTeX or lists of values."""
+        content, lines = self.lines.content, [self.lines[index] for index in range(len(self.top))]
+        if b"|" in content or b"\\" in content:
+            lines += [self.lines[index] for index in self.lines.matching(_MARKUP).tolist()]
+        try:
+            listed = not self.options.range and listed_table(lines, self.options, self.origin)
+            return bool(listed) or markup_rows(lines, self.origin) is not None
+        except DataError:
+            return True
+
+    def _whole_records(self, indices: Array) -> Array:
+        """With the further lines of the quoted cells that begin in these."""
+        further: list[int] = []
+        for index in indices.tolist() if b'"' in self.lines.content else ():
+            if (not further or index > further[-1]) and '"' in self._line(index):
+                length = record_length(map(self._line, range(index, len(self.lines))), self.separator)
+                further += range(index + 1, index + length)
+        return np.union1d(indices, further) if further else indices
+
+    def _in_range(self, rows: list[GridRow]) -> list[GridRow]:
+        return rows_in_range(rows, self.options.range)[0] if self.options.range else rows
+
+    def _head_layout(self) -> tuple[Layout, int, list[int]]:
+        """With the number of cells in a plain line, and the places among them of the table's columns."""
+        try:
+            rows = self._rows(self._whole_records(self.head))
+            layout = find_layout(self._in_range(rows), self.options, self.origin, self.separator)
+        except DataError:
+            raise _IrregularError from None
+        header, years = layout.header or [], periods(layout.header or [])
+        if years and not self.options.asked.held(header[min(years) :]):
+            raise _IrregularError  # a row in the middle may be the one asked for
+        if layout.sideways or not layout.shape or len(layout.body) < 2 * SAMPLE:
+            raise _IrregularError
+        width = int(
+            np.bincount([len(row.cells) for row in rows[-2 * SAMPLE :] if any(row.cells)] or 1).argmax()
         )
+        numbers = Areas.read(self.options.range or "1:1").column_numbers(width)
+        if len(numbers) != layout.shape.width:
+            raise _IrregularError
+        return layout, width, [number - 1 for number in numbers]
 
-    # A line end inside quotes is no place to cut.
-    cuts = () if quoted else (content.find(b"\n", place) + 1 for place in range(start, end, _SPAN_BYTES))
-    table = pa.concat_tables(in_two_threads(read, list(pairwise(sorted({start, *cuts, end + 1})))))
-    if quoted and table.num_rows != content.count(b"\n", start, end + 1):
-        return None
-    columns = [
-        column
-        if all(is_within(chunk, "!", "~") for chunk in column.chunks)
-        else pc.utf8_trim_whitespace(column)
-        for column in table.columns
-    ]
-    if separator == SPACES and any(lengths(column).min() == 0 for column in columns):
-        return None
-    return None if pc.any(pc.match_substring_regex(columns[0], _NO_DATA)).as_py() else columns
+    def _plain_rows(self, layout: Layout, width: int, places: list[int], indices: Array) -> _Block:
+        indices, cells = self.lines.cut(indices, self.separator, width)
+        columns = [cells[place] for place in places]
+        plain = _have_figures(columns, layout)
+        for first in (cells[place] for place in {0, places[0]}):
+            if _COMMENT_SIGNS[first_bytes(first)].any():
+                plain &= ~matching(first, f"^{COMMENT.pattern}")
+        for spare in columns[layout.named_width if self.separator == "," else layout.width :]:
+            plain &= lengths(spare) == 0
+        if plain.all():
+            return _Block(indices, columns)
+        return _Block(indices[plain], [taken(column, np.flatnonzero(plain)) for column in columns])
+
+    def _check_shape(self, rows: list[GridRow], numbers: set[int], layout: Layout) -> None:
+        """Text is followed down to the next row that fits the table, so that row must be in the outline."""
+        for row in self._in_range([row for row in rows if row.number in numbers]):
+            if not (layout.shape and layout.shape.fits(kinds_of(row.cells, self.options))):
+                raise _IrregularError
 
 
-def _fits(middle: list[Any], layout: Layout) -> bool:
-    """Whether the rows are as wide as the header, with nothing under no name at their ends."""
-    spare = middle[layout.named_width :]
-    return len(middle) >= layout.width and not any(lengths(column).any() for column in spare)
+def _in_range(count: int, cells: str | None) -> Array:
+    inside = np.zeros(count, bool)
+    for run in Areas.read(cells).rows if cells else [range(1, count + 1)]:
+        inside[run.start - 1 : run.stop - 1] = True
+    return inside
 
 
-def _filled_rows(columns: list[Any]) -> Array | None:
-    """Which rows are not blank; None if none is."""
-    filled = np.zeros(len(columns[0]), bool)
-    for column in columns:
-        filled |= lengths(column) > 0
-        if filled.all():
-            return None
-    return filled
+def _have_figures(columns: list[Any], layout: Layout) -> Array:
+    """The rows that `own_rows` keeps whatever stands around them: no text, and no header again."""
+    numeric = layout.shape.numeric if layout.shape else []
+    found: Array = _DIGITS[first_bytes(columns[numeric[-1]], past="-")]
+    years = {index for index, name in enumerate(layout.header or ()) if is_number(name)}
+    for index in (index for index in reversed(numeric) if index not in years):
+        if not len(rows := np.flatnonzero(~found)):
+            break
+        found[rows] = matching(taken(columns[index], rows), _NUMBER)
+    return found
+
+
+def _completed(
+    blocks: list[_Block], outlined: Array, edges: Array, layout: Layout, columns: Sequence[Cells]
+) -> tuple[list[Cells], Array]:
+    """The columns of the outline with the plain rows put back, and the numbers of all the rows."""
+    own = np.array([row.number for row in layout.body])
+    if not np.isin(edges, own).all():
+        raise _IrregularError
+    outline = [text_array(list(cells)) for cells in columns]
+    blocks[:] = [block for block in blocks if len(block.indices)]
+    starts = np.searchsorted(own, [block.indices[0] + 1 for block in blocks]).tolist()
+    chunks, numbers = [[column[: starts[0]] for column in outline]], [own[: starts[0]]]
+    for start, end in zip(starts, [*starts[1:], len(own)], strict=True):
+        indices, cells = blocks.pop(0)
+        cells = _padded(cells, len(outline))
+        if start == end and not outlined[indices].any():
+            chunks.append(cells)
+            numbers.append(indices + 1)
+            continue
+        both = np.r_[indices + 1, own[start:end]]
+        order = np.flatnonzero(np.r_[~outlined[indices], np.ones(end - start, bool)])
+        order = order[np.argsort(both[order], kind="stable")]
+        pairs = zip(cells, outline, strict=True)
+        chunks.append([taken(pa.concat_arrays([plain, odd[start:end]]), order) for plain, odd in pairs])
+        numbers.append(both[order])
+    return [ArrowText(column) for column in zip(*chunks, strict=True)], np.concatenate(numbers)
+
+
+def _padded(columns: list[Any], width: int) -> list[Any]:
+    empty: Iterable[Any] = (text_array([""] * len(columns[0])) for _column in range(len(columns), width))
+    return [*columns[:width], *empty]

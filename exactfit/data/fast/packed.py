@@ -5,7 +5,8 @@ Arrays pass to and from NumPy by their buffers, because pyarrow's own conversion
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exactfit.data.cells import MISSING
-from exactfit.data.column_reader import FLOAT_SAFE, Numbers, PackedText
+from exactfit.data.column_reader import FLOAT_SAFE, SAMPLE, LongText, Numbers, PlainPart
 from exactfit.data.fast.floats import decimal_column, digit_column
-from exactfit.numbers.blocks import in_two_threads
+from exactfit.numbers.blocks import each_in_two_threads
 from exactfit.numbers.columns import Array, Column
 
 _DECIMAL = {".": r"(\d{1,99}\.?\d{0,99}|\.\d{1,99})", ",": r"(\d{0,99},)?\d{1,99}"}
+# pyarrow's patterns cannot look ahead, and their \w is only ASCII. These replacements match no less.
+_FOR_ARROW = [(r"\(\?![^()]*\)", ""), (r"\\w", "."), (r"\\W", "[^0-9a-zа-я]"), (r"\\u(....)", r"\\x{\1}")]
 
 
 def text_array(cells: Sequence[str]) -> Any:
@@ -28,28 +31,57 @@ def text_array(cells: Sequence[str]) -> Any:
 
 
 def _offsets(chunk: Any) -> Array:
-    return np.frombuffer(chunk.buffers()[1], np.int32, len(chunk) + 1, 4 * chunk.offset)
+    kind = np.dtype(np.int64 if chunk.type == pa.large_string() else np.int32)
+    return np.frombuffer(chunk.buffers()[1], kind, len(chunk) + 1, kind.itemsize * chunk.offset)
 
 
-def lengths(column: Any) -> Array:
-    return np.concatenate([np.diff(_offsets(chunk)) for chunk in column.chunks])
+def lengths(chunk: Any) -> Array:
+    return np.diff(_offsets(chunk))
+
+
+def bytes_of(chunk: Any) -> Array:
+    offsets = _offsets(chunk)
+    return np.frombuffer(chunk.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def first_bytes(chunk: Any, past: str = "\0") -> Array:
+    """Of each cell, or its second if the first is `past`; 0 where there is none."""
+    text, offsets = np.append(bytes_of(chunk), np.zeros(2, np.uint8)), _offsets(chunk) - _offsets(chunk)[0]
+    places = offsets[:-1] + (text.take(offsets[:-1]) == ord(past))
+    found: Array = text.take(places) * (places < offsets[1:])
+    return found
 
 
 def is_within(chunk: Any, low: str, high: str) -> bool:
-    first, last = _offsets(chunk)[[0, -1]]
-    if first == last:
-        return True
-    text = np.frombuffer(chunk.buffers()[2], np.uint8, last - first, first)
-    return bool(text.min() >= ord(low) and text.max() <= ord(high))
+    text = bytes_of(chunk)
+    return bool(text.min(initial=255) >= ord(low) and text.max(initial=0) <= ord(high))
 
 
 def _values(array: Any, kind: type[np.generic]) -> Array:
     return np.frombuffer(array.buffers()[1], kind, len(array), np.dtype(kind).itemsize * array.offset)
 
 
-class ArrowText(PackedText):
-    def __init__(self, text: Any) -> None:
-        self._text = text
+def _mask(truths: Any) -> Array:
+    return _values(truths.cast(pa.uint8()), np.bool_).copy() if len(truths) else np.zeros(0, bool)
+
+
+def matching(chunk: Any, pattern: str) -> Array:
+    return _mask(pc.match_substring_regex(chunk, pattern))
+
+
+def _among(chunk: Any, texts: Collection[str]) -> Array:
+    return _mask(pc.is_in(chunk, text_array(sorted(texts))))
+
+
+def _replaced(chunk: Any, mask: Array, text: str) -> Any:
+    bits = pa.py_buffer(np.packbits(mask, bitorder="little"))
+    truths = pa.BooleanArray.from_buffers(pa.bool_(), len(chunk), [None, bits])
+    return pc.if_else(truths, text_array([text])[0], chunk) if mask.any() else chunk
+
+
+class ArrowText(LongText):
+    def __init__(self, chunks: Iterable[Any]) -> None:
+        self._text = pa.chunked_array([chunk for chunk in chunks if len(chunk)], pa.string())
 
     def __len__(self) -> int:
         return len(self._text)
@@ -58,57 +90,68 @@ class ArrowText(PackedText):
         return self._text[rows].to_pylist() if isinstance(rows, slice) else self._text[rows].as_py()
 
     def __iter__(self) -> Iterator[str]:
-        for chunk in self._text.chunks:
+        yield from self[:SAMPLE]  # which is often all that is looked at
+        for chunk in self._text[SAMPLE:].chunks:
             yield from chunk.to_pylist()
 
-    def words(self) -> dict[int, str]:
+    def _chunks(self) -> list[tuple[int, Any]]:
+        """Each with its first row."""
+        chunks = self._text.chunks
+        return list(zip(np.cumsum([0, *map(len, chunks[:-1])]).tolist(), chunks, strict=True))
+
+    def words(self, pattern: str) -> dict[int, str]:
+        for ours, arrows in _FOR_ARROW:
+            pattern = re.sub(ours, arrows, pattern)
         found: dict[int, str] = {}
-        start = 0
-        for chunk in self._text.chunks:
+        for start, chunk in self._chunks():
             if not is_within(chunk, " ", ":"):
-                lettered = pc.match_substring_regex(
-                    chunk, "[^ -:eETZ]"
-                )  # 1e5 and 2024-01-01T09:00Z are no words
-                rows = np.flatnonzero(_values(lettered.cast(pa.uint8()), np.bool_)) + start
-                found.update(zip(rows.tolist(), chunk.filter(lettered).to_pylist(), strict=True))
-            start += len(chunk)
+                rows = np.flatnonzero(matching(chunk, f"(?is)^(?:{pattern})$"))
+                found.update(zip((rows + start).tolist(), taken(chunk, rows).to_pylist(), strict=True))
         return found
 
-    def plain_numbers(self, mark: str, skipped: Collection[int]) -> Numbers | None:
-        chunks, missing, start = [], [], 0
-        for chunk in self._text.chunks:
-            rows = [row - start for row in skipped if start <= row < start + len(chunk)]
-            if len(chunk):
-                chunks.append((start, chunk, rows))
-            start += len(chunk)
-        values = np.empty(len(self))
+    def first_row(self, pattern: str, besides: Collection[int]) -> int | None:
+        for start, chunk in self._chunks():
+            for row in (np.flatnonzero(matching(chunk, pattern)) + start).tolist():
+                if row not in besides:
+                    return int(row)
+        return None
 
-        def work(parts: Sequence[tuple[int, Any, list[int]]]) -> bool:
-            for start, chunk, rows in parts:
-                if rows or (floats := _short_floats(chunk, mark)) is None:
-                    chunk, gaps = _without_gaps(chunk, rows)
-                    missing.extend((gaps + start).tolist())
-                    if (floats := _short_floats(chunk, mark)) is None:
-                        return False
-                values[start : start + len(chunk)] = floats
-            return True
+    def at(self, rows: Sequence[int]) -> list[str]:
+        return list(taken(self._text, np.array(rows)).to_pylist())
 
-        if all(in_two_threads(work, chunks)):
-            return Numbers(decimal_column(values), sorted(missing))
-        cleared = [_without_gaps(chunk, rows) for _start, chunk, rows in chunks]
-        column = _long_decimals([chunk for chunk, _gaps in cleared], mark)
-        gaps = np.concatenate([gaps + part[0] for part, (_chunk, gaps) in zip(chunks, cleared, strict=True)])
-        return None if column is None else Numbers(column, gaps.tolist())
+    def blanked(self, marks: Collection[str]) -> ArrowText:
+        return ArrowText(_replaced(chunk, _among(chunk, marks), "") for chunk in self._text.chunks)
 
+    def distinct(self) -> tuple[list[str], Array]:
+        encoded = self._text.combine_chunks().dictionary_encode()
+        return encoded.dictionary.to_pylist(), _values(encoded.indices, np.int32)
 
-def _without_gaps(chunk: Any, skipped: list[int]) -> tuple[Any, Array]:
-    """The chunk with 0 in the missing and skipped cells, and the missing ones' indices."""
-    gaps = _values(pc.is_in(chunk, text_array(sorted(MISSING))).cast(pa.uint8()), np.bool_)
-    absent = gaps.copy()
-    absent[skipped] = True
-    bits = pa.py_buffer(np.packbits(absent, bitorder="little"))
-    mask = pa.BooleanArray.from_buffers(pa.bool_(), len(chunk), [None, bits])
-    return pc.if_else(mask, text_array(["0"])[0], chunk) if absent.any() else chunk, np.flatnonzero(gaps)
+    def plain_numbers(self, mark: str, skipped: Collection[int]) -> PlainPart:
+        values, unread = np.empty(len(self)), np.zeros(len(self), bool)
+        unread[list(skipped)] = True
+        missing: list[int] = []
+        odd: list[int] = []
+        searched: list[bool] = []  # for each chunk that has a long or odd cell, whether floats hold the rest
+
+        def cleared(start: int, chunk: Any) -> Any:
+            """With 0 in each cell that is no plain decimal."""
+            part = slice(start, start + len(chunk))
+            if unread[part].any() or (floats := _short_floats(chunk, mark)) is None:
+                gaps = _among(chunk, MISSING)
+                missing.extend((np.flatnonzero(gaps) + start).tolist())
+                floats = _short_floats(chunk := _replaced(chunk, gaps | unread[part], "0"), mark)
+            if floats is None:
+                others = ~matching(chunk, rf"^[-+]?{_DECIMAL[mark]}([eE][-+]?\d{{1,3}})?$")
+                odd.extend((np.flatnonzero(others) + start).tolist())
+                floats = _short_floats(chunk := _replaced(chunk, others, "0"), mark)
+                searched.append(floats is not None)
+            if floats is not None:
+                values[part] = floats
+            return chunk
+
+        chunks = each_in_two_threads(lambda pair: cleared(*pair), self._chunks())
+        column = decimal_column(values) if all(searched) else _long_decimals(chunks, mark)
+        return PlainPart(Numbers(column, sorted(missing)), sorted(odd), not searched)
 
 
 def _short_floats(chunk: Any, mark: str) -> Array | None:
@@ -129,18 +172,13 @@ def _short_floats(chunk: Any, mark: str) -> Array | None:
         return None
 
 
-def _long_decimals(chunks: list[Any], mark: str) -> Column | None:
-    halves = in_two_threads(lambda parts: [_digits(chunk, mark) for chunk in parts], chunks)
-    pieces = [piece for half in halves for piece in half if piece is not None]
-    if len(pieces) < len(chunks):
-        return None
+def _long_decimals(chunks: list[Any], mark: str) -> Column:
+    pieces = each_in_two_threads(lambda chunk: _digits(chunk, mark), chunks)
     return digit_column(*(np.concatenate(arrays) for arrays in zip(*pieces, strict=True)))
 
 
-def _digits(chunk: Any, mark: str) -> tuple[Array, Array] | None:
+def _digits(chunk: Any, mark: str) -> tuple[Array, Array]:
     """Each decimal as its digits and its number of places."""
-    if not pc.all(pc.match_substring_regex(chunk, rf"^[-+]?{_DECIMAL[mark]}([eE][-+]?\d{{1,3}})?$")).as_py():
-        return None
     places = np.zeros(len(chunk), np.int32)
     if not is_within(chunk, "+", "9"):
         parts = pc.split_pattern(pc.ascii_lower(chunk), "e")
@@ -150,7 +188,7 @@ def _digits(chunk: Any, mark: str) -> tuple[Array, Array] | None:
         exponents = pc.ascii_ltrim(taken(parts.values, starts[:-1][scientific] + 1), "+")
         places[scientific] = -_values(exponents.cast(pa.int32()), np.int32) if len(exponents) else 0
     point = _values(pc.find_substring(chunk, mark), np.int32)
-    places += (np.diff(_offsets(chunk)) - point - 1) * (point >= 0)
+    places += (lengths(chunk) - point - 1) * (point >= 0)
     digits = pc.ascii_ltrim(pc.replace_substring(chunk, mark, "", max_replacements=1), "+")
     try:
         return _values(digits.cast(pa.int64()), np.int64), places

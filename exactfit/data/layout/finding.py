@@ -31,6 +31,7 @@ class Layout:
     width: int
     sideways: bool = False
     notes: tuple[str, ...] = ()
+    shape: Shape | None = None  # of the rows, if they hold figures
 
     @property
     def named_width(self) -> int:
@@ -83,7 +84,8 @@ class _Grid:
             names = names[:width]
         like_data = [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells))]
         skipped = {row.number for row in self.rows + like_data} - {row.number for row in header + body}
-        return Layout(names or None, body, len(names) or width, sideways, self.origin.skipped(skipped))
+        notes = self.origin.skipped(skipped)
+        return Layout(names or None, body, len(names) or width, sideways, notes, self.shape)
 
     def _named_row(self) -> int | None:
         """The first row that holds the most names asked for, with figures below them."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -21,6 +21,7 @@ from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
 from exactfit.i18n import _
+from exactfit.numbers.columns import Array
 
 
 def grid_table(
@@ -29,15 +30,11 @@ def grid_table(
     origin: Origin,
     separator: str = "",
     notes: tuple[str, ...] = (),
+    completed: Callable[[Layout, Sequence[Cells]], tuple[Sequence[Cells], Array]] | None = None,
 ) -> CellTable:
+    """Where plain rows are left out of `rows`, `completed` gives the whole columns and the rows' numbers."""
     if options.range:
-        areas = Areas.read(options.range)
-        numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
-        rows = [
-            GridRow(line, [row[n - 1] for n in numbers if n <= len(row)])
-            for line, row in rows
-            if areas.has_row(line)
-        ]
+        rows, numbers = rows_in_range(rows, options.range)
         notes += (_("Only the cells {range} were read.", range=options.range),)
         options, origin = replace(options, range=None), replace(origin, columns=numbers)
     layout = find_layout(rows, options, origin, separator)
@@ -47,16 +44,25 @@ def grid_table(
     asked, header = options.asked, layout.header or []
     if periods(header) and asked.responses and not (asked.positions or asked.among(header)):
         raise origin.error(_("no row or column is called {name}", name=asked.responses[0]))
-    columns = list(zip(*fitted_rows(layout, origin, separator), strict=True))
+    columns: Sequence[Cells] = list(zip(*_fitted_rows(layout, origin, separator), strict=True))
     if layout.width == 1 and layout.header and layout.body:
         above = [row for row in rows[:SAMPLE] if row.number < layout.body[0].number]
         origin = replace(origin, gap_below_header=bool(above) and not any(above[-1].cells))
-    return upright_table(
-        layout, columns, options, replace(origin, numbers=[row.number for row in layout.body])
+    columns, places = (
+        completed(layout, columns) if completed else (columns, [row.number for row in layout.body])
     )
+    return _upright_table(layout, columns, options, replace(origin, numbers=places))
 
 
-def upright_table(
+def rows_in_range(rows: list[GridRow], cells: str) -> tuple[list[GridRow], list[int]]:
+    """With the numbers of the columns that they keep."""
+    areas = Areas.read(cells)
+    numbers = areas.column_numbers(max((len(row.cells) for row in rows), default=0))
+    kept = (row for row in rows if areas.has_row(row.number))
+    return [GridRow(line, [row[n - 1] for n in numbers if n <= len(row)]) for line, row in kept], numbers
+
+
+def _upright_table(
     layout: Layout, columns: Sequence[Cells], options: ReadOptions, origin: Origin
 ) -> CellTable:
     if layout.header is not None:
@@ -104,7 +110,7 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
     return CellTable(names, list(zip(*(grid[i] for i in data), strict=True)), options, origin, notes)
 
 
-def fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:
+def _fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[Any]]:
     """Each row's cells, one for each column. A separator at the end of a line adds no cell."""
     width, named = layout.width, layout.named_width
     # Between commas, a number under no name is more likely the far half of a decimal fraction.

@@ -41,6 +41,7 @@ _STATISTICS: dict[str, Callable[[Array], Any]] = {
     r"|(?:ст|сред)\w*\.? ?(?:квадр\w*\.? )?откл\w*": lambda rows: np.array([rows.std(), rows.std(ddof=1)]),
 }
 _STATISTIC_LABEL = rf"(?:{'|'.join(f'({names})' for names in _STATISTICS)})(?: value| значение)?{_TAIL}"
+LABEL_OR_HINT = f"{_CLOSING_LABEL}|{_STATISTIC_LABEL}|.*(?:{HINT.pattern}).*"
 WHOLE = r"(?:world|global|all|overall|(?:весь )?мир|все|в целом)\b.*"
 _SCHOOLING = r"средн\w+ \(?(?:спец|проф|общее|полное|технич|образован|школ).*"
 GRADE = "average|средн(?:ий|яя|ие|ее)"

@@ -16,6 +16,7 @@ from exactfit.data.decimal_marks import evidence
 from exactfit.data.layout.labels import (
     GRADE,
     HINT,
+    LABEL_OR_HINT,
     NUMERALS,
     SUM_LABEL,
     is_closing_label,
@@ -129,5 +130,5 @@ def holds_numbers(cells: Cells, symbols: Sequence[str] = ()) -> bool:
 
 def _words(cells: Sequence[object]) -> dict[int, str]:
     if isinstance(cells, PackedText):
-        return cells.words()
+        return cells.words(LABEL_OR_HINT)
     return {row: cell for row, cell in enumerate(cells) if isinstance(cell, str) and cell.strip(NUMERALS)}

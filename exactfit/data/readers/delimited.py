@@ -6,7 +6,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from contextlib import suppress
+from itertools import groupby, islice
 from typing import Any
 
 from exactfit.data.cells import is_missing, is_number, is_word
@@ -21,6 +22,7 @@ from exactfit.numbers.blocks import each_row
 SPACES = " "  # any run of spaces
 GAPS = "  "  # two or more, so that a cell may hold one
 PHRASES = "   "  # any run of spaces, except within the words that begin a row of numbers
+HEAD_LINES = 1200  # those, not blank, that tell the separator
 
 _SEPARATORS = (";", "\t", "|", ",", SPACES, GAPS, PHRASES)
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t ]*', re.IGNORECASE)
@@ -67,7 +69,7 @@ def find_separator(lines: list[str]) -> str:
     """The separator that agrees with the header and leaves the most digits in numbers."""
     if (declared := _DECLARED.fullmatch(lines[0])) and declared[1] != '"':
         return declared[1]
-    sample = [line[:_LONGEST_SAMPLED] for line in lines[: 20 * _SAMPLE] if line.strip()]
+    sample = [line[:_LONGEST_SAMPLED] for line in islice(filter(str.strip, lines), HEAD_LINES)]
     sample = [line for line in sample if not line.startswith(("# ", "//", "% "))]
     if _is_one_column(sample[:_SAMPLE]):
         return ";"
@@ -154,15 +156,30 @@ def _belong_together(left: str, right: str) -> bool:
 
 
 def split_rows(lines: list[str], separator: str, origin: Origin) -> list[GridRow]:
-    """Every line that is no rule or sep= line, with its number."""
-    lines = ["" if is_rule(line) else line for line in lines]
-    lines = [line.replace('"', "") if line.startswith("# ") else line for line in lines]  # it may be unpaired
+    """Every line that is no rule or sep= line, with its number in `origin`."""
+    lines = list(map(_cleared, lines))
     if _DECLARED.fullmatch(lines[0]):
         lines[0] = ""
     if separator in _TOKEN:
-        rows = [GridRow(number, _tokens(line, separator)) for number, line in enumerate(each_row(lines), 1)]
+        rows = [GridRow(origin.number(i), _tokens(line, separator)) for i, line in enumerate(each_row(lines))]
         return _with_placed_header(rows, lines, origin)
     return list(_records(lines, separator, origin))
+
+
+def _cleared(line: str) -> str:
+    if line.startswith("# "):
+        return line.replace('"', "")  # it may be unpaired
+    return "" if is_rule(line) else line
+
+
+def record_length(lines: Iterable[str], separator: str) -> int:
+    """How many of these lines the first row takes, as a quoted cell may hold line ends."""
+    if separator in _TOKEN:
+        return 1
+    reader = _reader((_cleared(line) + "\n" for line in lines), separator)
+    with suppress(csv.Error):
+        next(reader)
+    return int(reader.line_num)
 
 
 def _with_placed_header(rows: list[GridRow], lines: list[str], origin: Origin) -> list[GridRow]:
@@ -193,8 +210,8 @@ def _records(lines: list[str], separator: str, origin: Origin) -> Iterator[GridR
         for cells in reader:
             if reader.line_num > done + 1:  # a stray quote would swallow the rows below it
                 list(_reader(lines[done : reader.line_num], separator, strict=True))
-            yield GridRow(done + 1, list(map(str.strip, cells)))
+            yield GridRow(origin.number(done), list(map(str.strip, cells)))
             done = reader.line_num
     except csv.Error:
         problem = _("a quotation mark is not closed, or a cell is far too long")
-        raise DataError(at(origin.within(_("row {row}", row=done + 1)), problem)) from None
+        raise origin.row_error(done, problem) from None

@@ -9,6 +9,7 @@ import re
 import sys
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import islice
 from typing import Any
 
 from exactfit.data.layout.grids import grid_table
@@ -30,10 +31,12 @@ from exactfit.errors import OptionError
 from exactfit.i18n import _
 
 LARGE_BYTES = 2**20  # from here on, pyarrow saves more time than its import takes
+_HAS_ARROW = sys.platform != "emscripten"  # the page in a browser goes without it
 
 # Left to choose among all that it knows, chardet takes a short Russian header for Mac Cyrillic.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
 _HEAD = 10_000
+_CONTROL = re.compile(rb"[^ -~\t\r\n]")
 _PAGE = re.compile(rb"[\s\x80-\xff]*+(?=<).*?<(?:!doctype html|html|head|body|table)[\s>]", re.I | re.DOTALL)
 _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a comment, around JSON
 
@@ -52,8 +55,8 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
             _("{@sheet} applies to workbooks and pages, and {file} is neither", file=source.name)
         )
     if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
-        if not find_spec("pyarrow"):
-            raise origin.error(_("reading Parquet needs pyarrow: pip install pyarrow"))
+        if not _HAS_ARROW:
+            raise origin.error(_("Parquet is not read in a browser; save the table as CSV"))
         from exactfit.data.fast.large import parquet_table
 
         return parquet_table(content, options, origin)
@@ -123,21 +126,18 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
         from exactfit.data.readers.pages import page_table
 
         return page_table(_decoded(content, encoding, origin), options, origin)
-    if (
-        len(content) >= LARGE_BYTES
-        and not options.range
-        and find_spec("pyarrow")
-        and not JSON_START.match(content[:_HEAD].decode("latin-1"))
-    ):
+    head = content[: 4 * _HEAD].decode(encoding, "ignore").removeprefix("\ufeff")[:_HEAD]
+    if JSON_START.match(_WRAPPING.sub("", head)):
+        return json_table(_WRAPPING.sub("", _decoded(content, encoding, origin)), options, origin)
+    if len(content) >= LARGE_BYTES and _HAS_ARROW:
         from exactfit.data.fast.large import large_table
 
-        ready = encoding.lower() in ("ascii", "utf-8", "utf-8-sig")
+        name = codecs.lookup(encoding).name
+        ready = name.startswith("utf-8") or (name == "ascii" and content.isascii())
         utf8 = content if ready else _decoded(content, encoding, origin).encode(errors="replace")
         if table := large_table(utf8, options, origin):
             return table
     text = _decoded(content, encoding, origin)
-    if JSON_START.match(_WRAPPING.sub("", text[:_HEAD])):
-        return json_table(_WRAPPING.sub("", text), options, origin)
     lines = lines_of(text)
     if "|" in text or "&" in text or "\\begin" in text:
         from exactfit.data.readers.markup import markup_rows
@@ -153,6 +153,8 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
 
 
 def _encoding(content: bytes, origin: Origin) -> str:
+    if content.isascii() and not _CONTROL.search(content, 0, _HEAD):  # chardet is slow to load
+        return "ascii"
     import chardet
 
     sample = _telling_part(content)
@@ -167,7 +169,9 @@ def _telling_part(content: bytes) -> bytes:
     if content.isascii() or b"\0" in content:
         return content[:_HEAD]
     lines = (line.translate(None, b"0123456789") for line in io.BytesIO(content) if not line.isascii())
-    cells = (cell for line in lines for cell in re.split(rb"[;,\t\r\n]", line) if not cell.isascii())
+    cells = (
+        cell for line in islice(lines, _HEAD) for cell in re.split(rb"[;,\t\r\n]", line) if not cell.isascii()
+    )
     return b" ".join(dict.fromkeys(cells)) + b"\n"
 
 
