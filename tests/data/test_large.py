@@ -115,7 +115,7 @@ def test_any_blemishes_in_any_format(both_ways, rows, odd, margins, form, encodi
 @pytest.mark.parametrize("marks", FORMATS, ids=repr)
 @pytest.mark.parametrize("options", [{"missing": ("lost",)}, {"missing": ("lost",), "range": "A3:C990"}])
 def test_blemishes_leave_the_other_lines_to_pyarrow(monkeypatch, marks, options):
-    rows = ["Run 7", "", *lines(label="r{}" if marks[0] == ", " else '"r {}"'), "Total,1,2", "Source: us"]
+    rows = ["Run 7", "", *lines(label='"r {}"'), "Total,1,2", "Source: us"]
     rows[500:700:40] = ["# a comment", "", "r,1,lost", "r,1,−2", "r,NA,1"]
     read, cell = [], ColumnReader._cell
     monkeypatch.setattr(ColumnReader, "_cell", lambda *given: read.append(given) or cell(*given))

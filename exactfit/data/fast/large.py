@@ -7,7 +7,7 @@ only keep; pyarrow cuts them, and they are put back among the rows of the outlin
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -79,7 +79,7 @@ def large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTab
 class _LargeFile:
     def __init__(self, lines: Lines, options: ReadOptions, origin: Origin) -> None:
         self.lines, self.options = lines, options
-        self.filled = lines.filled & _in_range(len(lines), options.range)
+        self.filled = lines.filled & _lines_in_range(len(lines), options.range)
         top = [lines[index] for index in range(min(len(lines), 2 * SAMPLE))]
         self.top = within_range(top, options.range) if options.range else without_preamble(top)
         self.head = np.union1d(np.arange(len(top)), np.flatnonzero(self.filled)[:HEAD_LINES])
@@ -90,9 +90,11 @@ class _LargeFile:
         if not can_cut(self.separator) or self._is_no_grid():
             raise _IrregularError
         rest = self.filled.copy()
-        rest[self.head] = False
+        rest[self.head] = rest[-1] = False  # the last line may have no end
         if not rest.any():
-            return grid_table(self._rows(self.head), self.options, self.origin, self.separator)
+            return grid_table(
+                self._rows(np.union1d(self.head, len(rest) - 1)), self.options, self.origin, self.separator
+            )
         layout, width, places = self._head_layout()
         cut = partial(self._plain_rows, layout, width, places)
         blocks = each_in_two_threads(cut, self.lines.in_blocks(np.flatnonzero(rest)))
@@ -136,21 +138,21 @@ class _LargeFile:
     def _whole_records(self, indices: Array) -> Array:
         """With the further lines of the quoted cells that begin in these."""
         further: list[int] = []
-        for index in indices.tolist() if b'"' in self.lines.content else ():
+        for index in indices.tolist():
             if (not further or index > further[-1]) and '"' in self._line(index):
                 length = record_length(map(self._line, range(index, len(self.lines))), self.separator)
                 further += range(index + 1, index + length)
         return np.union1d(indices, further) if further else indices
 
-    def _in_range(self, rows: list[GridRow]) -> list[GridRow]:
+    def _ranged(self, rows: list[GridRow]) -> list[GridRow]:
         return rows_in_range(rows, self.options.range)[0] if self.options.range else rows
 
     def _head_layout(self) -> tuple[Layout, int, list[int]]:
         """With the number of cells in a plain line, and the places among them of the table's columns."""
+        rows = self._rows(self._whole_records(self.head))
         try:
-            rows = self._rows(self._whole_records(self.head))
-            layout = find_layout(self._in_range(rows), self.options, self.origin, self.separator)
-        except DataError:
+            layout = find_layout(self._ranged(rows), self.options, self.origin, self.separator)
+        except DataError:  # its message may name the last row
             raise _IrregularError from None
         header, years = layout.header or [], periods(layout.header or [])
         if years and not self.options.asked.held(header[min(years) :]):
@@ -180,12 +182,12 @@ class _LargeFile:
 
     def _check_shape(self, rows: list[GridRow], numbers: set[int], layout: Layout) -> None:
         """Text is followed down to the next row that fits the table, so that row must be in the outline."""
-        for row in self._in_range([row for row in rows if row.number in numbers]):
+        for row in self._ranged([row for row in rows if row.number in numbers]):
             if not (layout.shape and layout.shape.fits(kinds_of(row.cells, self.options))):
                 raise _IrregularError
 
 
-def _in_range(count: int, cells: str | None) -> Array:
+def _lines_in_range(count: int, cells: str | None) -> Array:
     inside = np.zeros(count, bool)
     for run in Areas.read(cells).rows if cells else [range(1, count + 1)]:
         inside[run.start - 1 : run.stop - 1] = True
@@ -232,5 +234,5 @@ def _completed(
 
 
 def _padded(columns: list[Any], width: int) -> list[Any]:
-    empty: Iterable[Any] = (text_array([""] * len(columns[0])) for _column in range(len(columns), width))
+    empty = (text_array([""] * len(columns[0])) for _column in range(len(columns), width))
     return [*columns[:width], *empty]

@@ -16,7 +16,7 @@ from exactfit.data.readers.delimited import GAPS, SPACES, lines_of
 from exactfit.numbers.blocks import blocks, each_in_two_threads
 from exactfit.numbers.columns import Array
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**20
 
 _LF, _CR, _TAB, _SPACE, _QUOTE = b'\n\r\t "'
 _WHITESPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))  # what str.strip removes
@@ -40,7 +40,7 @@ class Lines(Sequence[str]):
                 ends[: len(following)] |= (text[part][: len(following)] == _CR) & (following != _LF)
             return np.asarray(np.flatnonzero(ends) + (part.start + 1))
 
-        starts = each_in_two_threads(next_starts, blocks(len(text), BLOCK_BYTES // 8))
+        starts = each_in_two_threads(next_starts, blocks(len(text), BLOCK_BYTES // 4))
         last = [len(text)] * (content[-1:] != b"\n")
         self._starts = np.concatenate([[0], *starts, np.array(last, np.int64)])
         self._array = pa.LargeStringArray.from_buffers(
@@ -85,6 +85,8 @@ class Lines(Sequence[str]):
             return indices, [lines.cast(pa.string())] * width
         if separator in _WELL_QUOTED:
             text, separator = _with_tabs(bytes_of(pc.ascii_ltrim(lines, " \t")), separator), "\t"
+        elif holds('"') and holds(' "'):  # pyarrow would take a quotation mark after a space for text
+            text = bytes_of(pc.replace_substring_regex(lines, ' *("[^"]*")', r"\1"))
         else:
             text = bytes_of(lines)
         columns, ragged = _columns(text, separator, width)
@@ -100,7 +102,7 @@ def can_cut(separator: str) -> bool:
 def _well_quoted(separator: str) -> str:
     """A line in which each quoted cell is closed, with nothing outside its quotes."""
     mark = rf"\x{ord(separator[0]):02x}"
-    cell = rf'("([^"]|"")*"| *([^" {mark}][^{mark}]*)?)'
+    cell = rf'( *"([^"]|"")*"|[^"{mark}]*)'
     return _WELL_QUOTED.get(separator, rf"^{cell}({mark}{cell})*[\r\n]*$")
 
 
@@ -132,7 +134,7 @@ def _columns(text: Array, separator: str, width: int) -> tuple[list[Any], list[i
         pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, invalid_row_handler=skip),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    columns = (each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in table.columns)
+    columns = (each.chunk(0) for each in table.columns)
     return [
         each if is_within(each, "!", "~") else pc.utf8_trim(each, _WHITESPACE) for each in columns
     ], ragged
