@@ -27,7 +27,6 @@ from measuring import (
 import exactfit
 
 MILLION = 1_000_000
-WITHOUT_PYARROW = "import sys; sys.modules['pyarrow'] = None; from exactfit.cli import run; run()"
 
 
 def outcome(met):
@@ -145,31 +144,41 @@ def curves():
     compare("API, `compare`, 100,000 rows", ours, "", None, within=2)
 
 
-def large_files():
-    def beside_peers(work, ours):
-        compare(work, ours[0], "pandas and statsmodels", theirs, 2)
-        share = ours[1] / their_memory
-        sizes = f"{ours[1]:.0f} MiB", f"{their_memory:.0f} MiB"
-        row("The same, peak memory", *sizes, f"{share:.0%}", "60%", outcome(share <= 0.6))
+def variants(lines):
+    """The clean file as users also save it, each with the command's options and its exit status."""
 
+    def with_line(line):
+        return "".join([*lines[: MILLION // 2], line, *lines[MILLION // 2 :]]).encode()
+
+    yield "a comment in its middle", with_line("# second run\n"), [], 0
+    yield "one short row, until refused", with_line("1.5,2.5\n"), [], 2
+    yield "one bad cell, until refused", with_line("1," * 9 + "1o\n"), [], 2
+    yield "a mark that `--missing` names", with_line("1," * 9 + "lost\n"), ["--missing", "lost"], 0
+    yield "`--range`", with_line(""), ["--range", f"1:{MILLION}"], 0
+    quoted = ('"' + line[:-1].replace(",", '","') + '"\n' for line in lines)
+    yield "every cell in quotes", "".join(quoted).encode(), [], 0
+    aligned = ("".join(cell.rjust(10) for cell in line[:-1].split(",")) + "\n" for line in lines)
+    yield "aligned columns", "".join(aligned).encode(), [], 0
+    labelled = "город," + "Тверь,".join(lines) + "Итого" + ",1" * 10
+    russian = labelled.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
+    yield "decimal commas, labels and totals, in Windows-1251", russian.encode("cp1251"), [], 0
+
+
+def large_files():
+    peer = "pandas and statsmodels"
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         pandas.DataFrame(columns(*table_maker(MILLION, 10)())).to_csv(path, index=False, float_format="%.4f")
-        arguments = ["fit", linear_model(10), path]
+        command = [*COMMAND, "fit", linear_model(10), path]
         theirs, their_memory = process([sys.executable, "-c", peers.STATSMODELS_SCRIPT, path], 9)
-        clean = process([*COMMAND, *arguments], 9)
-        beside_peers("Command, CSV of 1,000,000 × 10, with summary and cross-check", clean)
-        beside_peers("The same without pyarrow", process([sys.executable, "-c", WITHOUT_PYARROW, *arguments]))
-        lines = path.read_text().splitlines(keepends=True)
-        above, below = lines[: MILLION // 2], lines[MILLION // 2 :]
-        flaws = (
-            ("a comment in its middle", "# second run\n", 0),
-            ("one short row, until refused", "1.5,2.5\n", 2),
-        )
-        for flaw, line, status in flaws:
-            path.write_text("".join([*above, line, *below]))
-            ours = process([*COMMAND, *arguments], statuses=[status])[0]
-            compare(f"The CSV with {flaw}", ours, "the clean file", clean[0], 1 / 1.5)
+        clean, memory = process(command, 9)
+        compare("Command, CSV of 1,000,000 × 10, with summary and cross-check", clean, peer, theirs, 2)
+        share, sizes = memory / their_memory, (f"{memory:.0f} MiB", f"{their_memory:.0f} MiB")
+        row("The same, peak memory", *sizes, f"{share:.0%}", "60%", outcome(share <= 0.6))
+        for feature, content, options, status in variants(path.read_text().splitlines(keepends=True)):
+            path.write_bytes(content)
+            ours = process([*command, *options], statuses=[status])[0]
+            compare(f"The CSV with {feature}", ours, "the clean file", clean, 1 / 1.5)
 
 
 def cold_starts():

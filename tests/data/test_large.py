@@ -140,3 +140,20 @@ def test_a_range_far_down_has_its_own_separator(saved):
     rows = [f"{row};{row % 7},25" for row in range(2000)]
     dataset = saved("\n".join(rows), range="1501:1503").select("xy")
     assert [str(cell) for cell in dataset.columns["y"].cells()] == ["9/4", "13/4", "17/4"]
+
+
+@pytest.mark.parametrize("line", ["# a remark", "r,1", "r,NA,NA", '"a', "  "])
+@pytest.mark.parametrize("separator", ", ")
+def test_whole_blocks_of_odd_lines(both_ways, line, separator):
+    rows = lines()
+    rows[500:750] = [line] * 250
+    both_ways(written(rows, separator))
+
+
+def test_a_browser_goes_without_pyarrow(saved, monkeypatch):
+    monkeypatch.setattr(files, "_HAS_ARROW", False)
+    monkeypatch.setattr(files, "LARGE_BYTES", 0)
+    monkeypatch.delattr(large, "large_table")
+    assert saved(written(lines())).select("xy").n == ROWS
+    with pytest.raises(ExactFitError, match="Parquet is not read in a browser"):
+        saved(b"PAR1\0PAR1")

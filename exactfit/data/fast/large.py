@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,50 +78,53 @@ def large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTab
 
 
 class _LargeFile:
+    """A set of its lines is a mask."""
+
     def __init__(self, lines: Lines, options: ReadOptions, origin: Origin) -> None:
         self.lines, self.options = lines, options
         self.filled = lines.filled & _lines_in_range(len(lines), options.range)
         top = [lines[index] for index in range(min(len(lines), 2 * SAMPLE))]
         self.top = within_range(top, options.range) if options.range else without_preamble(top)
-        self.head = np.union1d(np.arange(len(top)), np.flatnonzero(self.filled)[:HEAD_LINES])
-        self.separator = find_separator([*map(self._line, self.head.tolist())])
+        self.head = np.zeros(len(lines), bool)
+        self.head[: len(top)] = self.head[np.flatnonzero(self.filled)[:HEAD_LINES]] = True
+        self.separator = find_separator([*map(self._line, np.flatnonzero(self.head).tolist())])
         self.origin = replace(origin, semicolons=self.separator == ";")
 
     def table(self) -> CellTable:
         if not can_cut(self.separator) or self._is_no_grid():
             raise _IrregularError
-        rest = self.filled.copy()
-        rest[self.head] = rest[-1] = False  # the last line may have no end
+        rest = self.filled & ~self.head
+        rest[-1] = False  # the last line may have no end
         if not rest.any():
-            return grid_table(
-                self._rows(np.union1d(self.head, len(rest) - 1)), self.options, self.origin, self.separator
-            )
+            return grid_table(self._rows(self._outline([])), self.options, self.origin, self.separator)
         layout, width, places = self._head_layout()
         cut = partial(self._plain_rows, layout, width, places)
         blocks = each_in_two_threads(cut, self.lines.in_blocks(np.flatnonzero(rest)))
-
-        outlined = self.filled.copy()
-        for block in blocks:
-            outlined[block.indices] = False
-        outlined[self.head] = True
-        outlined[self._whole_records(np.flatnonzero(outlined))] = True
-        filled = np.flatnonzero(self.filled)
-        odd = np.flatnonzero(outlined[filled])
-        outlined[filled[np.r_[odd - 1, odd + 1].clip(0, len(filled) - 1)]] = outlined[filled[-SAMPLE:]] = True
-        rows = self._rows(np.flatnonzero(outlined))
-
+        outlined, filled = self._outline(blocks), np.flatnonzero(self.filled)
+        rows = self._rows(outlined)
         # Each run of lines that is left out must lie between two rows of the table.
         before, after = filled[np.flatnonzero(np.diff(outlined[filled])).reshape(-1, 2) + np.arange(2)].T + 1
         self._check_shape(rows, {*before.tolist()}, layout)
         whole = partial(_completed, blocks, outlined, np.r_[before, after]) if len(before) else None
         return grid_table(rows, self.options, self.origin, self.separator, completed=whole)
 
+    def _outline(self, blocks: list[_Block]) -> Array:
+        """For each line, whether it goes to the readers of small files."""
+        outlined, filled = self.filled | self.head, np.flatnonzero(self.filled)
+        for block in blocks:
+            outlined[block.indices] = False
+        outlined = self._whole_records(outlined)
+        odd = np.flatnonzero(outlined[filled])
+        outlined[filled[np.r_[odd - 1, odd + 1].clip(0, len(filled) - 1)]] = outlined[filled[-SAMPLE:]] = True
+        return outlined
+
     def _line(self, index: int) -> str:
         if index < len(self.top):
             return self.top[index]
         return str(self.lines[index]) if self.filled[index] else ""
 
-    def _rows(self, indices: Array) -> list[GridRow]:
+    def _rows(self, chosen: Array) -> list[GridRow]:
+        indices = np.flatnonzero(chosen)
         lines = [*map(self._line, indices.tolist())]
         return split_rows(lines, self.separator, replace(self.origin, numbers=indices + 1))
 
@@ -135,14 +139,14 @@ class _LargeFile:
         except DataError:
             return True
 
-    def _whole_records(self, indices: Array) -> Array:
-        """With the further lines of the quoted cells that begin in these."""
-        further: list[int] = []
-        for index in indices.tolist():
-            if (not further or index > further[-1]) and '"' in self._line(index):
-                length = record_length(map(self._line, range(index, len(self.lines))), self.separator)
-                further += range(index + 1, index + length)
-        return np.union1d(indices, further) if further else indices
+    def _whole_records(self, chosen: Array) -> Array:
+        """With the further lines of the quoted cells that begin in the chosen ones."""
+        chosen, end = chosen.copy(), 0
+        for index in np.flatnonzero(chosen).tolist():
+            if index >= end and '"' in self._line(index):
+                end = index + record_length(map(self._line, range(index, len(self.lines))), self.separator)
+                chosen[index:end] = True
+        return chosen
 
     def _ranged(self, rows: list[GridRow]) -> list[GridRow]:
         return rows_in_range(rows, self.options.range)[0] if self.options.range else rows
@@ -159,9 +163,8 @@ class _LargeFile:
             raise _IrregularError  # a row in the middle may be the one asked for
         if layout.sideways or not layout.shape or len(layout.body) < 2 * SAMPLE:
             raise _IrregularError
-        width = int(
-            np.bincount([len(row.cells) for row in rows[-2 * SAMPLE :] if any(row.cells)] or 1).argmax()
-        )
+        body = {row.number for row in layout.body}
+        width = mode(len(row.cells) for row in rows if row.number in body)
         numbers = Areas.read(self.options.range or "1:1").column_numbers(width)
         if len(numbers) != layout.shape.width:
             raise _IrregularError

@@ -126,7 +126,7 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
         from exactfit.data.readers.pages import page_table
 
         return page_table(_decoded(content, encoding, origin), options, origin)
-    head = content[: 4 * _HEAD].decode(encoding, "ignore").removeprefix("\ufeff")[:_HEAD]
+    head = _decoded(content[: 4 * _HEAD], encoding, origin, "ignore")[:_HEAD]
     if JSON_START.match(_WRAPPING.sub("", head)):
         return json_table(_WRAPPING.sub("", _decoded(content, encoding, origin)), options, origin)
     if len(content) >= LARGE_BYTES and _HAS_ARROW:
@@ -175,9 +175,9 @@ def _telling_part(content: bytes) -> bytes:
     return b" ".join(dict.fromkeys(cells)) + b"\n"
 
 
-def _decoded(content: bytes, encoding: str, origin: Origin) -> str:
+def _decoded(content: bytes, encoding: str, origin: Origin, errors: str = "strict") -> str:
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
+        return content.decode(encoding, errors).removeprefix("\ufeff")
     except UnicodeError:
         problem = _("the text is not in {encoding}; name its encoding with {@encoding}", encoding=encoding)
         raise origin.error(problem) from None
