@@ -21,6 +21,7 @@ from exactfit.problem.rows import Rows
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.printing import plain
+from exactfit.syntax.words import LABEL, without_quotes
 
 
 @runtime_checkable
@@ -61,7 +62,7 @@ def split_arguments(text: str, expected: int | None = None) -> list[str]:
     unless that would leave fewer than `expected` parts."""
     for separator in (r";|(?<!\d),|,(?!\d|\(\d+\))", r"[;,]"):
         parts, depth = [""], 0
-        for piece in re.split(rf"(`[^`]*`|\"[^\"]*\"|[()]|{separator})", text):
+        for piece in re.split(rf"(`[^`]*`|{LABEL}|[()]|{separator})", text):
             depth += (piece == "(") - (piece == ")")
             if piece in (";", ",") and depth == 0:
                 parts.append("")
@@ -82,7 +83,7 @@ def read_point(
     text: str,
     needed: Sequence[str],
     model: Model,
-    symbols: Sequence[str] = (),
+    symbols: Sequence[str],
     read_cell: Callable[[str, str], Cell] | None = None,
     timelines: Mapping[str, Timeline] = {},
 ) -> Point:
@@ -95,9 +96,9 @@ def read_point(
         if name not in needed or name in point:
             break
         if name in label_names(model):
-            point[name] = cell.strip("\"'")
+            point[name] = without_quotes(cell)
         elif name in timelines and (count := timelines[name].point(cell)) is not None:
-            point[name], dates[name] = count, cell.strip("\"'")
+            point[name], dates[name] = count, without_quotes(cell)
         else:
             point[name] = read_cell(name, cell) if read_cell else read_value(cell, model.constants, symbols)
     else:
@@ -113,7 +114,7 @@ def read_point(
 
 def label_names(model: Model) -> list[str]:
     """The variables that are compared with text."""
-    comparisons = (*model.left.comparisons.values(), *model.right.comparisons.values())
+    comparisons = model.comparisons.values()
     return list(dict.fromkeys(each.left.name for each in comparisons if isinstance(each.right, str)))
 
 
@@ -135,6 +136,6 @@ def point_rows(
         place=lambda row: _("At this point"),
     )
     with_left = model.left.names.keys() & model.variables.keys() <= dict(point.settings).keys()
-    rows = Rows(data, {**model.right.comparisons, **(model.left.comparisons if with_left else {})})
+    rows = Rows(data, model.comparisons if with_left else model.right.comparisons)
     check_domain(rows, [*model.right.operations, *exprs], [*model.parameters, *unknowns])
     return rows
