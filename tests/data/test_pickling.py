@@ -75,7 +75,7 @@ WRITERS = {
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_file_may_be_deleted(kind, tmp_path, monkeypatch, fractions):
     monkeypatch.setattr(files, "LARGE_BYTES", 0 if kind == "large" else 2**40)
-    xs, ys = list(range(1000)), [x % 9 / 4 for x in range(1000)]
+    xs, ys = list(range(2000)), [x % 9 / 4 for x in range(2000)]
     WRITERS[kind](path := tmp_path / "table", list(zip(xs, ys, strict=True)))
     table = load(path, ReadOptions())
     table.select("x")

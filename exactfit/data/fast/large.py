@@ -7,6 +7,8 @@ only keep; pyarrow cuts them, and they are put back among the rows of the outlin
 
 from __future__ import annotations
 
+import codecs
+import io
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,7 +20,7 @@ import pyarrow as pa
 
 from exactfit.data.cells import is_number
 from exactfit.data.column_reader import SAMPLE, Cells
-from exactfit.data.fast.lines import Lines, can_cut
+from exactfit.data.fast.lines import BLOCK_BYTES, Lines, can_cut
 from exactfit.data.fast.packed import ArrowText, first_bytes, lengths, matching, taken, text_array
 from exactfit.data.layout.finding import Layout, find_layout
 from exactfit.data.layout.grids import grid_table, rows_in_range
@@ -69,12 +71,24 @@ def parquet_table(content: bytes, options: ReadOptions, origin: Origin) -> CellT
     return python_table(stored, options, origin)
 
 
-def large_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable | None:
-    """The table in these UTF-8 bytes; None if it has to be read line by line."""
+def large_table(
+    content: bytes, options: ReadOptions, origin: Origin, encoding: str = "utf-8"
+) -> CellTable | None:
+    """The table in this text; None if it has to be read line by line."""
     try:
-        return _LargeFile(Lines(content), options, origin).table()
-    except (pa.ArrowException, _IrregularError):
+        return _LargeFile(Lines(_in_utf8(content, encoding)), options, origin).table()
+    except (pa.ArrowException, UnicodeError, _IrregularError):
         return None
+
+
+def _in_utf8(content: bytes, encoding: str) -> bytes:
+    name = codecs.lookup(encoding).name
+    if name.startswith("utf-8") or (name == "ascii" and content.isascii()):
+        return content
+    parts = (content[start : start + BLOCK_BYTES] for start in range(0, len(content), BLOCK_BYTES))
+    recoded = io.BytesIO()  # by parts, since the whole as a string would take twice its room
+    recoded.writelines(map(str.encode, codecs.iterdecode(parts, encoding)))
+    return recoded.getvalue()
 
 
 class _LargeFile:

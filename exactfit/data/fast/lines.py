@@ -70,7 +70,11 @@ class Lines(Sequence[str]):
         start, end = self._starts[[indices[0], indices[-1] + 1]].tolist()
 
         def holds(*signs: str) -> bool:
-            return any(self.content.find(sign.encode(), start, end) >= 0 for sign in signs)
+            find = self.content.find  # which is many times quicker for one byte
+            return any(
+                find(sign[0], start, end) >= 0 and find(sign, start, end) >= 0
+                for sign in map(str.encode, signs)
+            )
 
         whole = indices[-1] - indices[0] < len(indices)
         lines = self._array[indices[0] : indices[-1] + 1] if whole else taken(self._array, indices)
@@ -85,7 +89,7 @@ class Lines(Sequence[str]):
             return indices, [lines.cast(pa.string())] * width
         if separator in _WELL_QUOTED:
             text, separator = _with_tabs(bytes_of(pc.ascii_ltrim(lines, " \t")), separator), "\t"
-        elif holds('"') and holds(' "'):  # pyarrow would take a quotation mark after a space for text
+        elif holds(' "'):  # pyarrow would take a quotation mark after a space for text
             text = bytes_of(pc.replace_substring_regex(lines, ' *("[^"]*")', r"\1"))
         else:
             text = bytes_of(lines)

@@ -36,6 +36,7 @@ _HAS_ARROW = sys.platform != "emscripten"  # the page in a browser goes without 
 # Left to choose among all that it knows, chardet takes a short Russian header for Mac Cyrillic.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
 _HEAD = 10_000
+_TELLING_LINES = 2000
 _CONTROL = re.compile(rb"[^ -~\t\r\n]")
 _PAGE = re.compile(rb"[\s\x80-\xff]*+(?=<).*?<(?:!doctype html|html|head|body|table)[\s>]", re.I | re.DOTALL)
 _WRAPPING = re.compile(r"^(?:```|//|# ).*", re.MULTILINE)  # a fence or a comment, around JSON
@@ -132,10 +133,7 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, origin: Ori
     if len(content) >= LARGE_BYTES and _HAS_ARROW:
         from exactfit.data.fast.large import large_table
 
-        name = codecs.lookup(encoding).name
-        ready = name.startswith("utf-8") or (name == "ascii" and content.isascii())
-        utf8 = content if ready else _decoded(content, encoding, origin).encode(errors="replace")
-        if table := large_table(utf8, options, origin):
+        if table := large_table(content, options, origin, encoding):
             return table
     text = _decoded(content, encoding, origin)
     lines = lines_of(text)
@@ -170,7 +168,10 @@ def _telling_part(content: bytes) -> bytes:
         return content[:_HEAD]
     lines = (line.translate(None, b"0123456789") for line in io.BytesIO(content) if not line.isascii())
     cells = (
-        cell for line in islice(lines, _HEAD) for cell in re.split(rb"[;,\t\r\n]", line) if not cell.isascii()
+        cell
+        for line in islice(lines, _TELLING_LINES)
+        for cell in re.split(rb"[;,\t\r\n]", line)
+        if not cell.isascii()
     )
     return b" ".join(dict.fromkeys(cells)) + b"\n"
 
