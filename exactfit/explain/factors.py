@@ -11,11 +11,10 @@ import sympy
 from exactfit.comparison.ranking import places_of
 from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.notation import listed
 from exactfit.explain.display import decimals
 from exactfit.explain.remarks import labelled, level, undefined_remarks
 from exactfit.explain.signs import elasticity_letter, response_sign, sign_of, stated, term_sign, unused_symbol
-from exactfit.explain.steps import Block, Content, Paragraph, chain, paragraph
+from exactfit.explain.steps import Block, Content, Paragraph, chain, listed, paragraph
 from exactfit.explain.tables import decimal_cell, without_blank_columns
 from exactfit.i18n import Message, _, filled, joined, later
 from exactfit.numbers.value import Value
@@ -130,14 +129,15 @@ def multicollinearity_remarks(stats: Statistics, digits: int) -> list[Message]:
             "We call the multicollinearity strong if {inflated} for some factor, "
             "and moderate if only {correlated} for some pair of factors.",
             inflated=chain(sympy.Symbol("VIF"), ">", stats["vif_crit"]),
-            correlated=chain(sympy.Abs(sympy.Symbol("r"), evaluate=False), ">", decimals(_COLLINEAR)),
+            correlated=chain(f.absolute(sympy.Symbol("r")), ">", decimals(_COLLINEAR)),
         )
     ]
     if collinear:
         figures: list[Content] = [
             stated(stats, pair, digits, exact=False) for pair in collinear[:_MOST_NAMED_PAIRS]
         ]
-        figures += ["…"] * (len(collinear) > len(figures))
+        if len(collinear) > len(figures):
+            figures.append("…")
         sentences.append(_("Collinear pairs: {figures}.", figures=joined(figures, "; ")))
     if inflated:
         terms = joined(term_sign(stats, name) for name in inflated)
@@ -213,7 +213,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
         *standardised_equation(stats, digits),
         *paragraph(ranking_remarks(stats)),
         *paragraph(inclusion_remarks(stats, digits)),
-        *paragraph([determinant] * stats["factor_det"].defined),
+        *paragraph([determinant] if stats["factor_det"].defined else []),
         *paragraph(multicollinearity_remarks(stats, digits)),
     ]
 

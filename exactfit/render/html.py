@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -23,6 +23,7 @@ from exactfit.render.punctuation import punctuated
 
 _ROOM = 450  # points at 11 pt: fits the column below, and a page in Word
 _TABLE_ROOM, _COLUMN_GAP = 480, 13
+_WIDEST_NAME = 105  # in a table that is too wide, a longer one wraps
 _WORD_SLACK = 1.3  # for its fonts, which may be wider than ours
 STYLE = """
 body { max-width: 44em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; background: #fff;
@@ -79,7 +80,8 @@ def body(title: s.Content, steps: Sequence[s.Step], pictures: str) -> str:
     """The content of the page, with its plots as svg or png."""
     parts = [tag("h1", inline(title))] if title != "" else []
     for number, step in numbered(steps):
-        own = [tag("h1" if step.opens == "page" else "h2", number, inline(step.title))] * (step.title != "")
+        level = "h1" if step.opens == "page" else "h2"
+        own = [tag(level, number, inline(step.title))] if step.title != "" else []
         own += [_block(*pair, pictures) for pair in punctuated(step.blocks)]
         parts += [tag("section", *own, attributes=f'class="{step.opens}"')] if step.opens else own
     return "\n".join(parts)
@@ -134,8 +136,8 @@ def _chain(box: b.Box) -> str:
     head, parts = broken(box, width, _ROOM)
     if len(parts) == 1:
         return element(b.row(head, *parts))
-    rows = enumerate(_rows(parts))
-    return mathml.table(([_NOTHING + element(head) * (index == 0), row] for index, row in rows), "left")
+    first, *later = _rows(parts)
+    return mathml.table([[_NOTHING + element(head), first], *([_NOTHING, row] for row in later)], "left")
 
 
 def _rows(parts: Sequence[b.Box]) -> list[str]:
@@ -147,17 +149,36 @@ def _rows(parts: Sequence[b.Box]) -> list[str]:
 
 def _table(cells: TableCells, caption: str, for_word: bool) -> str:
     """A wide table of numbers is split, as paper and Word cannot scroll. Text wraps instead."""
-    widths = [max(map(runs_width, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
-    groups = [list(range(len(widths)))] if any(cells.left[1:]) else column_groups(widths, _TABLE_ROOM)
+    widths, has_text = _widths(cells, runs_width), any(cells.left[1:])
+    if sum(widths) > _TABLE_ROOM and not has_text:
+        sections = (cells.header, cells.body, cells.footer)
+        header, body, footer = ([list(map(_with_names_as_text, row)) for row in rows] for rows in sections)
+        cells = TableCells(header, body, footer, cells.left)
+        widths = _widths(cells, _wrapped_width)
+    groups = [list(range(len(widths)))] if has_text else column_groups(widths, _TABLE_ROOM)
     return "\n".join(
         _part(
             cells,
             group,
-            caption * (group is groups[0]),
+            caption if group is groups[0] else "",
             _columns([widths[at] for at in group]) if for_word else "",
         )
         for group in groups
     )
+
+
+def _widths(cells: TableCells, measure: Callable[[Runs], float]) -> list[float]:
+    return [max(map(measure, column)) + _COLUMN_GAP for column in zip(*cells.rows, strict=True)]
+
+
+def _with_names_as_text(cell: Runs) -> Runs:
+    """A browser wraps text, but not a formula."""
+    return [run.text if isinstance(run, b.Word) and width(run) > _WIDEST_NAME else run for run in cell]
+
+
+def _wrapped_width(cell: Runs) -> float:
+    formulas: Runs = [run for run in cell if not isinstance(run, str)]
+    return max(runs_width(formulas), min(runs_width(cell), _WIDEST_NAME))
 
 
 def _columns(widths: Sequence[float]) -> str:
