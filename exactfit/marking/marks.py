@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from exactfit.marking.habits import CROWD
 from exactfit.marking.outcomes import Outcomes, half_unit, unaided
@@ -97,11 +98,14 @@ def _shares(values: Array, verdict: Verdict, exactly: bool = False) -> Array:
 def _reach(verdict: Verdict, exactly: bool = False) -> float:
     """The ways to a coefficient are few enough to be met exactly."""
     slack = 0 if exactly or verdict.claim.names_parameter else _SLACK * _error(verdict)
-    return half_unit(verdict) + slack + abs(approximately(verdict.value)) * _NOISE
+    reading = figure_of(verdict)
+    # A result that was kept to fewer places may be padded with a zero to the length asked for.
+    is_padded = (reading.places or 0) > 2 and _is_multiple(reading.value, 10 * reading.unit)
+    return half_unit(verdict) * (10 if is_padded else 1) + slack + abs(approximately(verdict.value)) * _NOISE
 
 
-def _is_neat(value: Value) -> bool:
-    return value.known is not None and 10 % value.known.q == 0
+def _is_multiple(value: Value, unit: fmpq) -> bool:
+    return value.known is not None and (value.known / unit).q == 1
 
 
 def _digits(verdict: Verdict) -> int:
@@ -184,7 +188,7 @@ class _Paper:
         if self._follows(verdict, 2 * share):
             return "follows"
         # Rounding seldom turns one neat number into another.
-        both_neat = _is_neat(verdict.value) and _is_neat(figure_of(verdict).value)
+        both_neat = all(_is_multiple(each.value, fmpq(1, 10)) for each in (verdict, figure_of(verdict)))
         is_near = error <= _NEAR * abs(true) and not both_neat
         # Beside a true value near 0, a few units of the last place are no gross error.
         off = error / max(abs(true), error, 100 * half_unit(verdict))

@@ -76,6 +76,11 @@ def test_rounding_may_miss_a_neat_answer_but_gives_no_other():
     assert marks({"a": "1.600", "b": "1.400", "y(20)": "29.800"}, NEAT) == "right right wrong"
 
 
+def test_mixed_divisors_are_named():
+    found = student({"a": "0.480", "b": "1.680"}, NEAT)  # 1.4·6/5, and 7.2 − 1.68·4
+    assert (found.score, "the other by n − 1" in found.note) == (1, True)
+
+
 def test_a_bad_tolerance_is_refused():
     with pytest.raises(exactfit.OptionError, match="a share such as 1%"):
         marks({"b": "1"}, tolerance="-1%")

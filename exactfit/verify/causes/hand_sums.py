@@ -62,7 +62,10 @@ def _listed(fit: Regression, lead: str, sums: dict[Pair, Value], sign: str) -> s
 
 
 def shortcut(case: Case) -> Iterator[Guess]:
-    """a = Σy/n and b = Σxy/Σx², or one of them: each normal equation is solved as if Σx were 0."""
+    """a = Σy/n and b = Σxy/Σx², or one of them: each normal equation is solved as if Σx were 0.
+
+    Or the slope is a covariance over a variance with another divisor, as by Excel's COVAR and VAR.
+    """
     fit = case.regression
     if fit is None or fit.constraints or not (case.by_hand and case.has_one_curve):
         return
@@ -78,6 +81,13 @@ def shortcut(case: Case) -> Iterator[Guess]:
     both = _("The short formulas for {sum} = 0 were used, but that sum is {value}.", **fields)
     only_mean = [short[j] if j == constant else fit.particular[j] for j in range(2)]
     for how, coefficients in ((mean, only_mean), (both, short)):
+        yield by_fit("slip", how, Statistics(fit.at(coefficients)), priors.SHORTCUT)
+    n = fit.source.n
+    how = _("Of the covariance and the variance, one was divided by n and the other by n − 1.")
+    for factor in (Value.of(n) / (n - 1), Value.of(n - 1) / n) if n and n > 2 else ():
+        slope = fit.particular[1 - constant] * factor
+        intercept = short[constant] - slope * fit.sums[_ONE, x] / fit.sums[_ONE, _ONE]
+        coefficients = [intercept if j == constant else slope for j in range(2)]
         yield by_fit("slip", how, Statistics(fit.at(coefficients)), priors.SHORTCUT)
 
 
