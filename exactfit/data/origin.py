@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from exactfit.errors import DataError, ExactFitError, LimitError
 from exactfit.i18n import _, ngettext
@@ -40,15 +40,18 @@ class Origin:
         return _("{file}, {place}", file=self.name, place=place) if self.name else place
 
     def rows(self, rows: Sequence[int]) -> str:
-        """Such as "rows 3, 7–9"."""
-        listed = listed_runs([self.number(row) for row in rows])
+        return self.numbered([self.number(row) for row in rows])
+
+    def numbered(self, rows: Sequence[int]) -> str:
+        """Such as "rows 3, 7–9", from their numbers in the file."""
+        listed = listed_runs(rows)
         if self.sideways:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
 
     def skipped(self, numbers: Collection[int]) -> tuple[str, ...]:
         """The note on these rows of the file, if there are any."""
-        listed = replace(self, numbers=sorted(numbers)).rows(range(len(numbers)))
+        listed = self.numbered(sorted(numbers))
         return (_("Skipped as no part of the table: {rows}.", rows=listed),) if numbers else ()
 
     def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
@@ -56,6 +59,10 @@ class Origin:
 
     def row_error(self, row: int, problem: str) -> DataError:
         return DataError(at(self.place(row), problem))
+
+    def line_error(self, number: int, problem: str) -> DataError:
+        """At a row with this number in the file."""
+        return DataError(at(self.within(_("row {row}", row=number)), problem))
 
     def cell_error(self, row: int, header: str, error: ExactFitError) -> ExactFitError:
         number = self.number(row)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from exactfit.data.cells import PercentCell
@@ -14,9 +13,9 @@ from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.readers.delimited import lines_of, split_rows
 from exactfit.data.readers.files import _decoded, _encoding
-from exactfit.data.readers.formats import format_of
+from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.markup import markup_rows
-from exactfit.data.readers.sheets import check_unpacked, chosen_sheet, unless_damaged
+from exactfit.data.readers.sheets import chosen_sheet, opened_book
 from exactfit.errors import DataError, LimitError
 from exactfit.i18n import _
 
@@ -84,20 +83,10 @@ def _split(lines: list[str], separator: str, origin: Origin) -> list[GridRow]:
 def _grids(content: str | bytes, options: ReadOptions, origin: Origin) -> list[tuple[list[GridRow], str]]:
     """Each sheet, or each way to cut the text, with its separator."""
     kind = format_of(content) if isinstance(content, bytes) else None
-    if isinstance(content, bytes) and kind == "xlsx":
-        from exactfit.data.readers.workbook import _opened, _saved_rows
-
-        with unless_damaged(origin, kind):
-            check_unpacked(content, origin)
-            book = _opened(content, data_only=True)
-            titles, rows_of = (
-                [sheet.title for sheet in book.worksheets],
-                partial(_saved_rows, content, book, origin),
-            )
-            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            meant = visible if options.sheet is None else [options.sheet]
-            sheets = (chosen_sheet(titles, (), rows_of, ReadOptions(sheet=title), origin) for title in meant)
-            return [(sheet.rows, "") for sheet in sheets]
+    if isinstance(content, bytes) and kind in WORKBOOKS:
+        with opened_book(content, kind, origin) as book:
+            meant = book.visible if options.sheet is None else [options.sheet]
+            return [(chosen_sheet(book, ReadOptions(sheet=title), origin).rows, "") for title in meant]
     if kind:
         raise origin.error(_("answers are not read from {kind}; save the table as CSV or xlsx", kind=kind))
     if isinstance(content, bytes):

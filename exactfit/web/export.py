@@ -23,7 +23,7 @@ PYODIDE = "pyodide@314.0.8"
 _PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
 WHEELS = (
     "chardet==7.8.0", "et_xmlfile==2.0.0", "lark==1.3.1", "mpmath==1.3.0", "numpy==2.6.0", "openpyxl==3.1.5",
-    "python-flint==0.9.0", "sympy==1.14.0",
+    "python-flint==0.9.0", "sympy==1.14.0", "xlrd==2.0.2",
 )  # fmt: skip
 _UNUSED = re.compile(r"/(?:tests?|benchmarks|f2py|_examples)/|/RECORD$")
 _PACKAGE = Path(__file__).parent.parent

@@ -3,6 +3,7 @@
 import datetime as dt
 import gzip
 import io
+import struct
 import zipfile
 from fractions import Fraction as F
 
@@ -119,12 +120,52 @@ def test_sheets_of_xls():
 
 
 @pytest.mark.parametrize("write", [xls, ods])
-def test_damage_and_a_missing_library(write, monkeypatch):
+def test_damage(write):
     with pytest.raises(DataError, match="damaged"):
         column(write(ROWS)[:700])
-    monkeypatch.setattr("exactfit.data.readers.files.find_spec", lambda name: None)
-    with pytest.raises(DataError, match=f"{write.__name__} needs python-calamine"):
-        column(write(ROWS))
+
+
+def test_a_missing_library(monkeypatch):
+    monkeypatch.setattr("exactfit.data.readers.sheets.find_spec", lambda name: None)
+    with pytest.raises(DataError, match="ods needs python-calamine"):
+        column(ods(ROWS))
+
+
+def styled_xls(cells, style="General"):
+    book = xlwt.Workbook()
+    book.add_sheet("About").write(2, 1, "Measured in May")
+    sheet = book.add_sheet("Data")
+    for number, row in enumerate([("x", "y"), *enumerate(cells)]):
+        sheet.write(number, 0, row[0])
+        sheet.write(number, 1, row[1], xlwt.easyxf(num_format_str=style))
+    sheet.row(2).hidden = True
+    return saved(book)
+
+
+@pytest.mark.parametrize(
+    ("style", "values"),
+    [("0.0%", [25, F(225, 2)]), ('0.0"%"', [F(1, 4), F(9, 8)]), ("[h]:mm:ss", [21_600, 97_200])],
+)
+def test_cells_of_xls(style, values):
+    assert column(styled_xls([0.25, 1.125], style)) == values
+
+
+def test_a_formula_of_xls_that_was_never_calculated():
+    content = styled_xls([1, xlwt.Formula("1+2"), xlwt.Formula("2+2"), 5])
+    with pytest.raises(DataError, match=r"row 3, column y.*no saved value"):
+        column(content)
+    # Beside a formula with a value, empty text is a result, as that of IF(A1="", "", A1).
+    assert column(content.replace(b"\3\0\0\0\0\0\xff\xff", struct.pack("<d", 3), 1)) == [1, 3, 5]
+
+
+def test_hidden_rows_are_named():
+    book = opendocument.load(io.BytesIO(ods([["x", "y"], [0, 1], [1, 2], [2, 4]])))
+    rows = book.getElementsByType(table.TableRow)
+    rows[1].setAttribute("numberrowsrepeated", 2)
+    rows[2].setAttribute("visibility", "filter")
+    for content, row in ((styled_xls([1, 2, 4]), 3), (saved(book), 4)):
+        notes = load(Upload("a", content), ReadOptions()).notes
+        assert f"Hidden in the sheet, but read like the rest: row {row}." in notes
 
 
 PAGE = """<!DOCTYPE html><html><head><script>write("<table><tr><td>9<td>9")</script></head><body>
@@ -169,6 +210,7 @@ def archive(name):
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (archive("word/document.xml"), "Word"),
         (archive("Index/Document.iwa"), "Numbers"),
+        (archive("xl/workbook.bin"), "xlsb"),
         (archive("data.csv"), "zip"),
         (saved(opendocument.OpenDocumentText()), "odt"),
         (gzip.compress(b"x,y"), "gzip"),

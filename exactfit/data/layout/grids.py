@@ -88,7 +88,7 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
     between = years and any(data[0] < index < data[-1] for index in {*figures} - {*data})
     if between or len({*years.values()}) < len(years):
         problem = _("a year or date has several columns; choose one column for each with {@range}")
-        raise replace(origin, numbers=[rows[0].number]).row_error(0, problem)
+        raise origin.line_error(rows[0].number, problem)
     for row in rows:
         if not all(any(map(is_closing_label, grid[index])) for index in data if index >= len(row.cells)):
             raise _unequal(row, data[-1] + 1, origin, "")

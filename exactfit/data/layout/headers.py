@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,7 +86,7 @@ def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) 
             "leave them out with {@range=rest}, or move them down if they are an observation",
             rest=rest,
         )
-        raise replace(origin, numbers=[body[0].number]).row_error(0, problem)
+        raise origin.line_error(body[0].number, problem)
     return False
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import replace
 from itertools import takewhile
 
 from exactfit.data.cells import is_word
@@ -58,7 +57,7 @@ def two_tables(one: list[GridRow], other: list[GridRow], origin: Origin) -> Data
         first=first,
         second=second,
     )
-    return replace(origin, numbers=[other[0].number]).row_error(0, problem)
+    return origin.line_error(other[0].number, problem)
 
 
 def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions) -> bool:

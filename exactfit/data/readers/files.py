@@ -23,6 +23,7 @@ from exactfit.data.readers.delimited import (
 )
 from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
+from exactfit.data.readers.sheets import workbook_table
 from exactfit.data.readers.typed import listed_table
 from exactfit.data.readers.upload import Upload
 from exactfit.data.table import CellTable
@@ -44,7 +45,7 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
     kind = format_of(content)
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
     if kind in WORKBOOKS:
-        return _workbook_table(content, kind, written, origin)
+        return workbook_table(content, kind, written, origin)
     if kind:
         raise origin.error(_("this format is not read: {kind}. Save the table as CSV or xlsx", kind=kind))
     if options.sheet is not None and not _is_page(content):
@@ -63,21 +64,6 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
         name = re.sub("^cp(?=125)", "Windows-", name)
         table.notes += (_("The text was read as {encoding}; {@encoding} chooses another.", encoding=name),)
     return table
-
-
-def _workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Origin) -> CellTable:
-    if kind == "xlsx":
-        from exactfit.data.readers.workbook import workbook_table
-
-        return workbook_table(content, options, origin)
-    if not find_spec("python_calamine"):  # it has no build for a browser
-        problem = _(
-            "reading {kind} needs python-calamine, which is not here; save it as xlsx or CSV", kind=kind
-        )
-        raise origin.error(problem)
-    from exactfit.data.readers.other_workbooks import other_workbook_table
-
-    return other_workbook_table(content, kind, options, origin)
 
 
 def _is_page(content: bytes) -> bool:

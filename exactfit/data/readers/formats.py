@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from exactfit.i18n import _
 
-WORKBOOKS = ("xlsx", "xls", "xlsb", "ods")
+WORKBOOKS = ("xlsx", "xls", "ods")
 
 _HEAD = 4096
 _SIGNATURES = {

@@ -10,7 +10,7 @@ from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.data.readers.sheets import check_cells, chosen_sheet
+from exactfit.data.readers.sheets import Book, check_cells, chosen_sheet
 from exactfit.data.table import CellTable
 from exactfit.i18n import _
 
@@ -127,6 +127,6 @@ def page_table(text: str, options: ReadOptions, origin: Origin) -> CellTable:
     tables = {str(number): table for number, table in enumerate(_tables(text), 1)}
     if not tables:
         raise origin.error(_("this HTML page has no table; if a script draws it, copy its cells into a file"))
-    sheet = chosen_sheet([*tables], (), lambda title: _grid(tables[title], origin), options, origin)
+    sheet = chosen_sheet(Book([*tables], (), lambda title: _grid(tables[title], origin)), options, origin)
     note = _("Table {number} of the page was read; {@sheet} chooses another.", number=sheet.title)
     return grid_table(sheet.rows, options, sheet.origin, notes=(note,) if sheet.notes else ())

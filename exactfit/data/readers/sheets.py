@@ -1,24 +1,37 @@
-"""The choice of one sheet of a workbook, or of one table of a page."""
+"""What all workbooks share: the choice of a sheet, which a page's tables also use, and the cells as shown."""
 
 from __future__ import annotations
 
 import io
+import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from exactfit.data.cells import PercentCell, is_date, is_number
+from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
+from exactfit.data.table import CellTable
 from exactfit.errors import ExactFitError, LimitError, OptionError
 from exactfit.i18n import _
 
 MAX_UNPACKED_MIB = 100
 MAX_CELLS = 5_000_000
 _SEARCHED = 1000  # rows of a sheet, for the names
+_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].')  # parts of a number format that do not scale the number
+
+
+class Book(NamedTuple):
+    titles: Sequence[str]
+    visible: Sequence[str]
+    rows_of: Callable[[str], list[GridRow]]
+    hidden_rows: Callable[[str], Collection[int]] = lambda title: ()
 
 
 class Sheet(NamedTuple):
@@ -28,18 +41,32 @@ class Sheet(NamedTuple):
     notes: tuple[str, ...]
 
 
+def workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Origin) -> CellTable:
+    with opened_book(content, kind, origin) as book:
+        sheet = chosen_sheet(book, options, origin)
+    return grid_table(sheet.rows, options, sheet.origin, notes=sheet.notes)
+
+
 @contextmanager
-def unless_damaged(origin: Origin, kind: str) -> Iterator[None]:
+def opened_book(content: bytes, kind: str, origin: Origin) -> Iterator[Book]:
+    """Each `kind` has a module of that name. Damage may show only when a sheet is read."""
+    if kind == "ods" and not find_spec("python_calamine"):  # it has no build for a browser
+        raise origin.error(
+            _("reading {kind} needs python-calamine, which is not here; save it as xlsx or CSV", kind=kind)
+        )
+    reader = import_module(f"exactfit.data.readers.{kind}")
     try:
-        yield
+        if kind != "xls":
+            _check_unpacked(content, origin)
+        yield reader.opened(content, origin)
     except (ExactFitError, MemoryError, KeyboardInterrupt):
         raise
-    except BaseException:  # openpyxl has no class of its own for a damaged file, and calamine may panic
+    except BaseException:  # the libraries have no one class for a damaged file, and calamine may panic
         problem = _("this is not an {kind} workbook, or it is damaged; save it as xlsx or CSV", kind=kind)
         raise origin.error(problem) from None
 
 
-def check_unpacked(content: bytes, origin: Origin) -> None:
+def _check_unpacked(content: bytes, origin: Origin) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:  # it never unpacks more than a member declares
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MIB * 2**20:
             problem = _(
@@ -54,14 +81,9 @@ def check_cells(count: int, origin: Origin) -> None:
         raise LimitError(at(origin.name, problem))
 
 
-def chosen_sheet(
-    titles: Sequence[str],
-    visible: Sequence[str],
-    rows_of: Callable[[str], list[GridRow]],
-    options: ReadOptions,
-    origin: Origin,
-) -> Sheet:
+def chosen_sheet(book: Book, options: ReadOptions, origin: Origin) -> Sheet:
     """The one that --sheet names; or else the first visible one with the model's names, or with numbers."""
+    titles, visible, rows_of, hidden_rows = book
     meant = (visible or titles) if options.sheet is None else [_named(titles, options.sheet, origin)]
     asked, read, ranks = options.asked, [], []
     by_name = not asked.positions and {*asked.responses} - {"y"}  # a table with no header has these names too
@@ -82,7 +104,10 @@ def chosen_sheet(
     note = _("The sheet “{sheet}” was read; {@sheet} chooses another.", sheet=title)
     if len(titles) > 1:
         origin = replace(origin, name=_("{file}, sheet “{sheet}”", file=origin.name, sheet=title))
-    return Sheet(title, rows, origin, (note,) if len(meant) > 1 else ())
+    notes = [note] * (len(meant) > 1)
+    if hidden := sorted({row.number for row in rows}.intersection(hidden_rows(title))):
+        notes.append(_("Hidden in the sheet, but read like the rest: {rows}.", rows=origin.numbered(hidden)))
+    return Sheet(title, rows, origin, tuple(notes))
 
 
 def _named(titles: Sequence[str], wanted: str, origin: Origin) -> str:
@@ -99,13 +124,13 @@ def trimmed(number: int, cells: list[Any]) -> GridRow:
     return GridRow(number, cells)
 
 
-def shown_value(value: Any, in_percent: bool = False) -> Any:
-    """At the 15 digits that a spreadsheet shows."""
+def shown_value(value: Any, style: str = "") -> Any:
+    """At the 15 digits that a spreadsheet shows. `style` is the cell's number format."""
     if isinstance(value, bool):
         return str(value).upper()
     if not isinstance(value, int | float):
         return "" if value is None else str(value).strip()
-    if in_percent:
+    if "%" in style and "%" in _LITERAL.sub("", style):
         mantissa, _e, exponent = f"{value:.14e}".partition("e")
         return PercentCell(f"{float(f'{mantissa}e{int(exponent) + 2}'):.15g}")
     return int(value) if abs(value) < 10**15 and value % 1 == 0 else float(f"{value:.15g}")

@@ -1,61 +1,39 @@
-"""Excel workbooks, read at the 15 digits that a spreadsheet shows."""
+"""Excel's workbooks, through openpyxl."""
 
 from __future__ import annotations
 
 import io
 import re
 import zipfile
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
-from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
-from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.data.readers.sheets import (
-    check_cells,
-    check_unpacked,
-    chosen_sheet,
-    shown_value,
-    trimmed,
-    unless_damaged,
-)
-from exactfit.data.table import CellTable
-from exactfit.i18n import _
+from exactfit.data.readers.sheets import Book, check_cells, shown_value, trimmed
 
-_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].')  # parts of a number format that do not scale the number
 _TO_CALCULATE = re.compile(rb'fullCalcOnLoad=["\'](?:1|true)')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^<>]*hidden="(?:1|true)")[^<>]*?\br="(\d+)"')
 
 
-def workbook_table(content: bytes, options: ReadOptions, origin: Origin) -> CellTable:
-    with unless_damaged(origin, "xlsx"):
-        check_unpacked(content, origin)
-        book = _opened(content, data_only=True)
-        titles = [sheet.title for sheet in book.worksheets]
-        visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheet = chosen_sheet(titles, visible, partial(_saved_rows, content, book, origin), options, origin)
-        hidden, notes = _hidden(book[sheet.title], sheet.rows), sheet.notes
-    if hidden:
-        listed = replace(origin, numbers=hidden).rows(range(len(hidden)))
-        notes += (_("Hidden in the sheet, but read like the rest: {rows}.", rows=listed),)
-    return grid_table(sheet.rows, options, sheet.origin, notes=notes)
+def opened(content: bytes, origin: Origin) -> Book:
+    book = _loaded(content, data_only=True)
+    return Book(
+        [sheet.title for sheet in book.worksheets],
+        [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"],
+        partial(_saved_rows, content, book, origin),
+        lambda title: set(map(int, _HIDDEN_ROW.findall(_source(book[title])))),
+    )
 
 
 def _source(sheet: Any) -> bytes:
     """A read-only sheet does not tell which rows are hidden, or which values come from formulas."""
     with sheet._get_source() as source:
         return bytes(source.read())
-
-
-def _hidden(sheet: Any, rows: list[GridRow]) -> list[int]:
-    numbers = set(map(int, _HIDDEN_ROW.findall(_source(sheet))))
-    return [row.number for row in rows if row.number in numbers]
 
 
 def _awaits_calculation(content: bytes) -> bool:
@@ -65,7 +43,7 @@ def _awaits_calculation(content: bytes) -> bool:
         return any(_TO_CALCULATE.search(archive.read(name)) for name in books)
 
 
-def _opened(content: bytes, data_only: bool) -> Any:
+def _loaded(content: bytes, data_only: bool) -> Any:
     return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
 
 
@@ -73,7 +51,7 @@ def _saved_rows(content: bytes, book: Any, origin: Origin, title: str) -> list[G
     rows, unsaved = _rows(book[title], origin, (None, 0) if _awaits_calculation(content) else (None,))
     # A formula that was never calculated is no empty cell, and no zero.
     if unsaved and _FORMULA.search(_source(book[title])):
-        formulas = _rows(_opened(content, data_only=False)[title], origin)[0]
+        formulas = _rows(_loaded(content, data_only=False)[title], origin)[0]
         for row, written in zip(rows, formulas, strict=True):
             row.cells.extend([""] * (len(written.cells) - len(row.cells)))
             for index in unsaved.get(row.number, ()):
@@ -105,5 +83,4 @@ def _rows(
 
 
 def _value(cell: Any) -> Any:
-    in_percent = "%" in cell.number_format and "%" in _LITERAL.sub("", cell.number_format)
-    return shown_value(getattr(cell.value, "text", cell.value), in_percent)  # an array formula is an object
+    return shown_value(getattr(cell.value, "text", cell.value), cell.number_format)  # of an array formula
