@@ -111,7 +111,7 @@ def sums(model: Any, chunk: Any, **options: Any) -> PartialSums:
             )
         if problem.table and problem.table.counter:
             raise OptionError(_("Each chunk would count its rows from 1. Give the variable as a column."))
-        if any(timeline.grain != "clock" for timeline in problem.timelines.values()):
+        if not all(timeline.is_elapsed for timeline in problem.timelines.values()):
             raise OptionError(_("Each chunk would count its dates from its own first. Give them as numbers."))
         form = problem.model.require_linear()
         source = problem.as_observations(problem.observations(form))

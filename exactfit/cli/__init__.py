@@ -128,7 +128,9 @@ def _parsed(arguments: list[str]) -> argparse.Namespace:
 def _as_flag(setting: Setting) -> str:
     from exactfit.cli.options import flag
 
-    return flag(setting.option) + ("" if setting.value in (None, "True") else f" {setting.value}")
+    value = setting.value or ""
+    value = f'"{value}"' if re.search(r"[\s#*?<>()|&;]", value) else value  # a shell would take these
+    return flag(setting.option) + ("" if value in ("", "True") else f" {value}")
 
 
 def main(arguments: Sequence[str]) -> int:

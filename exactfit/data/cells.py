@@ -27,21 +27,11 @@ MISSING = frozenset(
     spelling
     for word in ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "NaN", "null", "none", "н/д", "#н/д", "нд")
     for spelling in (word, word.upper(), word.title())
-) | {
-    "-",
-    "--",
-    "–",
-    "—",
-    "−",
-    ".",
-    "..",
-    "...",
-    "…",
-    "?",
-    "нет данных",
-    *("*" * count for count in range(1, 25)),
-}
+) | {*"-–—−.…?", "--", "..", "...", "нет данных", *("*" * count for count in range(1, 25))}
 SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+")
+FLAGGED = re.compile(
+    r"([-+−]?\d(?:[\d.,\s]{0,40}\d)?|:) ?([^\d\s.,:]{1,4})"
+)  # 4.5 p, 12*, and Eurostat's : c
 
 _UNCALCULATED = re.compile(r"=[^=]")
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞|oo)", re.IGNORECASE)
@@ -57,9 +47,15 @@ class PercentCell(Decimal):
     """A number that a spreadsheet shows with a percent sign."""
 
 
-def word_marks(options: ReadOptions) -> set[str]:
-    """The marks that are matched as text. Codes are matched by their value."""
-    return {mark for mark in options.missing if mark not in MISSING and not is_number(mark)}
+def unmarked(cell: Any, options: ReadOptions) -> Any:
+    """Without the flags that --flag names; empty if --missing names it. Codes are matched by their value."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()
+    flagged = FLAGGED.fullmatch(text) if options.flag and text not in options.missing else None
+    if flagged and (flagged[2] in options.flag or {*flagged[2]} <= {*options.flag}):
+        cell = text = flagged[1]
+    return "" if text in options.missing and text not in MISSING and not is_number(text) else cell
 
 
 def excerpt(cell: object) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import read_number
+from exactfit.data.cells import MISSING, is_number, read_number, unmarked
 from exactfit.data.column_reader import Cells, spread_rows
 from exactfit.data.dates.codes import FIRST_YEAR, look_like_dates
 from exactfit.data.options import ReadOptions
@@ -26,11 +26,12 @@ _LONG = 30  # rows; so many show the whole spread of a column
 _NEIGHBOURS = 4000  # rows looked at for a value beside a code
 
 
-def blanked(cells: Cells, marks: set[str]) -> Cells:
-    """Empty in place of the words that --missing names."""
-    if isinstance(cells, np.ndarray):
-        return cells
-    return ["" if isinstance(cell, str) and cell.strip() in marks else cell for cell in cells]
+def without_marks(cells: Cells, options: ReadOptions) -> Cells:
+    """Without the words that --missing and --flag name."""
+    words = options.flag or any(mark not in MISSING and not is_number(mark) for mark in options.missing)
+    return (
+        [unmarked(cell, options) for cell in cells] if words and not isinstance(cells, np.ndarray) else cells
+    )
 
 
 def marked_rows(column: Column, options: ReadOptions) -> list[int]:
@@ -76,9 +77,8 @@ def refuse_codes(
     elif options.dates != "none" and FIRST_YEAR <= low <= high < 1e14 and _are_dates(column, header):
         found = low
         problem = _(
-            "{cell} and the rest of its column look like dates, which are not evenly spaced as "
-            "numbers; number the periods 1, 2, 3 in a column of their own, or fit the numbers with "
-            "{@dates=none}",
+            "{cell} and the rest of its column look like dates or times, which are not evenly spaced as "
+            "numbers; write them as 2022Q4, 2022-12 or 10:56:00, or fit the numbers with {@dates=none}",
             cell=_printed(low),
         )
     else:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import MISSING, excerpt, is_missing, is_number, read_cell
+from exactfit.data.cells import FLAGGED, MISSING, excerpt, is_date, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
 from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
@@ -180,10 +180,18 @@ class ColumnReader:
 
     def _with_offer(self, error: ExactFitError, cell: Any) -> ExactFitError:
         """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
-        if not (isinstance(cell, str) and _MARK.fullmatch(mark := cell.strip())):
-            return error
-        if mark == self.header:  # of a second table
+        mark = cell.strip() if isinstance(cell, str) else ""
+        if mark == self.header or is_date(mark):  # of a second table
             return DataError(_("{problem}; {@range} chooses the table's cells", problem=error.message))
+        if (flagged := FLAGGED.fullmatch(mark)) and not is_number(mark):
+            offer = _(
+                "{problem}; if “{flag}” is only a flag, give {@flag=flag}",
+                problem=error.message,
+                flag=flagged[2],
+            )
+            return DataError(offer)
+        if not _MARK.fullmatch(mark):
+            return error
         offer = _(
             "{problem}; if it marks a missing value, give {@missing=mark}", problem=error.message, mark=mark
         )

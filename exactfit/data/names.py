@@ -12,6 +12,15 @@ from exactfit.errors import ExactFitError
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.words import FUNCTIONS
 
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
+    r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
+    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб"
+    r"|[dD]eg ?\w?)\.?[23²³]?(?:/\S+)?"
+)
+# <CLOSE>; a run's name before or after a name with its unit, as in "Latest: x (m)" and "x (m) Run #1"
+_FRAMED = re.compile(r"<(\w+)>|\w{3}[^:(]*: (.+ \(.+\))|(.+ \(.+\)) [^\W\d]+ ?#?\d+")
+_OVER_UNIT = re.compile(rf"([^\W\d]{{3}}[\w ]*)/(?=\S)(?:{UNIT.pattern})")  # Current/A; U/V may be a ratio
 _WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
 _FUNCTION = re.compile("|".join([*FUNCTIONS, r"log\d*|(?:a|arc)?(?:tg|ctg|cot)h?|sum|mean"]), re.I)
 _INDEXED = re.compile(r"([xyXY])i|(\w+?)(?:_i|ᵢ)")
@@ -52,6 +61,8 @@ def _mark(header: str) -> str | None:
 def short_names(header: str) -> list[str]:
     """Other names for a column: without LaTeX, without its unit or the index i, and in Latin letters."""
     names = [header]
+    if not _mark(header) and (match := _FRAMED.fullmatch(header) or _OVER_UNIT.fullmatch(header)):
+        return [inner := match[match.lastindex or 0], *short_names(inner)]
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
         names.append(match[1] or match[2])
     if (plain := _without_math(header)) != header:
@@ -73,11 +84,13 @@ class Heading(NamedTuple):
 def heading(header: str) -> Heading:
     """What is measured and in what: "Sales (y), USD" has the words "Sales" and the unit "USD"."""
     text = _without_math(cleaned(header))
+    if framed := _FRAMED.fullmatch(text):
+        text = framed[framed.lastindex or 0]
     if not short_names(text):
         return Heading(text, "")
     if mark := next(filter(None, map(_mark, (text, *short_names(text)))), None):
         text = re.sub(rf"^{mark}(?: [-–—]|:) | ?\({mark}\)|,? {mark}(?=$|,| ?[(\[])", "", text, count=1)
-    if not (match := _WITH_UNIT.fullmatch(text)):
+    if not (match := _WITH_UNIT.fullmatch(text) or _OVER_UNIT.fullmatch(text)):
         return Heading(text, "")
     words = match[1] or match[2]
     unit = text.removeprefix(words).strip()

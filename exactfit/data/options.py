@@ -63,6 +63,13 @@ class ReadOptions:
         read=_marks,
         repeats="as a list",
     )
+    flag: tuple[str, ...] = option(
+        (),
+        _("a mark after a figure that does not change it, such as p in 4.5 p; repeatable"),
+        "MARK",
+        read=_marks,
+        repeats="as a list",
+    )
     dates: Literal["dmy", "mdy", "ymd", "hm", "ms", "none"] | None = option(
         None, _("the order of a date's parts, or of a time's; none takes 202301 for a number")
     )

@@ -60,9 +60,10 @@ class Origin:
     def row_error(self, row: int, problem: str) -> DataError:
         return DataError(at(self.place(row), problem))
 
-    def line_error(self, number: int, problem: str) -> DataError:
-        """At a row with this number in the file."""
-        return DataError(at(self.within(_("row {row}", row=number)), problem))
+    def line_error(self, row: int, problem: str, column: int = 0) -> DataError:
+        """At the row, or the cell, with these numbers in the file."""
+        place = _("row {row}, column {column}", row=row, column=column) if column else _("row {row}", row=row)
+        return DataError(at(self.within(place), problem))
 
     def cell_error(self, row: int, header: str, error: ExactFitError) -> ExactFitError:
         number = self.number(row)

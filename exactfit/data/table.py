@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from exactfit.data.categories import Labels
-from exactfit.data.cells import excerpt, is_missing, is_number, word_marks
+from exactfit.data.cells import excerpt, is_missing, is_number
 from exactfit.data.choice import Chooser, complete_rows, notes_on_absent, numbered_rows, rows_where
-from exactfit.data.codes import blanked, marked_rows, refuse_codes
+from exactfit.data.codes import marked_rows, refuse_codes, without_marks
 from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells
 from exactfit.data.dataset import Dataset
 from exactfit.data.dates.column import DateReader, Dates, holds_dates
@@ -64,8 +64,7 @@ class CellTable:
         self._meanings, self._preferred = naming(tuple(headers))
         self.names, self._written = tuple(self._meanings), tuple(headers)
         self.headers = tuple(filter(None, self._preferred))
-        if marks := word_marks(options):
-            columns = [blanked(cells, marks) for cells in columns]
+        columns = [without_marks(cells, options) for cells in columns]
         self._columns, self._options, self._origin, self.notes = list(columns), options, origin, notes
         self._length = self._shared_length()
         self._closing: dict[int, str] = {}
@@ -322,7 +321,8 @@ class CellTable:
     def _dates(self, index: int) -> Dates | None:
         if index not in self._dated:
             names = self._preferred[index], self._written[index]
-            reader = DateReader(*names, self._options, self._origin, lambda: self._evidence)
+            in_front = self._columns[index - 1] if index else ()
+            reader = DateReader(*names, self._options, self._origin, lambda: self._evidence, in_front)
             self._dated[index] = reader.read(self._columns[index])
         return self._dated[index]
 

@@ -32,7 +32,7 @@ def heading_of(problem: Problem, name: str) -> Heading:
 def is_calendar(problem: Problem, x: sympy.Symbol) -> bool:
     """It counts time from an arbitrary start, as years and dates do, so a percentage of it means nothing."""
     if x.name in problem.timelines:
-        return problem.timelines[x.name].grain != "clock"
+        return not problem.timelines[x.name].is_elapsed
     words, unit = heading_of(problem, x.name)
     if problem.table and problem.table.counter == problem.model.variables.get(x.name, x.name):
         return True

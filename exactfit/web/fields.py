@@ -74,6 +74,7 @@ _NAMED = {
     "encoding": Field(_("Encoding"), "cp1251"),
     "decimal": Field(_("Decimal mark")),
     "missing": Field(_("Mark of a missing value"), "-9999"),
+    "flag": Field(_("Mark after a figure"), "p"),
     "dates": Field(_("Dates")),
     "time_unit": Field(_("Unit of time")),
     "last_row": Field(_("The last row")),

@@ -62,6 +62,7 @@ def counted(cells, name="t", **options):
         ([202211, 202212, 202301], [0, 1, 2], "month", "2022-11"),
         (np.array([202303.0, 202302, 202301, 202212]), [3, 2, 1, 0], "month", "2022-12"),
         ([20221230, 20221231, 20230101], [0, 1, 2], "day", "2022-12-30"),
+        ([20230101, 20230102, 20230105], [0, 1, 4], "day", "2023-01-01"),
         ([30122022, 31122022, 1012023], [0, 1, 2], "day", "2022-12-30"),
         ([2023010122, 2023010123, 2023010200], [0, F(1, 24), F(1, 12)], "day", "2023-01-01 22:00:00"),
         ("2020-06-01 10:00|2020-06-01T10:00:00.25", [0, F(1, 345_600)], "day", "2020-06-01 10:00:00"),
@@ -69,7 +70,12 @@ def counted(cells, name="t", **options):
         ("2024-03-31T01:00+01:00|2024-03-31T03:00+02:00", [0, F(1, 24)], "day", "2024-03-31 1:00:00"),
         ("2024-03-01T00:00+01:00|2024-04-01T00:00+02:00", [0, 1], "month", "2024-03-01"),
         ("0:10:00|25:00:01,5", [600, F(180_003, 2)], "second", "0:00:00"),
-        ("9:30|14:00", [34_200, 50_400], "second", "0:00:00"),
+        ("9:30|14:00", [0, 16_200], "second", "9:30:00"),
+        ("10:16:00|10:15:30|10:15:00", [60, 30, 0], "second", "10:15:00"),
+        ("0:05:00|0:06:00", [300, 360], "second", "0:00:00"),
+        ("2:00:00|4:00:00|6:00:00", [7200, 14_400, 21_600], "second", "0:00:00"),
+        ("2:10:00|2:05:00|2:15:00", [7800, 7500, 8100], "second", "0:00:00"),
+        ([dt.timedelta(hours=10), dt.timedelta(hours=11)], [36_000, 39_600], "second", "0:00:00"),
         ("1:05.5|0:59.25", [F(131, 2), F(237, 4)], "second", "0:00:00"),
         ("0 days 00:10:00|1 days 00:00:00", [600, 86_400], "second", "0:00:00"),
     ],
@@ -320,3 +326,20 @@ def test_two_columns_with_no_header_are_x_and_y():
     assert (
         exactfit.fit("y = a + b*x", Upload.pasted("2024-01,1\n2024-02,3\n2024-04,7")).params["b"].exact == 2
     )
+
+
+def test_a_time_of_day_as_the_response_counts_from_midnight():
+    sunrise = {"day": [0, 1, 2], "t": ["6:10:00", "6:11:00", "6:12:00"]}
+    assert exactfit.fit("t = a + b*day", sunrise).params["a"].exact == 22_200
+    log = exactfit.fit("day = a + b*t", sunrise)
+    assert log.params["a"].exact == 0 and log.stat("predict(t=6:20)").exact == 10
+    assert exactfit.fit("day = a + b*t", sunrise, dates="hm").params["a"].exact == -370
+
+
+def test_times_past_midnight_take_the_dates_in_front():
+    log = {"d": ["01.02.2024"] * 2 + ["02.02.2024"], "t": ["23:58", "23:59", "00:00"], "y": [1, 61, 121]}
+    fit = exactfit.fit("y = a + b*t", log, dates="dmy")
+    assert (fit.params["a"].exact, fit.params["b"].exact) == (1, 1)
+    for front in ([1, 2, 3], ["1:00:00"] * 3):
+        with pytest.raises(DataError, match="next day"):
+            exactfit.fit("y = a + b*t", log | {"d": front}, dates="dmy")

@@ -76,6 +76,25 @@ SHAPES = {
     "vernier, short names": (VERNIER, "s = b*t + m", {}),
     "vernier, no names": (VERNIER, "linear", {}),
     "vernier, csv": ('"Run 1: Time (s)","Run 1: Force (N)"\n' + PAIRS, "linear", {}),
+    "vernier, csv, names": ('"Latest: Time (s)","Latest: F (N)"\n' + PAIRS, "F = a + b*Time", {}),
+    "pasco, one line": ("Time (s) Run #1,Angle (rad) Run #1\n" + PAIRS, "Angle = a + b*Time", {}),
+    "names over units": ("Potential/V, Current/A\n" + PAIRS, "Current = a + b*Potential", {}),
+    "names in brackets": ("<DATE>;<CLOSE>\n" + rows("2024010{x};{y}"), "CLOSE = a + b*DATE", {}),
+    "index of pandas": (
+        "Price,Close,High\nTicker,AB,AB\nDate,,\n" + rows("2024-01-0{x},{y},20"),
+        "Close = a + b*Date",
+        {},
+    ),
+    "plate reader": (
+        f"Time [s]{across(',{x}')}\nA1{across(',{y}')}\n\nEnd Time:,28.02.2024 10:00:00",
+        "A1 = a + b*Time",
+        {},
+    ),
+    "flags": (
+        "t;u\n0;: p\n" + rows("{x};{c} ep").replace("9 ep", "9*"),
+        "linear",
+        {"flag": ["e", "p", "*"], "missing": ":"},
+    ),
     "pasco": ("Run #1,Run #1\nTime (s),Angle (rad)\n" + PAIRS, "Angle = a + b*Time", {}),
     "tracker": ("mass A\t\t\nt\tx\ty\n" + rows("{x}.0E0\t0.5E0\t{y}E0"), "y = a + b*t", {}),
     "phyphox": (
@@ -193,6 +212,8 @@ def test_a_row_far_down_a_large_file_of_years(fit, monkeypatch):
         ("t,u\n0,M\n" + PAIRS, "linear"),
         ("t,u\n" + PAIRS + "6,#DIV/0!\n", "linear"),
         ("t,u\n" + PAIRS + "6,:\n", "linear"),
+        ("t,u\n" + PAIRS.replace("10.1", "10.1 p"), "linear"),
+        (EUROSTAT.replace("|", "\t").replace(": ", "").replace("10.1 ", "10.1 p"), "`PC,AT` = a + b*t"),
     ],
 )
 def test_a_refusal_offers_the_option_that_settles_it(fit, text, model):
@@ -206,6 +227,7 @@ def test_a_refusal_offers_the_option_that_settles_it(fit, text, model):
 @pytest.mark.parametrize(
     ("text", "model", "message"),
     [
+        ("U/I,Debt/GDP\n" + PAIRS, "Debt = a + b*U", "no column Debt"),
         ("u\nabc\n1\n2\n4", "u = a + b*t", "row 2, column u"),
         ("t,u\n<1,<2\n" + PAIRS, "linear", "row 2, column u"),
         (BANK + "L,L,H,1,1,1,1,1,1,\n" * 20, "Arlnd = a + b*t", "no row or column is called Arlnd"),

@@ -300,3 +300,32 @@ def test_points_in_keeping_with_whole_numbers(saved, fractions):
         list(map(F, cells))
     ]
     assert exactfit.fit("linear", {"x": [1, 2, 3, 4], "y": cells}).params["b"].exact == F("1.1125")
+
+
+@pytest.mark.parametrize(
+    ("figures", "last"),
+    [("6 9 10", "Smith, 2020"), ("1500 2500 1800", "After Smith, 2020"), ("1500.5 2500.1", "Li,1999")],
+)
+def test_a_last_line_that_may_be_a_citation(saved, figures, last):
+    text = "k,y\n" + "".join(f"Arland,{cell}\n" for cell in figures.split()) + last
+    with pytest.raises(DataError, match="may be a source"):
+        saved(text).select("y")
+    count = len(figures.split())
+    assert [saved(text, last_row=choice).select("y").n for choice in ("drop", "keep")] == [count, count + 1]
+
+
+def test_a_last_figure_like_a_year_and_like_the_rest(saved):
+    assert saved("k,y\nNew Arland,1500\nBorvia,2500\nEast Dorn,2020").select("y").n == 3
+
+
+@pytest.mark.parametrize("times", ["105700 105800 105900 110000 110100", "95940 95950 100000 100010"])
+def test_times_without_separators_are_no_numbers(saved, times):
+    with pytest.raises(DataError, match="dates or times"):
+        saved("\n".join(["Time", *times.split()])).select(["Time"])
+
+
+@pytest.mark.parametrize(
+    "times", ["0 10 20 50 100 200", "10000 20000 30000 40000 50000", "10000 10050 10100 10150"]
+)
+def test_round_times_are_numbers(saved, times):
+    assert saved("\n".join(["Time", *times.split()])).select(["Time"]).n == len(times.split())

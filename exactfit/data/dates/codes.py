@@ -35,8 +35,9 @@ _SHORT_MONTH = rf"{_YEAR}\.?(?:[1-9]|1[0-2])"
 _DAY_FIRST = rf"(?:{_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}"
 _CHANCE = 1e-3
 _DATE_HEADER = re.compile(r"date|month|quarter|week|period|yyyy|дата|месяц|квартал|недел|период", re.I)
+_TIME_HEADER = re.compile(r"time|hhmm|время", re.I)
 # Enough to doubt a number is not enough to read it as a date: "Monthly cost" may be 12000 and 22000.
-_DATE_NAME = re.compile(r"(?:.*[ _.])?(?:date|дата)(?:[ _.,].*)?|month|week|quarter|месяц|.*yyyy.*", re.I)
+_DATE_NAME = re.compile(r"(?:.*[ _.<])?(?:date|дата)(?:[ _.,>].*)?|month|week|quarter|месяц|.*yyyy.*", re.I)
 
 
 def code_of(text: str) -> re.Pattern[str] | None:
@@ -70,8 +71,12 @@ def look_like_dates(values: Array, header: str) -> bool:
     def written(layout: str, width: int = 0) -> bool:
         return len(texts) > 1 and all(re.fullmatch(layout, text.zfill(width)) for text in texts)
 
+    if _TIME_HEADER.search(header) and written(_HOUR + _SIXTY * 2, 6) and values[-1] >= 10**4:
+        large, small = np.divmod(values if (values % 100).any() else values // 100, 100)
+        if len(values) > 3 and np.ptp(large) and _is_series(large // 100 * 60 + large % 100, small, 100, 60):
+            return True
     if written(_STAMP):
-        return bool(np.ptp(values // 100))
+        return len(texts) > 2 or bool(np.ptp(values // 100))
     if written(_DAY_FIRST, 8):  # 1 012 000 is a round number
         return named or bool(len(texts) > 2 and (values % 50).any())
     if written(_MONTH + _YEAR, 6):  # so are 12 000 and 21 990, and 12 001 beside 12 002 has no month

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +17,17 @@ import sympy
 from exactfit.data.cells import MISSING, excerpt, is_date, is_missing
 from exactfit.data.column_reader import SAMPLE, Cells, Numbers, PackedText, spread_rows
 from exactfit.data.dates.codes import code_of, column_code, separated
-from exactfit.data.dates.spellings import DAY, SECOND, Clock, Period, clock, clock_start, date_text, periods
+from exactfit.data.dates.spellings import (
+    DAY,
+    HOUR,
+    Clock,
+    Period,
+    clock,
+    clock_start,
+    date_text,
+    parts,
+    periods,
+)
 from exactfit.data.dates.timeline import Timeline, month_of, unsettled
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
@@ -126,6 +137,7 @@ class DateReader:
     options: ReadOptions
     origin: Origin
     table_evidence: Callable[[], set[str]]
+    in_front: Cells = ()  # the column before this one
 
     def read(self, cells: Cells) -> Dates | None:
         """None unless the column holds dates. Its origin does not depend on the rows that a fit uses."""
@@ -141,7 +153,12 @@ class DateReader:
         if not len(instants.rows):
             return None
         rows, days, times, zones, grain, order = _in_one_zone(instants)
-        timeline, counts = Timeline.counting(days, times, grain, self.options.time_unit)
+        stored = isinstance(cells, Stamps) or isinstance(cells[rows[0]], datetime.timedelta | np.timedelta64)
+        of_day = grain == "clock" and not (stored or days.any() or self.options.dates in _LAYOUT)
+        if of_day and ((steps := np.diff(times)) < 0).any() and (steps % DAY).max() < DAY / 2:
+            return self._past_midnight(cells, int(rows[steps.argmin() + 1]))
+        elapsed = grain == "clock" and not (of_day and order != "ms" and self._is_log(times))
+        timeline, counts = Timeline.counting(days, times, grain, self.options.time_unit, elapsed)
         timeline = replace(timeline, order=order, zone=None if zones is None else int(zones[0]))
         numerators, faulty = np.zeros(len(cells), counts.numerators.dtype), ~missing
         numerators[rows], faulty[rows] = counts.numerators, False
@@ -153,6 +170,28 @@ class DateReader:
         numbers = Numbers(column, np.flatnonzero(missing).tolist(), tuple(notes))
         fault = partial(_fault, self.name, self.origin, cells, int(rows[0]))
         return Dates(timeline, numbers, np.flatnonzero(faulty).tolist(), fault)
+
+    def _past_midnight(self, cells: Cells, row: int) -> Dates | None:
+        """Times that may go on into the next day take their days from the column in front."""
+        if not holds_dates(self.in_front) or not parts(_text(self.in_front[row]))[0]:
+            problem = _(
+                "may be on the next day; add the dates, count the hours on past 24, "
+                "or take the times as they stand with {@dates=hm}"
+            )
+            raise self._error(row, _("“{cell}” {doubt}", cell=excerpt(_text(cells[row])), doubt=problem))
+        pairs = zip(map(_text, self.in_front), map(_text, cells), strict=True)
+        options = replace(self.options, time_unit=self.options.time_unit or "second")
+        return replace(self, options=options, in_front=()).read(
+            [time and f"{parts(day)[0].rstrip(' T')} {time}" for day, time in pairs]
+        )
+
+    def _is_log(self, times: Array) -> bool:
+        """Whether these are the times of day at which the rows were taken, and no durations or response."""
+        asked, steps = self.options.asked, np.diff(times)
+        if asked.names and asked.held([self.header, self.name]):
+            return False
+        in_order = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
+        return bool(in_order and times.min() >= HOUR and times.min() > abs(steps).max())
 
     def _texts(self, cells: Cells) -> list[str] | None:
         """The cells, with separators in their codes, and empty where they are missing."""
@@ -251,7 +290,7 @@ class DateReader:
         named = (order for order, layout in _LAYOUT.items() if layout.search(self.header))
         if order := self.options.dates if self.options.dates in _LAYOUT else next(named, None):
             return order
-        hours = [each.time / (3600 * SECOND) for each in clocks]
+        hours = [each.time / HOUR for each in clocks]
         if max(hours) > 24 or (min(hours) < 1 and max(hours) < 12) or not all(c.two_parts for c in clocks):
             problem = _(
                 "“{cell}” may be hours and minutes, or minutes and seconds; "
@@ -281,13 +320,6 @@ class DateReader:
                 )
         if grain == "month name" and (turns := np.flatnonzero(abs(np.diff(months)) > 6)).size:
             return int(turns[0]) + 1, _("may be in another year than the row before; add the years")
-        steps = np.diff(instants.times)
-        in_one_day = grain == "clock" and not days.any() and instants.times.max() < DAY
-        if in_one_day and not self.options.dates and (steps < 0).any() and (steps % DAY).max() < DAY / 2:
-            return int(steps.argmin()) + 1, _(
-                "may be on the next day; add the dates, count the hours on past 24, "
-                "or take the times as they stand with {@dates=hm}"
-            )
         return None
 
 

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 SECOND = 10**9  # time is kept in nanoseconds
-DAY = 86_400 * SECOND
+HOUR = 3600 * SECOND
+DAY = 24 * HOUR
 YEAR = r"(?:1[5-9]|2[01])\d\d"
 LONGEST = 60
 

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from exactfit.data.dates.codes import separated
-from exactfit.data.dates.spellings import DAY, SECOND, YEAR, clock, first_of, parts, periods
+from exactfit.data.dates.spellings import DAY, HOUR, SECOND, YEAR, clock, first_of, parts, periods
 from exactfit.errors import DataError
 from exactfit.i18n import _, localised
 from exactfit.numbers.columns import Array, Scaled
@@ -20,7 +20,7 @@ MAX_DATE_RANGE = 100_000
 FARTHEST = 500_000 * DAY  # from its origin, a count is still shown as a date
 
 MONTHS = {"year": 12, "quarter": 3, "month": 1}
-LENGTHS = {"second": SECOND, "minute": 60 * SECOND, "hour": 3600 * SECOND, "day": DAY, "week": 7 * DAY} | {
+LENGTHS = {"second": SECOND, "minute": 60 * SECOND, "hour": HOUR, "day": DAY, "week": 7 * DAY} | {
     unit: months * 1461 * DAY // 48 for unit, months in MONTHS.items()
 }
 # As a unit's sign, and after "counted in".
@@ -74,10 +74,12 @@ class Timeline:
     zone: int | None = None
 
     @staticmethod
-    def counting(days: Array, times: Array, grain: str, unit: str | None) -> tuple[Timeline, Scaled]:
-        """`times` are those of the day, in nanoseconds."""
-        first = 0 if grain == "clock" else int(days.min())
-        time = 0 if grain == "clock" else int(times[days == first].min())
+    def counting(
+        days: Array, times: Array, grain: str, unit: str | None, elapsed: bool
+    ) -> tuple[Timeline, Scaled]:
+        """`times` are those of the day, in nanoseconds. `elapsed` ones count from zero."""
+        first = 0 if elapsed else int(days.min())
+        time = 0 if elapsed else int(times[days == first].min())
         start = first * DAY + time
         if grain != "clock" and (times == time).all() and unit in (None, *MONTHS):
             months = month_of(days)
@@ -101,6 +103,11 @@ class Timeline:
         return _UNITS[self.unit][0]
 
     @property
+    def is_elapsed(self) -> bool:
+        """Its zero is no choice of ours."""
+        return self.grain == "clock" and not self.start
+
+    @property
     def origin(self) -> str:
         return self.written(self.start)
 
@@ -109,6 +116,8 @@ class Timeline:
         note = _("{name} is counted in {units} from {origin}.", **fields)
         if self.unit in MONTHS and not self.day_of_month:
             return _("{note} A year is taken as 365¼ days.", note=note)
+        if self.grain == "clock" and self.start:
+            return _("{note} With {@dates=hm} it is counted from 0:00:00.", note=note)
         return note
 
     def written(self, instant: int) -> str:

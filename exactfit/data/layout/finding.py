@@ -12,9 +12,10 @@ from itertools import chain, groupby
 
 from exactfit.data.cells import is_number, is_word
 from exactfit.data.column_reader import SAMPLE
-from exactfit.data.layout.headers import UNIT, best_header, numbers_the_columns, periods
+from exactfit.data.layout.headers import best_header, numbers_the_columns, periods
 from exactfit.data.layout.margins import COMMENT, FIGURE, WORD, GridRow, Shape, is_comment, kinds_of
 from exactfit.data.layout.table_end import own_rows, two_tables
+from exactfit.data.names import UNIT
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import NoRowsError
@@ -71,6 +72,8 @@ class _Grid:
             lines = self._loose_head(comments, start) or lines
         chosen, names = best_header([line.cells for line in lines], self.shape, self.options.asked)
         header = [lines[index] for index in chosen]
+        if names and start and self._names_the_index(index := self.rows[start - 1], names):
+            names[0], header = str(index.first), [*header, index]
         body = own_rows(self.rows[start:], header, self.shape, self.options, self.origin)
         if sideways := self._is_sideways(names, body):
             body = [line for line in lines if len(line.cells) == width or periods(line.cells)] + body
@@ -84,6 +87,11 @@ class _Grid:
         like_data = [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells))]
         skipped = {row.number for row in self.rows + like_data} - {row.number for row in header + body}
         return Layout(names or None, body, len(names) or width, sideways, self.origin.skipped(skipped))
+
+    def _names_the_index(self, row: GridRow, names: list[str]) -> bool:
+        """Below a header of several rows, pandas writes the name of the first column alone."""
+        alone = 0 in self.shape.numeric and row.cells[1:] == [""] * (self.shape.width - 1)
+        return alone and bool(self.options.asked.among(row.cells) - self.options.asked.among(names))
 
     def _named_row(self) -> int | None:
         """The first row that holds the most names asked for, with figures below them."""

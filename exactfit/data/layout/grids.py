@@ -16,7 +16,7 @@ from exactfit.data.layout.labels import is_closing_label, is_summary_label
 from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import holds_numbers
 from exactfit.data.options import ReadOptions
-from exactfit.data.origin import Origin, at
+from exactfit.data.origin import Origin
 from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
@@ -134,5 +134,4 @@ def _unequal(row: GridRow, width: int, origin: Origin, separator: str) -> DataEr
         )
     else:
         problem = _("{problem}; {@range} chooses the table's cells", problem=problem)
-    place = _("row {row}, column {column}", row=row.number, column=origin.column(min(count, width)))
-    return DataError(at(origin.within(place), problem))
+    return origin.line_error(row.number, problem, origin.column(min(count, width)))

@@ -12,16 +12,10 @@ from exactfit.data.cells import is_date, is_number, is_word
 from exactfit.data.column_reader import SAMPLE
 from exactfit.data.layout.margins import GridRow, Shape
 from exactfit.data.layout.totals import rough_numbers
-from exactfit.data.names import Asked
+from exactfit.data.names import UNIT, Asked
 from exactfit.data.origin import Origin
 from exactfit.i18n import _
 
-UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
-    r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
-    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб"
-    r"|[dD]eg ?\w?)\.?[23²³]?(?:/\S+)?"
-)
 _COUNTER = re.compile(r"|[№#].*|n|i|no\.?|nr\.?|id|obs.*|num.*|номер.*|п/п", re.I)
 _YEAR = re.compile(r"((?:1[89]|20)\d\d)(?: ?(?:г\.?|год|\[.*\]|\*+|[\d¹²³]\)))*")  # with its footnotes
 

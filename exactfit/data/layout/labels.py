@@ -19,8 +19,8 @@ _MEAN = (
     r"|(?:в среднем|средн(?:ее|яя|ие|ий)?|сред|ср)\.?(?: ?(?:знач\w*|арифм\w*|величин\w+))?"
 )
 _TAIL = r"(?: ?[(:=,/].*| (?:of|for|per|по|за|на|в) .*| [xyху]\w?|\W*)"
-SUM_LABEL = rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*|.* (?:total|итог)|(?-i:[Σ∑])"
 PLAIN_SUM = rf"\W*(?:{_TOTAL}){_TAIL}|(?:итого|всего) .*"
+SUM_LABEL = rf"{PLAIN_SUM}|.* (?:total|итог)|(?-i:[Σ∑])"
 NAME_WITH_TOTAL = r"(.*) (?:total|итог)|total (.*)"
 HINT = re.compile("total|sum|mean|av[eg]|итог|всего|сумм|сред|σ|∑")  # spares a long column the patterns
 _CLOSING_LABEL = (
@@ -43,6 +43,7 @@ _STATISTICS: dict[str, Callable[[Array], Any]] = {
 _STATISTIC_LABEL = rf"(?:{'|'.join(f'({names})' for names in _STATISTICS)})(?: value| значение)?{_TAIL}"
 WHOLE = r"(?:world|global|all|overall|(?:весь )?мир|все|в целом)\b.*"
 _SCHOOLING = r"средн\w+ \(?(?:спец|проф|общее|полное|технич|образован|школ).*"
+CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 GRADE = "average|средн(?:ий|яя|ие|ее)"
 NUMERALS = "0123456789.,+- "
 _LONGEST_LABEL = 80

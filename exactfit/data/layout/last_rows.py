@@ -60,6 +60,9 @@ class LastRows:
             return below
         last = next((row for row in range(len(first) - 1, 0, -1) if row not in closing), 0)
         named = [cells for cells in self.columns if is_word(cells[0])]
+        if named and last not in absent and self._may_be_a_citation(last):
+            self._ask(last, _("this may be a source and its year, and no observation"))
+            return [last]
         unproved = [row for cells in named for row in _statistics_at_foot(cells) if row not in closing]
         sums = self._sums(used, named, {*closing, *unproved}, last)
         if all(_is_mean_after_sum(column, last, closing) for column in used):
@@ -75,6 +78,14 @@ class LastRows:
                 "{doubt}; {@last_row=drop} leaves such rows out, and {@last_row=keep} fits them", doubt=doubt
             )
             raise self.origin.row_error(row, problem)
+
+    def _may_be_a_citation(self, row: int) -> bool:
+        """Words and a year, as in "After Smith, 2020", of which either is unlike the cells above it."""
+        filled = [
+            cells[max(0, row - SAMPLE) : row + 1] for cells in self.columns if not is_missing(cells[row])
+        ]
+        is_citation = labels.CITATION.fullmatch(" ".join(str(cells[-1]) for cells in filled))
+        return row > 1 and bool(is_citation) and any(map(_ends_otherwise, filled))
 
     def _may_be_a_category(self, used: Collection[int], label: str) -> bool:
         named = any(is_word(cells[0]) and str(cells[-1]).strip() == label for cells in self.columns)
@@ -138,6 +149,15 @@ class LastRows:
                     unit = min(totals.last_place(own[row]), 0.1 if (own % 1).any() else float(nameless))
                     votes[row] += close or abs(own[row] * (total / figure - 2)) <= 2.01 * unit
         return [row for row, count in votes.items() if count >= len(used)]
+
+
+def _ends_otherwise(cells: Cells) -> bool:
+    """Whether a last label has the most words, or a last year has no whole figure of its size above it."""
+    if not is_number(cells[-1]):
+        *above, last = (len(str(cell).split()) for cell in cells)
+        return last > max(above)
+    figures = rough_numbers(cells[:-1])
+    return not ((figures > 1000) & (figures < 4000) & (figures % 1 == 0)).any()
 
 
 def _magnitudes(column: Column) -> Array:

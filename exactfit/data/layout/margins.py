@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_number, is_word
+from exactfit.data.cells import SPREADSHEET_ERROR, is_date, is_missing, is_number, is_word, unmarked
 from exactfit.data.options import ReadOptions
 
 COMMENT = re.compile(r"(?:#+|//|%+)\s*")
@@ -36,13 +36,13 @@ def kinds_of(cells: list[Any], options: ReadOptions) -> str:
     """A letter for each cell. Beside a word, `pi` is a word too."""
 
     def kind(cell: Any) -> str:
-        if is_missing(cell) or (isinstance(cell, str) and cell in options.missing and not is_number(cell)):
+        if is_missing(cell):
             return GAP
         if not is_word(cell, options.symbols) or is_date(cell):
             return "c" if isinstance(cell, str) and cell.isalpha() else FIGURE
         return FIGURE if _MARRED.fullmatch(cell) else WORD
 
-    kinds = "".join(map(kind, cells))
+    kinds = "".join(kind(unmarked(cell, options)) for cell in cells)
     return kinds.replace("c", WORD if WORD in kinds else FIGURE)
 
 

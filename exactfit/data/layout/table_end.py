@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from exactfit.data.cells import is_word
 from exactfit.data.column_reader import SAMPLE
-from exactfit.data.layout.labels import is_summary_label
+from exactfit.data.layout.labels import CITATION, is_summary_label
 from exactfit.data.layout.margins import FIGURE, GAP, WORD, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import rough_numbers
 from exactfit.data.options import ReadOptions
@@ -17,7 +17,6 @@ from exactfit.errors import DataError
 from exactfit.i18n import _
 
 _SOURCE = re.compile(r"[*©]|(?:data )?(?:sources?|notes?|from|adapted|источники?|прим(?:ечани.)?)\b", re.I)
-_CITATION = re.compile(r"\D+ (?:19|20)\d\d\D*")  # words and a year
 
 
 def own_rows(
@@ -64,7 +63,7 @@ def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions)
     """Whether a last row is text, and no observation with a bad cell."""
     kinds, first = kinds_of(row.cells, options), row.cells.index(row.first)
     text, before = (" ".join(map(str, each.cells)).strip() for each in (row, above))
-    cites = _CITATION.fullmatch(text) and not _CITATION.fullmatch(before)
+    cites = CITATION.fullmatch(text) and not CITATION.fullmatch(before)
     misshapen, apart = len(kinds) != shape.width, row.number > above.number + 1
     is_source = WORD in kinds and _SOURCE.match(text)
     if is_source and (FIGURE not in kinds or misshapen or cites or ":" in row.first):
@@ -72,8 +71,8 @@ def _is_remark(row: GridRow, above: GridRow, shape: Shape, options: ReadOptions)
     if kinds[first] != WORD or is_summary_label(row.first):
         return misshapen and not kinds.strip(GAP)
     if first not in shape.numeric:  # the word may be the row's label
-        return FIGURE not in kinds and (apart or misshapen)
+        return (apart or misshapen) if FIGURE not in kinds else misshapen and row.first.endswith(":")
     prose = " " in row.first or ":" in row.first
     if FIGURE not in kinds:
         return misshapen or apart or prose
-    return misshapen or (prose and (apart or bool(_CITATION.fullmatch(text))))
+    return misshapen or (prose and (apart or bool(CITATION.fullmatch(text))))

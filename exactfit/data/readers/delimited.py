@@ -12,9 +12,8 @@ from typing import Any
 from exactfit.data.cells import is_missing, is_number, is_word
 from exactfit.data.layout.aligned import first_numbers, placed_names
 from exactfit.data.layout.margins import GridRow, is_comment
-from exactfit.data.origin import Origin, at
+from exactfit.data.origin import Origin
 from exactfit.data.ranges import Areas
-from exactfit.errors import DataError
 from exactfit.i18n import _
 from exactfit.numbers.blocks import each_row
 
@@ -177,7 +176,7 @@ def _with_placed_header(rows: list[GridRow], lines: list[str], origin: Origin) -
     elif len(header.cells) == len(rows[start].cells):
         if not names:
             problem = _("the names do not stand over the columns; put commas or tabs between the cells")
-            raise DataError(at(origin.within(_("row {row}", row=start)), problem))
+            raise origin.line_error(start, problem)
         rows[start - 1] = GridRow(start, names)
     return rows
 
@@ -197,4 +196,4 @@ def _records(lines: list[str], separator: str, origin: Origin) -> Iterator[GridR
             done = reader.line_num
     except csv.Error:
         problem = _("a quotation mark is not closed, or a cell is far too long")
-        raise DataError(at(origin.within(_("row {row}", row=done + 1)), problem)) from None
+        raise origin.line_error(done + 1, problem) from None

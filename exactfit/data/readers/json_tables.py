@@ -11,10 +11,9 @@ from exactfit.data.column_reader import FLOAT_SAFE
 from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
-from exactfit.data.origin import Origin, at
+from exactfit.data.origin import Origin
 from exactfit.data.readers.frames import python_table
 from exactfit.data.table import CellTable
-from exactfit.errors import DataError
 from exactfit.i18n import _
 
 JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
@@ -79,8 +78,8 @@ def _parsed(text: str, origin: Origin) -> Any:
             document, position = decoder.raw_decode(text, space.end() if space else position)
             documents.append(document)
     except json.JSONDecodeError as error:
-        place = origin.within(_("row {row}, column {column}", row=error.lineno, column=error.colno))
-        raise DataError(at(place, _("this is not valid JSON: {reason}", reason=error.msg))) from None
+        problem = _("this is not valid JSON: {reason}", reason=error.msg)
+        raise origin.line_error(error.lineno, problem, error.colno) from None
     except RecursionError:
         raise origin.error(_("JSON must hold an object of columns or a list of records")) from None
     return documents[0] if len(documents) == 1 else documents
