@@ -19,7 +19,7 @@ UNIT = re.compile(
     r"|[dD]eg ?\w?)\.?[23²³]?(?:/\S+)?"
 )
 # <CLOSE>; a run's name before or after a name with its unit, as in "Latest: x (m)" and "x (m) Run #1"
-_FRAMED = re.compile(r"<(\w+)>|\w{3}[^:(]*: (.+ \(.+\))|(.+ \(.+\)) [^\W\d]+ ?#?\d+")
+_FRAMED = re.compile(r"<(\w+)>|\w{3}[^:(]*: ([^()]+\([^()]+\))|([^()]+\([^()]+\)) [^\W\d]+ ?#?\d+")
 _OVER_UNIT = re.compile(rf"([^\W\d]{{3}}[\w ]*)/(?=\S)(?:{UNIT.pattern})")  # Current/A; U/V may be a ratio
 _WITH_UNIT = re.compile(r"([^,(\[]+?)\s?(?:,.+|\(.*\)|\[.*\])|(\w+) / \S.*")
 _FUNCTION = re.compile("|".join([*FUNCTIONS, r"log\d*|(?:a|arc)?(?:tg|ctg|cot)h?|sum|mean"]), re.I)

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from exactfit.errors import LimitError, ModelError
+from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.syntax.arguments import separated
-from exactfit.syntax.words import Vocabulary
+from exactfit.syntax.limits import check_length
+from exactfit.syntax.words import LABEL, Vocabulary
 
 Branch: TypeAlias = Any  # a lark Tree or Token
 
-LONGEST_TEXT = 30_000
 _LONGEST_EXPONENT = 20  # tokens looked ahead
 
 # Factors side by side form a `chain`; functions and ambiguous readings are settled when it is built.
-_GRAMMAR = r"""
+_GRAMMAR = rf"""
 sides: sum (EQUALS sum)?
 sum: product (SIGN product)*
 product: signed ((TIMES | OVER) signed)*
@@ -35,7 +35,7 @@ SEPARATOR: /\ue000/
 NUMBER: /([0-9]+([.,][0-9]+|\.)?|\.[0-9]+)([eE][-+−]?[0-9]+)?/
 NAME: /√|[^\W\d²³¹⁰-ⁿ¼-¾₀-₉]([^\W²³¹⁰-ⁿ¼-¾]|[.\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])*/
 QUOTED: /`[^`]+`/
-STRING: /"[^"]*"|'[^']*'|“[^”]*”|«[^»]*»/
+STRING: /{LABEL}/
 SUPERSCRIPT: /[⁺⁻]?[⁰¹²³⁴-⁹]+/
 POWER.2: /\^|\*\*/
 COMPARE.2: /[<>=!]=|[<>≤≥≠]/
@@ -43,8 +43,8 @@ EQUALS: /[=≈]/
 SIGN: /[-+−–]/
 TIMES: /[*·×⋅∙•∗]/
 OVER: /[\/÷⁄]/
-OPEN: /[(\[{]/
-CLOSE: /[)\]}]/
+OPEN: /[(\[{{]/
+CLOSE: /[)\]}}]/
 %ignore /[\s\u200b\ufeff]+/
 """
 _PARTNERS = {"(": ")", "[": "]", "{": "}"}
@@ -72,6 +72,24 @@ def base_of(node: Branch) -> Branch:
     return node.children[0] if is_kind(node, "power") else node
 
 
+def is_bracket(node: Branch) -> bool:
+    """With or without a power."""
+    return is_kind(base_of(node), "group")
+
+
+def function_of(node: Branch, vocabulary: Vocabulary) -> Any:
+    """The function that a name stands for, with or without a power; else None."""
+    return vocabulary.function(str(base_of(node))) if is_kind(base_of(node), "NAME") else None
+
+
+def text_of(source: str, first: Branch, last: Branch = None) -> str:
+    return source[span(first)[0] : span(first if last is None else last)[1]]
+
+
+def names_among(tokens: Iterable[Token]) -> list[str]:
+    return [token.strip("`") for token in tokens if token.type in ("NAME", "QUOTED")]
+
+
 def unsigned(node: Branch) -> Branch:
     while is_kind(node, "signed"):
         node = node.children[1]
@@ -82,11 +100,6 @@ def tokens_of(node: Branch) -> list[Token]:
     if isinstance(node, Token):
         return [node]
     return [child for tree in node.iter_subtrees() for child in tree.children if isinstance(child, Token)]
-
-
-def check_length(text: str) -> None:
-    if len(text) > LONGEST_TEXT:
-        raise LimitError(_("A formula may have at most {limit} characters.", limit=LONGEST_TEXT))
 
 
 def words(text: str) -> list[Token]:
@@ -119,7 +132,7 @@ def _exponent_holds_data(tokens: list[Token], vocabulary: Vocabulary) -> bool:
     depth = 0
     for token in tokens:
         depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        names = vocabulary.split(vocabulary.spelling(token.strip("`")), before_power=False)
+        names = vocabulary.split(vocabulary.spelling(token.strip("`")))
         if token.type in ("NAME", "QUOTED") and any(map(vocabulary.is_column, names)):
             return True
         if depth <= 0 and token.type != "SIGN":
