@@ -17,7 +17,7 @@ from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
 from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.errors import DataError, ExactFitError
+from exactfit.errors import DataError, ExactFitError, NoRowsError
 from exactfit.i18n import Message, _
 from exactfit.numbers.blocks import each_row
 from exactfit.numbers.columns import Array, Column, Form, Scaled, Whole, column_of
@@ -162,7 +162,10 @@ class ColumnReader:
         marks, notes = self._doubtful_marks(present)
         numbers: list[Form] = [fmpq()] * len(cells)
         units: dict[str, int] = {}
-        offers = any(map(is_number, cells[:SAMPLE]))  # a column of words has no marks
+        # A column of words has no marks.
+        offers = any(
+            is_number(cell) or (isinstance(cell, str) and FLAGGED.fullmatch(cell)) for cell in cells[:SAMPLE]
+        )
         for row in each_row(list(present)):
             cell = present[row]
             numbers[row], unit = self._cell(row, cell, marks.get(row, MARKS[self.options.decimal]), offers)
@@ -236,6 +239,22 @@ class ColumnReader:
         if "%" in units:
             return (percent_note(self.header),)
         return ()
+
+
+def shared_length(names: Sequence[str], columns: Sequence[Cells], origin: Origin) -> int:
+    lengths = [len(cells) for cells in columns]
+    if not any(lengths):
+        raise origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
+    for name, length in zip(names, lengths, strict=True):
+        if length != lengths[0]:
+            fields = {"first": names[0], "first_length": lengths[0], "name": name, "length": length}
+            raise origin.error(
+                _(
+                    "the columns differ in length: {first} has {first_length} and {name} has {length}",
+                    **fields,
+                )
+            )
+    return lengths[0]
 
 
 def spread_rows(length: int) -> Array:

@@ -16,7 +16,7 @@ from exactfit.data.categories import Labels
 from exactfit.data.cells import excerpt, is_missing, is_number
 from exactfit.data.choice import Chooser, complete_rows, notes_on_absent, numbered_rows, rows_where
 from exactfit.data.codes import marked_rows, refuse_codes, without_marks
-from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells
+from exactfit.data.column_reader import SAMPLE, Cells, ColumnReader, Numbers, end_cells, shared_length
 from exactfit.data.dataset import Dataset
 from exactfit.data.dates.column import DateReader, Dates, holds_dates
 from exactfit.data.dates.timeline import Timeline
@@ -66,7 +66,7 @@ class CellTable:
         self.headers = tuple(filter(None, self._preferred))
         columns = [without_marks(cells, options) for cells in columns]
         self._columns, self._options, self._origin, self.notes = list(columns), options, origin, notes
-        self._length = self._shared_length()
+        self._length = shared_length(self._preferred, self._columns, origin)
         self._closing: dict[int, str] = {}
         self._read: dict[int, Numbers] = {}
         self._dated: dict[int, Dates | None] = {}
@@ -256,23 +256,6 @@ class CellTable:
                 self._columns[index] = cells.copy()
         self._copied |= wanted
 
-    def _shared_length(self) -> int:
-        lengths = [len(cells) for cells in self._columns]
-        if not any(lengths):
-            raise self._origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
-        for name, length in zip(self._preferred, lengths, strict=True):
-            if length != lengths[0]:
-                raise self._origin.error(
-                    _(
-                        "the columns differ in length: {first} has {first_length} and {name} has {length}",
-                        first=self._preferred[0],
-                        first_length=lengths[0],
-                        name=name,
-                        length=length,
-                    )
-                )
-        return lengths[0]
-
     def _index(self, name: str) -> int:
         meanings = self._meanings.get(name)
         if not meanings:
@@ -320,11 +303,19 @@ class CellTable:
 
     def _dates(self, index: int) -> Dates | None:
         if index not in self._dated:
-            names = self._preferred[index], self._written[index]
-            in_front = self._columns[index - 1] if index else ()
-            reader = DateReader(*names, self._options, self._origin, lambda: self._evidence, in_front)
+            name, in_front = self._preferred[index], self._columns[index - 1] if index else ()
+            reader = DateReader(
+                name, self._written[index], self._options, self._origin, lambda: self._evidence,
+                lambda: index in self._responses(), in_front,
+            )  # fmt: skip
             self._dated[index] = reader.read(self._columns[index])
         return self._dated[index]
+
+    def _responses(self) -> list[int]:
+        """The columns that are named as such, or else the last, which a family takes."""
+        asked = {name.casefold() for name in self._options.asked.responses or "y"}
+        named = [name for name in self._meanings if name.casefold() in asked]
+        return [index for name in named or self.numeric_headers()[1:][-1:] for index in self._meanings[name]]
 
     def _numbers(self, index: int) -> Numbers:
         if dates := self._dates(index):

@@ -213,6 +213,7 @@ def test_a_row_far_down_a_large_file_of_years(fit, monkeypatch):
         ("t,u\n" + PAIRS + "6,#DIV/0!\n", "linear"),
         ("t,u\n" + PAIRS + "6,:\n", "linear"),
         ("t,u\n" + PAIRS.replace("10.1", "10.1 p"), "linear"),
+        (f"k{across(',200{x}')}\nA{across(',{y} p')}\nB,1,2,3,4,6", "A = a + b*t"),
         (EUROSTAT.replace("|", "\t").replace(": ", "").replace("10.1 ", "10.1 p"), "`PC,AT` = a + b*t"),
     ],
 )

@@ -141,6 +141,7 @@ class DateReader:
     options: ReadOptions
     origin: Origin
     table_evidence: Callable[[], set[str]]
+    is_response: Callable[[], bool]
     in_front: Cells = ()  # the column before this one
 
     def read(self, cells: Cells) -> Dates | None:
@@ -191,11 +192,11 @@ class DateReader:
 
     def _is_log(self, times: Array) -> bool:
         """Whether these are the times of day at which the rows were taken, and no durations or response."""
-        asked, steps = self.options.asked, np.diff(times)
-        if asked.names and asked.held([self.header, self.name]):
-            return False
+        steps = np.diff(times)
         in_order = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
-        return bool(in_order and times.min() >= HOUR and times.min() > abs(steps).max())
+        return bool(
+            in_order and times.min() >= HOUR and times.min() > abs(steps).max() and not self.is_response()
+        )
 
     def _texts(self, cells: Cells) -> list[str] | None:
         """The cells, with separators in their codes, and empty where they are missing."""

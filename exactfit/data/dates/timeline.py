@@ -117,8 +117,6 @@ class Timeline:
         note = _("{name} is counted in {units} from {origin}.", **fields)
         if self.unit in MONTHS and not self.day_of_month:
             return _("{note} A year is taken as 365¼ days.", note=note)
-        if self.grain == "clock" and self.start:
-            return _("{note} With {@dates=hm} it is counted from 0:00:00.", note=note)
         return note
 
     def written(self, instant: int) -> str:
