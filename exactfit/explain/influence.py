@@ -48,7 +48,7 @@ def rule(stats: Statistics, threshold: Threshold, digits: int, relation: str = "
     """h > 2k/n ≈ 0.571429."""
     size, limit = row_letter(stats, threshold.statistic), stats.definition(threshold.limit)
     if limit.formula is None:
-        return chain(sympy.Abs(size, evaluate=False), relation, decimals(limit.value, digits))
+        return chain(f.absolute(size), relation, decimals(limit.value, digits))
     signs = {symbol: sign_of(stats, part) for symbol, part in limit.ingredients.items()}
     return chain(size, relation, f.replaced(limit.formula, signs), decimals(limit.value, digits))
 
@@ -113,7 +113,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
     cells = [(row_letter(stats, key), stats[key, row]) for row in listed for key in keys]
     sentences += undefined_remarks([*cells, (sign_of(stats, "press"), stats["press"])])
     findings = [_finding(stats, threshold, sorted(rows), digits) for threshold, rows in flagged.items()]
-    press = [labelled(stated(stats, "press", digits, exact=False), refer("press"))] * stats["press"].defined
+    press = labelled(stated(stats, "press", digits, exact=False), refer("press"))
     return [
         *([table] if listed else []),
         *paragraph(sentences),
@@ -125,7 +125,7 @@ def table_blocks(stats: Statistics, digits: int) -> list[Block]:
             )
         ),
         Bullets(findings),
-        *paragraph(press),
+        *paragraph([press] if stats["press"].defined else []),
     ]
 
 
