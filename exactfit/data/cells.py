@@ -29,9 +29,8 @@ MISSING = frozenset(
     for spelling in (word, word.upper(), word.title())
 ) | {*"-–—−.…?", "--", "..", "...", "нет данных", *("*" * count for count in range(1, 25))}
 SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+")
-FLAGGED = re.compile(
-    r"([-+−]?\d(?:[\d.,\s]{0,40}\d)?|:) ?([^\d\s.,:]{1,4})"
-)  # 4.5 p, 12*, and Eurostat's : c
+# 4.5 p, 12*, and Eurostat's : c
+FLAGGED = re.compile(r"([-+−]?\d(?:[\d.,\s]{0,40}\d)?|:) ?([^\d\s.,:]{1,4})")
 
 _UNCALCULATED = re.compile(r"=[^=]")
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞|oo)", re.IGNORECASE)

@@ -122,6 +122,7 @@ class Asked(NamedTuple):
 
     responses: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # all of them
+    variables: tuple[str, ...] = ()  # those of --x; with no --y, the first also stands in for the response
 
     def among(self, cells: Iterable[object]) -> set[str]:
         wanted = {name.casefold() for name in self.names or "xy"}

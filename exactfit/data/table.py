@@ -313,9 +313,13 @@ class CellTable:
 
     def _responses(self) -> list[int]:
         """The columns that are named as such, or else the last, which a family takes."""
-        asked = {name.casefold() for name in self._options.asked.responses or "y"}
-        named = [name for name in self._meanings if name.casefold() in asked]
-        return [index for name in named or self.numeric_headers()[1:][-1:] for index in self._meanings[name]]
+        asked = self._options.asked
+        variables = [name.strip("`") for name in asked.variables]
+        wanted = {name.casefold() for name in asked.responses if name not in variables} or {"y"}
+        others = self.headers_besides(variables)
+        spare = [name for name in self.numeric_headers()[0 if variables else 1 :] if name in others]
+        named = [name for name in self._meanings if name.casefold() in wanted]
+        return [index for name in named or spare[-1:] for index in self._meanings[name]]
 
     def _numbers(self, index: int) -> Numbers:
         if dates := self._dates(index):

@@ -26,7 +26,7 @@ def asked_by(model: str, x: tuple[str, ...], y: str | None, formulas: tuple[str 
     others = [name for formula in formulas if formula for name in _names(formula)]
     if not names:
         others = list(Asked((), tuple(others)).positions)
-    return Asked(tuple(responses), tuple(dict.fromkeys([*names, *others])))
+    return Asked(tuple(responses), tuple(dict.fromkeys([*names, *others])), x)
 
 
 def _names(text: str) -> list[str]:

@@ -331,7 +331,9 @@ def test_two_columns_with_no_header_are_x_and_y():
 def test_a_time_of_day_as_the_response_counts_from_midnight():
     sunrise = {"day": [0, 1, 2], "t": ["6:10:00", "6:11:00", "6:12:00"]}
     assert exactfit.fit("t = a + b*day", sunrise).params["a"].exact == 22_200
-    assert exactfit.fit("linear", {"n": [0, 1, 2], "rise": sunrise["t"]}).params["a"].exact == 22_200
+    for names, start in (({}, 22_200), ({"x": "n"}, 22_200), ({"x": "rise"}, 0), ({"y": "n"}, 0)):
+        fit = exactfit.fit("linear", {"n": [0, 1, 2], "rise": sunrise["t"]}, **names)
+        assert fit.params["a"].exact == start
     log = exactfit.fit("day = a + b*t", sunrise)
     assert log.params["a"].exact == 0 and log.stat("predict(t=6:20)").exact == 10
     assert exactfit.fit("day = a + b*t", sunrise, dates="hm").params["a"].exact == -370
