@@ -12,12 +12,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import MISSING, excerpt, is_missing, is_number, read_cell
+from exactfit.data.cells import FLAGGED, MISSING, excerpt, is_date, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
 from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
-from exactfit.errors import DataError, ExactFitError
+from exactfit.errors import DataError, ExactFitError, NoRowsError
 from exactfit.i18n import Message, _
 from exactfit.numbers.blocks import each_row
 from exactfit.numbers.columns import Array, Column, Form, Scaled, Whole, column_of
@@ -217,7 +217,10 @@ class ColumnReader:
         marks, notes = self._doubtful_marks(cells)
         numbers: dict[int, Form] = {}
         units: dict[str, int] = {}
-        offers = any(map(is_number, sample))  # a column of words has no marks
+        # A column of words has no marks.
+        offers = any(
+            is_number(cell) or (isinstance(cell, str) and FLAGGED.fullmatch(cell)) for cell in sample
+        )
         for row in each_row(list(cells)):
             mark = marks.get(row, MARKS[self.options.decimal])
             numbers[row], unit = self._cell(row, cells[row], mark, offers)
@@ -235,10 +238,18 @@ class ColumnReader:
 
     def _with_offer(self, error: ExactFitError, cell: Any) -> ExactFitError:
         """A short cell with no digit, or a spreadsheet's error, may be a mark for a missing value."""
-        if not (isinstance(cell, str) and _MARK.fullmatch(mark := cell.strip())):
-            return error
-        if mark == self.header:  # of a second table
+        mark = cell.strip() if isinstance(cell, str) else ""
+        if mark == self.header or is_date(mark):  # of a second table
             return DataError(_("{problem}; {@range} chooses the table's cells", problem=error.message))
+        if (flagged := FLAGGED.fullmatch(mark)) and not is_number(mark):
+            offer = _(
+                "{problem}; if “{flag}” is only a flag, give {@flag=flag}",
+                problem=error.message,
+                flag=flagged[2],
+            )
+            return DataError(offer)
+        if not _MARK.fullmatch(mark):
+            return error
         offer = _(
             "{problem}; if it marks a missing value, give {@missing=mark}", problem=error.message, mark=mark
         )
@@ -283,6 +294,22 @@ class ColumnReader:
         if "%" in units:
             return (percent_note(self.header),)
         return ()
+
+
+def shared_length(names: Sequence[str], columns: Sequence[Cells], origin: Origin) -> int:
+    lengths = [len(cells) for cells in columns]
+    if not any(lengths):
+        raise origin.error(_("the table is empty: it has no rows of data"), NoRowsError)
+    for name, length in zip(names, lengths, strict=True):
+        if length != lengths[0]:
+            fields = {"first": names[0], "first_length": lengths[0], "name": name, "length": length}
+            raise origin.error(
+                _(
+                    "the columns differ in length: {first} has {first_length} and {name} has {length}",
+                    **fields,
+                )
+            )
+    return lengths[0]
 
 
 def spread_rows(length: int) -> Array:

@@ -16,7 +16,7 @@ from exactfit.data.layout.labels import is_closing_label, is_summary_label
 from exactfit.data.layout.margins import FIGURE, GridRow, Shape, kinds_of
 from exactfit.data.layout.totals import holds_numbers
 from exactfit.data.options import ReadOptions
-from exactfit.data.origin import Origin, at
+from exactfit.data.origin import Origin
 from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
@@ -94,7 +94,7 @@ def _sideways_table(layout: Layout, options: ReadOptions, origin: Origin) -> Cel
     between = years and any(data[0] < index < data[-1] for index in {*figures} - {*data})
     if between or len({*years.values()}) < len(years):
         problem = _("a year or date has several columns; choose one column for each with {@range}")
-        raise replace(origin, numbers=[rows[0].number]).row_error(0, problem)
+        raise origin.line_error(rows[0].number, problem)
     for row in rows:
         if not all(any(map(is_closing_label, grid[index])) for index in data if index >= len(row.cells)):
             raise _unequal(row, data[-1] + 1, origin, "")
@@ -140,5 +140,4 @@ def _unequal(row: GridRow, width: int, origin: Origin, separator: str) -> DataEr
         )
     else:
         problem = _("{problem}; {@range} chooses the table's cells", problem=problem)
-    place = _("row {row}, column {column}", row=row.number, column=origin.column(min(count, width)))
-    return DataError(at(origin.within(place), problem))
+    return origin.line_error(row.number, problem, origin.column(min(count, width)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,10 @@ from exactfit.data.cells import is_date, is_number, is_word
 from exactfit.data.column_reader import SAMPLE
 from exactfit.data.layout.margins import GridRow, Shape
 from exactfit.data.layout.totals import rough_numbers
-from exactfit.data.names import Asked
+from exactfit.data.names import UNIT, Asked
 from exactfit.data.origin import Origin
 from exactfit.i18n import _
 
-UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%$€₽]?|°.?|(?:[kmcµμnMG]?(?:m|s|g|V|A|N|J|W|Pa|Hz|l|L|mol)|K|h|min|sec|units?|years?|USD|EUR"
-    r"|(?:second|minute|hour|day|month|(?:centi|kilo)?met(?:er|re)|(?:kilo)?gram|volt|dollar|degree)s|percent"
-    r"|(?:к|м|с|мк|М)?(?:м|с|г|В|А|Н|Дж|Вт|Па|Гц|Ом|л)|ч|мин|шт|лет|чел|(?:тыс|млн|млрд)?\.? ?руб"
-    r"|[dD]eg ?\w?)\.?[23²³]?(?:/\S+)?"
-)
 _COUNTER = re.compile(r"|[№#].*|n|i|no\.?|nr\.?|id|obs.*|num.*|номер.*|п/п", re.I)
 _YEAR = re.compile(r"((?:1[89]|20)\d\d)(?: ?(?:г\.?|год|\[.*\]|\*+|[\d¹²³]\)))*")  # with its footnotes
 
@@ -87,7 +80,7 @@ def numbers_the_columns(header: list[str], body: list[GridRow], origin: Origin) 
             "leave them out with {@range=rest}, or move them down if they are an observation",
             rest=rest,
         )
-        raise replace(origin, numbers=[body[0].number]).row_error(0, problem)
+        raise origin.line_error(body[0].number, problem)
     return False
 
 
