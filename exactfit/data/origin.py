@@ -23,9 +23,14 @@ class Origin:
     semicolons: bool = False  # they separate the cells where a comma is the decimal mark
     may_end_in_sums: bool = False
     gap_below_header: bool = False  # in a table of one column, which may be its first value missing
+    renumbered: bool = False  # the reader sees the table as it was read, so its rows count from 1
+
+    @property
+    def _goes_by_columns(self) -> bool:
+        return self.sideways and not self.renumbered
 
     def number(self, row: int) -> int:
-        return row + 1 if self.numbers is None else int(self.numbers[row])
+        return row + 1 if self.numbers is None or self.renumbered else int(self.numbers[row])
 
     def column(self, index: int) -> int:
         return self.columns[index] if index < len(self.columns) else index + 1
@@ -33,7 +38,7 @@ class Origin:
     def place(self, row: int) -> str:
         number = self.number(row)
         return self.within(
-            _("column {column}", column=number) if self.sideways else _("row {row}", row=number)
+            _("column {column}", column=number) if self._goes_by_columns else _("row {row}", row=number)
         )
 
     def within(self, place: str) -> str:
@@ -45,7 +50,7 @@ class Origin:
     def numbered(self, rows: Sequence[int]) -> str:
         """Such as "rows 3, 7–9", from their numbers in the file."""
         listed = listed_runs(rows)
-        if self.sideways:
+        if self._goes_by_columns:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
 
@@ -69,8 +74,8 @@ class Origin:
         number = self.number(row)
         cell = _(
             "row {row}, column {column}",
-            row=header if self.sideways else number,
-            column=number if self.sideways else header,
+            row=header if self._goes_by_columns else number,
+            column=number if self._goes_by_columns else header,
         )
         kind = LimitError if isinstance(error, LimitError) else DataError
         return kind(at(self.within(cell), error.message))

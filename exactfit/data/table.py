@@ -78,6 +78,11 @@ class CellTable:
     def as_read(self) -> AsRead:
         return AsRead(self._written, self._columns, self._origin, self._closing.keys())
 
+    def renumbered(self) -> CellTable:
+        table = copy.copy(self)
+        table._origin = replace(self._origin, renumbered=True)
+        return table
+
     def numeric_headers(self) -> tuple[str, ...]:
         """Dates are among them only where the numbers would not make a pair."""
         named = [(name, cells) for name, cells in zip(self._preferred, self._columns, strict=True) if name]

@@ -94,8 +94,6 @@ def grid(request: Request, stats: Statistics | None, fault: Place | None) -> Htm
 
 
 def _is_at(fault: Place | None, table: CellTable, row: int, header: str) -> bool:
-    if fault is None:
+    if fault is None or fault.row != row + 1:
         return False
-    origin = table.as_read.origin
-    number, name = (fault.column, fault.row) if origin.sideways else (fault.row, fault.column)
-    return number == origin.number(row) and (name is None or header in (name, table.header(str(name))))
+    return fault.column is None or header in (fault.column, table.header(str(fault.column)))

@@ -44,7 +44,10 @@ class Solving:
 
     @cached_property
     def request(self) -> Request:
-        return with_table_read(request_of(self.form))
+        request = with_table_read(request_of(self.form))
+        return (
+            request.having(data=request.data.renumbered()) if isinstance(request.data, CellTable) else request
+        )
 
     @cached_property
     def problem(self) -> Problem:

@@ -14,6 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import openpyxl
 import pytest
+import xlwt
 from pages import LINE, SLOW, ask, dropped, workbook
 from playwright.sync_api import expect, sync_playwright
 
@@ -366,7 +367,13 @@ def test_the_site_gives_the_native_answers(browser, site):
     requests += [
         {"form": {"data": ROWS, "view": "solution"}, "download": each} for each in (".tex", ".md", ".txt")
     ]
-    requests.append({"form": dropped("a.xlsx", workbook(LINE))})
+    old_book, content = xlwt.Workbook(), io.BytesIO()
+    sheet = old_book.add_sheet("data")
+    for row, cells in enumerate([("x", "y"), (1, 2.5), (2, 3), (4, 8)]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    old_book.save(content)
+    requests += [{"form": dropped("book", each)} for each in (workbook(LINE), content.getvalue())]
     page = browser.new_page()
     page.goto(site + "icon.svg")
     replies = page.evaluate(

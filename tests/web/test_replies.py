@@ -38,6 +38,8 @@ def exact(**form):
         "(1; 6,0), (2; 9),\n(3; 10), (4; 12), (5; 13).",
         "x = 1..5\ny = 6, 9, 10, 12, 13",
         "x=1..5 y=6,9,10,12,13",
+        "x 1 2 3 4 5 y 6 9 10 12 13",
+        "x\n1\n2\n3\n4\n5\ny\n6,0\n9\n10\n12\n13",
         "t (s)\tv (m/s)\n1\t6\n2\t9\n3\t10\n4\t12\n5\t13",
         "| x | y |\n|--|--|\n| 1 | 6 |\n| 2 | 9 |\n| 3 | 10 |\n| 4 | 12 |\n| 5 | 13 |",
         '{"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]}',
@@ -153,6 +155,7 @@ def test_the_table_says_which_rows_are_left_out_and_why():
 def test_a_bad_cell_is_marked(data):
     cells = [each for _name, each in elements(parts(data=data)["grid"]) if "aria-invalid" in each]
     assert [(each["data-cell"], each["value"]) for each in cells] == [("1 1", "9o")]
+    assert "Row 2, column y" in parts(data=data)["data-fault"]
 
 
 @hypothesis_settings(max_examples=25)
@@ -348,3 +351,9 @@ def test_a_chosen_column_keeps_its_place_under_a_new_name():
 )
 def test_an_error_stands_beside_its_field(form, place):
     assert [name for name, html in parts(data=LINE, **form).items() if "fault" in html] == [place]
+
+
+def test_a_handout_does_not_speak_of_the_files_encoding():
+    file = dropped("a.csv", LINE.replace("x\ty", "Время\tПуть").encode("cp1251"))
+    assert "1251" in parts(**file)["result"]
+    assert "1251" not in parts(**file, view="solution")["result"]

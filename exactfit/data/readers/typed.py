@@ -7,12 +7,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import excerpt, is_date, is_missing, read_number
+from exactfit.data.cells import excerpt, is_date, is_missing, is_number, read_number
 from exactfit.data.dates.timeline import date_range
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
@@ -121,7 +122,10 @@ def _split(listed: list[tuple[str, str]], options: ReadOptions, origin: Origin) 
 def listed_table(lines: list[str], options: ReadOptions, origin: Origin) -> CellTable | None:
     """The table in a text whose every line is like "x: 1, 2, 3" or "x = 1; 2; 3"; None for other text."""
     listed = []
-    if len(filled := [line for line in lines if line.strip()]) == 1:  # as on the command line
+    filled = [line for line in lines if line.strip()]
+    if not origin.name and (runs := _runs(filled)):
+        return _table(runs, options, origin)
+    if len(filled) == 1:  # as on the command line
         lines = re.split(r"(?<=[\d\])])[,;]?\s+(?=[^\W\d]\w* ?=)", filled[0])
     for line in lines:
         if match := _LISTED.fullmatch(line):
@@ -129,6 +133,20 @@ def listed_table(lines: list[str], options: ReadOptions, origin: Origin) -> Cell
         elif line.strip() and not line.startswith("#"):
             return None
     return _table(listed, options, origin) if listed else None
+
+
+def _runs(lines: list[str]) -> list[tuple[str, str]]:
+    """A table pasted from a PDF may lose its line ends, or its spaces: x 1 2 3 y 6 9 10."""
+    if len(lines) > 1 and any(len(line.split()) > 1 for line in lines):
+        return []
+    groups = [[*group] for _is_name, group in groupby(" ".join(lines).split(), str.isidentifier)]
+    names, cells = groups[::2], groups[1::2]
+    if len(names) != len(cells) or len(names) < 2 or len({*map(len, cells)}) > 1 or len(cells[0]) < 3:
+        return []
+    if any(len(name) > 1 or not name[0].isidentifier() or is_missing(name[0]) for name in names):
+        return []
+    listed = [(name, "; ".join(run)) for (name,), run in zip(names, cells, strict=True)]
+    return listed if all(is_number(cell) for run in cells for cell in run) else []
 
 
 def _cells(text: str, options: ReadOptions, grouped: bool) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 
 from exactfit.check.report import Check
 from exactfit.errors import OptionError
@@ -75,6 +76,11 @@ def unsuitable(method: str, reason: Message, other: str) -> OptionError:
     return OptionError(_("The method {method} does not suit this problem: {reason}. Use {other}.", **fields))
 
 
+def _is_about_the_file(note: Content) -> bool:
+    """Which encoding or sheet was read is nothing to the reader of a handout."""
+    return isinstance(note, Message) and any(each.option in ("encoding", "sheet") for each in note.settings)
+
+
 class Derivation:
     """The state that the steps of one solution share. A subclass gives `title` and `solution_steps`."""
 
@@ -128,7 +134,7 @@ class Derivation:
             if self.problem.is_system
             else task(self.stats, self.task)
         )
-        notes = [*column_names(self.problem), *self.fit.notes, *remarks]
+        notes = [*column_names(self.problem), *filterfalse(_is_about_the_file, self.fit.notes), *remarks]
         self.statement = [
             *blocks,
             *paragraph(notes),
