@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from exactfit.errors import DataError, ExactFitError, LimitError
 from exactfit.i18n import _, ngettext
@@ -23,9 +23,14 @@ class Origin:
     semicolons: bool = False  # they separate the cells where a comma is the decimal mark
     may_end_in_sums: bool = False
     gap_below_header: bool = False  # in a table of one column, which may be its first value missing
+    renumbered: bool = False  # the reader sees the table as it was read, so its rows count from 1
+
+    @property
+    def _goes_by_columns(self) -> bool:
+        return self.sideways and not self.renumbered
 
     def number(self, row: int) -> int:
-        return row + 1 if self.numbers is None else int(self.numbers[row])
+        return row + 1 if self.numbers is None or self.renumbered else int(self.numbers[row])
 
     def column(self, index: int) -> int:
         return self.columns[index] if index < len(self.columns) else index + 1
@@ -33,22 +38,25 @@ class Origin:
     def place(self, row: int) -> str:
         number = self.number(row)
         return self.within(
-            _("column {column}", column=number) if self.sideways else _("row {row}", row=number)
+            _("column {column}", column=number) if self._goes_by_columns else _("row {row}", row=number)
         )
 
     def within(self, place: str) -> str:
         return _("{file}, {place}", file=self.name, place=place) if self.name else place
 
     def rows(self, rows: Sequence[int]) -> str:
-        """Such as "rows 3, 7–9"."""
-        listed = listed_runs([self.number(row) for row in rows])
-        if self.sideways:
+        return self.numbered([self.number(row) for row in rows])
+
+    def numbered(self, rows: Sequence[int]) -> str:
+        """Such as "rows 3, 7–9", from their numbers in the file."""
+        listed = listed_runs(rows)
+        if self._goes_by_columns:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
 
     def skipped(self, numbers: Collection[int]) -> tuple[str, ...]:
         """The note on these rows of the file, if there are any."""
-        listed = replace(self, numbers=sorted(numbers)).rows(range(len(numbers)))
+        listed = self.numbered(sorted(numbers))
         return (_("Skipped as no part of the table: {rows}.", rows=listed),) if numbers else ()
 
     def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
@@ -57,12 +65,17 @@ class Origin:
     def row_error(self, row: int, problem: str) -> DataError:
         return DataError(at(self.place(row), problem))
 
+    def line_error(self, row: int, problem: str, column: int = 0) -> DataError:
+        """At the row, or the cell, with these numbers in the file."""
+        place = _("row {row}, column {column}", row=row, column=column) if column else _("row {row}", row=row)
+        return DataError(at(self.within(place), problem))
+
     def cell_error(self, row: int, header: str, error: ExactFitError) -> ExactFitError:
         number = self.number(row)
         cell = _(
             "row {row}, column {column}",
-            row=header if self.sideways else number,
-            column=number if self.sideways else header,
+            row=header if self._goes_by_columns else number,
+            column=number if self._goes_by_columns else header,
         )
         kind = LimitError if isinstance(error, LimitError) else DataError
         return kind(at(self.within(cell), error.message))

@@ -8,7 +8,6 @@ import os
 import re
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
@@ -25,7 +24,7 @@ from exactfit.data.readers.delimited import (
 )
 from exactfit.data.readers.formats import WORKBOOKS, format_of
 from exactfit.data.readers.json_tables import JSON_START, json_table
-from exactfit.data.readers.sheets import Book, chosen_sheet, every_sheet, unless_damaged
+from exactfit.data.readers.sheets import every_sheet, opened_book, workbook_table
 from exactfit.data.readers.typed import listed_table
 from exactfit.data.readers.upload import Upload
 from exactfit.data.table import CellTable
@@ -50,7 +49,7 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
     kind = format_of(content)
     written = replace(options, floats="decimal")  # only Parquet stores floats; other files hold decimals
     if kind in WORKBOOKS:
-        return _workbook_table(content, kind, written, origin)
+        return workbook_table(content, kind, written, origin)
     if kind:
         raise _not_read(kind, origin)
     if options.sheet is not None and not _is_page(content):
@@ -71,37 +70,12 @@ def file_table(source: str | os.PathLike[str] | Upload, options: ReadOptions) ->
     return table
 
 
-def _workbook_table(content: bytes, kind: str, options: ReadOptions, origin: Origin) -> CellTable:
-    if kind == "xlsx":
-        from exactfit.data.readers.workbook import workbook_table
-
-        return workbook_table(content, options, origin)
-    with unless_damaged(origin, kind):
-        sheet = chosen_sheet(*_book(content, kind, origin), options, origin)
-    return grid_table(sheet.rows, options, sheet.origin, notes=sheet.notes)
-
-
-def _book(content: bytes, kind: str, origin: Origin) -> Book:
-    if kind == "xlsx":
-        from exactfit.data.readers.workbook import xlsx_book
-
-        return xlsx_book(content, origin)[0]
-    if not find_spec("python_calamine"):  # it has no build for a browser
-        problem = _(
-            "reading {kind} needs python-calamine, which is not here; save it as xlsx or CSV", kind=kind
-        )
-        raise origin.error(problem)
-    from exactfit.data.readers.other_workbooks import other_book
-
-    return other_book(content, kind, origin)
-
-
 def upload_grids(source: Upload, options: ReadOptions) -> list[list[GridRow]] | str:
     """The cells of each sheet, or of each table of a page, with no search for data; or else the text."""
     origin, content = Origin(source.name), source.content
     if (kind := format_of(content)) in WORKBOOKS:
-        with unless_damaged(origin, kind):
-            return every_sheet(_book(content, kind, origin), options, origin)
+        with opened_book(content, kind, origin) as book:
+            return every_sheet(book, options, origin)
     if kind:
         raise _not_read(kind, origin)
     encoding = (options.encoding or _encoding(content, origin)) if source.name else "utf-8"

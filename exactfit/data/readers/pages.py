@@ -131,6 +131,6 @@ def page_book(text: str, origin: Origin) -> Book:
 
 
 def page_table(text: str, options: ReadOptions, origin: Origin) -> CellTable:
-    sheet = chosen_sheet(*page_book(text, origin), options, origin)
+    sheet = chosen_sheet(page_book(text, origin), options, origin)
     note = _("Table {number} of the page was read; {@sheet} chooses another.", number=sheet.title)
     return grid_table(sheet.rows, options, sheet.origin, notes=(note,) if sheet.notes else ())
