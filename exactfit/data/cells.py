@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from numbers import Integral, Rational
 from typing import Any
@@ -32,6 +33,7 @@ SPREADSHEET_ERROR = re.compile(r"#[A-ZА-Я/0]+[!?]|#{3,}$|#[NН]/[AД]|Err:\d+"
 # 4.5 p, 12*, and Eurostat's : c
 FLAGGED = re.compile(r"([-+−]?\d(?:[\d.,\s]{0,40}\d)?|:) ?([^\d\s.,:]{1,4})")
 
+_PLAIN_NUMBERS = re.compile(r"(?:-?+[0-9]++(?:\.[0-9]++)?+\0)++")
 _UNCALCULATED = re.compile(r"=[^=]")
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞|oo)", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(\s*([^-+()][^()]*)\)")
@@ -87,6 +89,15 @@ def is_number(cell: object, symbols: Collection[str] = ()) -> bool:
     except ExactFitError:
         return False
     return True
+
+
+def are_plain_numbers(cells: Sequence[Any]) -> bool:
+    """A quick look at the usual column: all floats and ints, or all text such as -12.5, with none missing."""
+    if (kinds := set(map(type, cells))) == {str}:
+        return bool(_PLAIN_NUMBERS.fullmatch(text := "\0".join(cells) + "\0")) and text.count("\0") == len(
+            cells
+        )
+    return bool(kinds) and kinds <= {int, float} and all(map(operator.eq, cells, cells))
 
 
 def is_date(cell: object) -> bool:

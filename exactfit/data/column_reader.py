@@ -101,7 +101,7 @@ class ColumnReader:
             return self._array(np.array(cells, dtype=np.float64))
         if self.options.dates != "none":
             self._refuse_dates(cells[:SAMPLE])
-        if self.options.decimal is None:
+        if self.options.decimal is None and not self.table_evidence():
             self._refuse_thousands(cells[:SAMPLE])
         if isinstance(cells, PackedText):
             return (isinstance(cells, LongText) and self._long_text(cells)) or self._one_by_one(list(cells))
@@ -109,12 +109,13 @@ class ColumnReader:
 
     def _refuse_dates(self, sample: Sequence[Any]) -> None:
         """2021.10 beside 2021.9 has a zero that a number would not have."""
-        texts = {
-            row: cell.strip()
-            for row, cell in enumerate(sample)
-            if isinstance(cell, str) and row not in self.skipped and not is_missing(cell)
-        }
-        if all(map(_YEAR_AND_MONTH.fullmatch, texts.values())) and 6 in map(len, texts.values()):
+        texts = {}
+        for row, cell in enumerate(sample):
+            if isinstance(cell, str) and row not in self.skipped and not is_missing(cell):
+                if not _YEAR_AND_MONTH.fullmatch(cell.strip()):
+                    return
+                texts[row] = cell.strip()
+        if 6 in map(len, texts.values()):
             for row in (row for row, text in texts.items() if text[5:] == "10"):
                 problem = _(
                     "“{cell}” looks like a date; write it as 2021-10, or fit the numbers with {@dates=none}",
@@ -127,11 +128,7 @@ class ColumnReader:
         texts = {row: cell.strip() for row, cell in enumerate(sample) if isinstance(cell, str)}
         if whole := [abs(int(text)) for text in texts.values() if _UNDER_A_THOUSAND.fullmatch(text)]:
             for row, text in texts.items():
-                if (
-                    _POINTED.fullmatch(text)
-                    and 10 * abs(float(text)) < max(whole)
-                    and not self.table_evidence()
-                ):
+                if _POINTED.fullmatch(text) and 10 * abs(float(text)) < max(whole):
                     raise self.origin.cell_error(row, self.header, ambiguous(text))
 
     def _array(self, values: Array) -> Numbers:
@@ -326,12 +323,15 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
     """The first and last cells, which a document may print, by the number of their observation."""
     if isinstance(cells, np.ndarray):
         return {}
-    rows = {*range(len(cells))[:SAMPLE], *range(len(cells))[-SAMPLE:]}
+    ends = dict(enumerate(cells[:SAMPLE], 1))
+    start = max(SAMPLE, len(cells) - SAMPLE)
+    ends.update(enumerate(cells[start:], start + 1))
+    if not any(issubclass(kind, str | Decimal) for kind in set(map(type, ends.values()))):
+        return {}
+    if ordinals is None:
+        return ends
     # A row of totals has the number of the observation before it, which therefore comes later here.
-    numbered = (
-        (row + 1 if ordinals is None else int(ordinals[row]), cells[row]) for row in sorted(rows)[::-1]
-    )
-    return {number: cell for number, cell in numbered if isinstance(cell, str | Decimal)}
+    return {int(ordinals[number - 1]): ends[number] for number in reversed(ends)}
 
 
 def _fit_floats(cells: Sequence[float]) -> bool:

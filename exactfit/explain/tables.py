@@ -53,7 +53,8 @@ def cell(number: Form) -> f.Formula:
 def datum(data: Dataset, name: str, row: int) -> f.Formula:
     """As it was typed, with its closing zeros or its power of ten."""
     number = data.columns[name][row]
-    text = str(data.typed.get(name, {}).get(data.ordinal(row), "")).strip().lower()
+    typed = data.typed.get(name, {}).get(data.ordinal(row))
+    text = str(typed).strip().lower() if isinstance(typed, str | Decimal) else ""
     text = text.replace(",", ".").replace("−", "-")
     is_decimal = len(text) <= _LONGEST_CELL and _DECIMAL.fullmatch(text)
     return Numeral(text) if is_decimal and Value.of(Decimal(text)).known == number else cell(number)

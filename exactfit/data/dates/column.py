@@ -16,7 +16,7 @@ import numpy as np
 import sympy
 from flint import fmpq
 
-from exactfit.data.cells import MISSING, excerpt, is_date, is_missing
+from exactfit.data.cells import MISSING, are_plain_numbers, excerpt, is_date, is_missing
 from exactfit.data.column_reader import SAMPLE, Cells, Numbers, PackedText, spread_rows
 from exactfit.data.dates.codes import code_of, column_code, separated
 from exactfit.data.dates.spellings import (
@@ -88,7 +88,10 @@ class Dates(NamedTuple):
 
 
 def _sample(cells: Cells) -> list[Any]:
-    return [] if isinstance(cells, np.ndarray) else list(islice(filterfalse(is_missing, cells), SAMPLE))
+    """None of a column of numbers, which only `_code` can take for dates."""
+    if isinstance(cells, np.ndarray) or (not isinstance(cells, Stamps) and are_plain_numbers(cells[:SAMPLE])):
+        return []
+    return list(islice(filterfalse(is_missing, cells), SAMPLE))
 
 
 def _mostly(test: Callable[[Any], object], cells: Sequence[Any]) -> bool:
@@ -214,6 +217,8 @@ class DateReader:
             texts = (_text(cells[row]) for row in rows)
             return (text for text in texts if text[:1].isdigit() and text not in self.options.missing)
 
+        if isinstance(cells[0], float) and cells[0] % 1 > 0:
+            return None
         if not code_of(next(present(range(min(len(cells), SAMPLE))), "")):
             return None
         mark = MARKS[self.options.decimal]

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from flint import fmpq
 
-from exactfit.data.cells import is_missing, is_number, read_cell
+from exactfit.data.cells import are_plain_numbers, is_missing, is_number, read_cell
 from exactfit.data.column_reader import SAMPLE, Cells, PackedText
 from exactfit.data.decimal_marks import evidence
 from exactfit.data.layout.labels import (
@@ -34,7 +34,7 @@ ROUNDING = 1e-3  # a printed total may be the sum of figures that were rounded a
 def summary_rows(columns: Sequence[Cells], used: Collection[int]) -> dict[int, str]:
     """With their labels, but not those of a block that has its own figures beyond an empty column."""
     listed = {index: cells for index, cells in enumerate(columns) if not isinstance(cells, np.ndarray)}
-    if all(len(cells) <= SAMPLE and set(map(type, cells)) <= {int, float} for cells in listed.values()):
+    if all(isinstance(cells, list | tuple) and are_plain_numbers(cells) for cells in listed.values()):
         return {}
     gaps = [index for index, cells in listed.items() if all(map(is_missing, cells[:SAMPLE]))]
     found: dict[int, str] = {}
@@ -121,7 +121,7 @@ def rough_numbers(cells: Cells) -> Array:
 
 
 def holds_numbers(cells: Cells, symbols: Sequence[str] = ()) -> bool:
-    if isinstance(cells, np.ndarray):
+    if isinstance(cells, np.ndarray) or are_plain_numbers(cells[:SAMPLE]):
         return True
     sample = [cell for cell in cells[:SAMPLE] if not is_missing(cell)]
     numbers = 2 * sum(is_number(cell, symbols) for cell in sample)
