@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
+import sympy
+
+from exactfit.data.categories import Labels
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression
 from exactfit.problem.constraints import as_point, parameter_equation
-from exactfit.problem.points import split_arguments
+from exactfit.problem.points import Point, split_arguments
 from exactfit.stats.catalogue import (
     DataFormula,
     Reference,
@@ -18,6 +21,7 @@ from exactfit.stats.catalogue import (
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.shifts import with_shifts
+from exactfit.syntax.words import closest
 
 
 def spelt(stats: Statistics, text: str) -> str:
@@ -65,3 +69,28 @@ def read_data_formula(stats: Statistics, text: str) -> DataFormula:
     names += map(str, problem.given.moments.variables if problem.given else ())
     parsed = read_expression(text, [*dict.fromkeys(names)], problem.symbols, stats.model.constants)
     return DataFormula(parsed.expr, parsed.typed, (parsed,))
+
+
+def variable_meant(stats: Statistics, name: str) -> sympy.Symbol:
+    """A parameter stands for the variable of its term, if no other term has that."""
+    if name in stats.places and name not in stats.model.variables:
+        terms = list(stats.scale.gradient)
+        own = terms.pop(stats.places[name]).free_symbols & {*map(sympy.Symbol, stats.model.regressors)}
+        if len(own) == 1 and not any(term.has(*own) for term in terms):
+            return own.pop()
+    return sympy.Symbol(name)
+
+
+def refuse_slips(stats: Statistics, point: Point) -> None:
+    """A mistyped label would pass for one that the model does not single out."""
+    for name, cell in point.settings:
+        if isinstance(cell, str) and stats.problem.data and name not in stats.model.levels:
+            labels = Labels.of(stats.problem.data.labels[name]).present
+            if cell not in labels and (meant := closest(cell, labels, cutoff=0.7)):
+                message = _(
+                    'No row has {column} == "{label}". Did you mean "{meant}"?',
+                    column=name,
+                    label=cell,
+                    meant=meant,
+                )
+                raise OptionError(message)

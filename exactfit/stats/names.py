@@ -13,7 +13,6 @@ from typing import Any
 import sympy
 
 from exactfit.data import read_number
-from exactfit.data.categories import Labels
 from exactfit.data.cells import is_date
 from exactfit.data.column_reader import percent_note
 from exactfit.errors import DataError, ModelError, OptionError
@@ -21,7 +20,15 @@ from exactfit.i18n import _, localised
 from exactfit.problem.constants import read_value
 from exactfit.problem.domain import cell_text
 from exactfit.problem.points import Cell, Point, assignment, label_names, read_point, split_arguments
-from exactfit.stats.arguments import read_data_formula, read_restrictions, read_split, spelt, without_counts
+from exactfit.stats.arguments import (
+    read_data_formula,
+    read_restrictions,
+    read_split,
+    refuse_slips,
+    spelt,
+    variable_meant,
+    without_counts,
+)
 from exactfit.stats.calls import as_call, unquoted, with_calls_quoted
 from exactfit.stats.catalogue import (
     ARGUMENTS,
@@ -270,18 +277,8 @@ def _arguments(stats: Statistics, takes: str, inside: str | None) -> tuple[Any, 
         found = tuple(read(stats, part) for part in parts)
         return None if None in found else found
     if takes == "variable":
-        return (_variable(stats, spelt(stats, parts[0])),)
+        return (variable_meant(stats, spelt(stats, parts[0])),)
     return tuple(read_data_formula(stats, part) for part in parts)
-
-
-def _variable(stats: Statistics, name: str) -> sympy.Symbol:
-    """A parameter stands for the variable of its term, if no other term has that."""
-    if name in stats.places and name not in stats.model.variables:
-        terms = list(stats.scale.gradient)
-        own = terms.pop(stats.places[name]).free_symbols & {*map(sympy.Symbol, stats.model.regressors)}
-        if len(own) == 1 and not any(term.has(*own) for term in terms):
-            return own.pop()
-    return sympy.Symbol(name)
 
 
 def _point(stats: Statistics, text: str, variables: Sequence[str] | None = None) -> Point:
@@ -294,23 +291,8 @@ def _point(stats: Statistics, text: str, variables: Sequence[str] | None = None)
         needed, bare = [name for name in needed if name in given] or needed[:1], not given
     named_text = f"`{variables[0]}`={text}" if bare else text
     point = read_point(named_text, needed, stats.model, (), partial(_cell, stats), stats.problem.timelines)
-    _refuse_slips(stats, point)
+    refuse_slips(stats, point)
     return replace(point, bare=bare)
-
-
-def _refuse_slips(stats: Statistics, point: Point) -> None:
-    """A mistyped label would pass for one that the model does not single out."""
-    for name, cell in point.settings:
-        if isinstance(cell, str) and stats.problem.data and name not in stats.model.levels:
-            labels = Labels.of(stats.problem.data.labels[name]).present
-            if cell not in labels and (meant := closest(cell, labels, cutoff=0.7)):
-                message = _(
-                    'No row has {column} == "{label}". Did you mean "{meant}"?',
-                    column=name,
-                    label=cell,
-                    meant=meant,
-                )
-                raise OptionError(message)
 
 
 def _cell(stats: Statistics, name: str, text: str) -> Cell:
