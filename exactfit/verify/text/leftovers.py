@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 import sympy
 
-from exactfit.errors import ExactFitError
+from exactfit.errors import ExactFitError, ModelError
+from exactfit.i18n import _
 from exactfit.stats import Statistics
 from exactfit.syntax.nodes import Span
 from exactfit.syntax.numerals import numeral_readings, with_exponents
@@ -134,3 +135,14 @@ class Leftovers:
                 start = spans.pop()[0]
             spans.append((start, end))
         return spans
+
+
+def other_level(stats: Statistics, text: str) -> ModelError | None:
+    """The error, if the text names a level of significance that is not the fit's."""
+    levels = {level for each in numbers_in(text) if (level := level_at(text, *each.span()))}
+    if not (others := levels and sorted(levels - {round(float(stats["alpha"]), 9)})):
+        return None
+    message = _(
+        "The text names the level {level}, and the fit has another; give it with {@alpha}.", level=others[0]
+    )
+    return ModelError(message)

@@ -22,7 +22,7 @@ from exactfit.verify.naming import claim_named, is_right
 from exactfit.verify.text import wording
 from exactfit.verify.text.context import errors_below, letters_in, remark_on_parameter
 from exactfit.verify.text.groups import interval_claims, listed_claims
-from exactfit.verify.text.leftovers import Leftovers, level_at, numbers_in
+from exactfit.verify.text.leftovers import Leftovers, level_at, other_level
 from exactfit.verify.text.notation import FAULT, plain_notation
 from exactfit.verify.text.points import point_put_in, point_text, points_of, setting_in, variable_called
 from exactfit.verify.text.shapes import SIGN_BETWEEN_TERMS, has_figure, is_curve, is_working
@@ -102,16 +102,9 @@ class Reader:
 
     def _refuse_other_levels(self) -> None:
         """A table value for 1% is not wrong because the fit was asked for 5%."""
-        text, stats = self._text, self._stats
-        levels = {level for each in numbers_in(text) if (level := level_at(text, *each.span()))}
-        if not (others := levels and sorted(levels - {round(float(stats["alpha"]), 9)})):
+        stats = self._stats
+        if not (error := other_level(stats, self._text)):
             return
-        error = ModelError(
-            _(
-                "The text names the level {level}, and the fit has another; give it with {@alpha}.",
-                level=others[0],
-            )
-        )
         kept = []
         for span, claim in self._claims:
             of_level = claim.quantity.has(Trait.FROM_TABLE) or re.search("_crit|_low|_high|margin", claim.key)
