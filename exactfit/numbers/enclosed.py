@@ -119,8 +119,10 @@ class Enclosed:
         """Raise the precision until the ball answers; a zero or a tie needs the closed form instead."""
         if self.known is not None:
             return from_rational(self.known)
-        for step, bits in enumerate(ladder(needed, self.most_bits)):
-            if step == 2 and self.rational is not None:
+        steps = list(ladder(needed, self.most_bits))
+        for step, bits in enumerate(steps):
+            is_due = step >= 2 and (bits == steps[-1] or not self._has_lost_bits())
+            if is_due and self.rational is not None:
                 return from_rational(self.rational)
             ball = self.ball(bits)
             with working(bits):
@@ -129,6 +131,11 @@ class Enclosed:
             if ball.is_zero():
                 return from_rational(fmpq(0))
         return None
+
+    def _has_lost_bits(self) -> bool:
+        """Over half of them, by cancellation. More bits then cost less than the closed form."""
+        bits, ball = self._cached_ball
+        return bool(ball.is_finite() and ball.rad() * 2 ** (bits // 2) > 1)
 
     def _require_number(self) -> None:
         if self.reason is not None:

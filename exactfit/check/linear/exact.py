@@ -110,12 +110,11 @@ def _rational_gradient(
     rows: Rows, exprs: Sequence[sympy.Expr], known: Sequence[fmpq], directions: fmpq_mat
 ) -> bool:
     *terms, target, weight = (rows.forms(expr) for expr in exprs)
+    design = fmpq_mat([list(term) for term in terms])
     numerators, scale = fmpq_mat([known[:-1]]).numer_denom()  # so that no row has to reduce a long fraction
-    residuals = target * scale - sum(
-        term * whole for term, whole in zip(terms, numerators.entries(), strict=True)
-    )
+    residuals = target * scale - np.array((fmpq_mat(numerators) * design).entries())
     weighted = weight * residuals
-    gradient = fmpq_mat([[(term * weighted).sum() for term in terms]])
+    gradient = fmpq_mat([list(weighted)]) * design.transpose()
     return not any((gradient * directions).entries()) and (weighted * residuals).sum() == known[-1] * scale**2
 
 
