@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 import sympy
 
@@ -56,6 +57,7 @@ def statistic_name(verdict: Verdict) -> str:
     return claim.name if claim.key in ("", "formula") else claim.quantity.name
 
 
+@lru_cache(1)  # the entries of a long vector share one place
 def excerpt(place: TextPlace) -> str:
     text = printable(" ".join(place.text.split()))
     return (

@@ -84,6 +84,14 @@ class Case:
             return False
         return rows.n <= MOST_SLOW_ROWS // 4 or all(map(rows.scaled, (*fit.scale.basis, fit.source.weight)))
 
+    @cached_property
+    def by_row(self) -> set[Verdict]:
+        return {each for each in self.verdicts if each.claim.quantity.has(Trait.BY_ROW)}
+
+    @cached_property
+    def slow(self) -> set[Verdict]:
+        return {each for each in self.by_row if is_slow(each.claim)}
+
     def affordable(self, claim: Claim) -> bool:
         """A long table cannot afford a pass over the rows for every guess."""
         return not claim.quantity.has(Trait.BY_ROW) or (self.stats.source.n or 0) <= 2 * MOST_HAND_ROWS

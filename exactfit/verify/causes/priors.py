@@ -78,5 +78,6 @@ MOST_NUMBERS = 3_000_000  # in one batch of changed tables
 SCREENED = 0.3  # the chance up to which one is recomputed; that may explain more figures than floats see
 CONFIRMED = 3  # of each sort of changed table, the best that are recomputed exactly
 USUAL_PLACES = 2, 3, 4  # of coefficients that are not printed, when rows are worked from them
+MOST_WRONG, MOST_RIGHT = 100, 200  # figures in one search, whose time grows with their product
 MOST_SWAPPED = 40  # figures that are tried in pairs
 MOST_STEPS, MOST_ROUTES = 3, 16  # formulas within formulas, and ways to any one statistic

@@ -237,6 +237,14 @@ def _chosen(case: Case, guessers: Sequence[Guesser]) -> _Search:
     return search
 
 
+def _searched(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Of very many figures, the parameters and then the earliest, in the order of the page."""
+    ranked = sorted(verdicts, key=lambda each: not each.claim.names_parameter)
+    wrong, right = [each for each in ranked if not each.ok], [each for each in ranked if each.ok]
+    kept = {*wrong[: priors.MOST_WRONG], *right[: priors.MOST_RIGHT]}
+    return [each for each in verdicts if each in kept]
+
+
 def with_causes(
     stats: Statistics, verdicts: Sequence[Verdict], guessers: Sequence[Guesser] = ALL_GUESSERS
 ) -> list[Verdict]:
@@ -247,6 +255,7 @@ def with_causes(
         and verdict.verdict != "undecided"
         and math.isfinite(approximately(verdict.value))
     ]
+    usable = _searched(usable)
     wrong = [verdict for verdict in usable if not verdict.ok and not figure_of(verdict).holds(verdict.value)]
     search = _chosen(Case(stats, usable, wrong), guessers)
     causes = {verdict: noise.floating_point(search.whole, verdict) for verdict in wrong}

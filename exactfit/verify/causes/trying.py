@@ -10,9 +10,8 @@ from exactfit.errors import ExactFitError
 from exactfit.i18n import joined
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
-from exactfit.stats.catalogue import Trait
 from exactfit.verify.causes import priors
-from exactfit.verify.causes.guess import Case, Guess, approximately, figure_of, is_slow
+from exactfit.verify.causes.guess import Case, Guess, approximately, figure_of
 from exactfit.verify.verdicts import Verdict
 
 Guesser = Callable[[Case], Iterable[Guess]]  # makes all the guesses of one sort
@@ -57,9 +56,10 @@ def tried(case: Case, guesser: Guesser, guess: Guess) -> Match | None:
     if guess.other_fit and not case.is_wrong("param", "coef") and _contradicted(case, guess, coefficients):
         return None
     # Slow statistics are worked out for another fit only once it has explained a quick one.
-    slow = [each for each in case.verdicts if guess.other_fit and not guess.uses and is_slow(each.claim)]
-    by_row = [each for each in case.wrong if each not in slow and each.claim.quantity.has(Trait.BY_ROW)]
-    wrong = recomputed(case, guess, (each for each in case.wrong if each not in (*slow, *by_row)))
+    slow = case.slow if guess.other_fit and not guess.uses else set()
+    quick = [each for each in case.wrong if each not in slow]
+    by_row = [each for each in quick if each in case.by_row]
+    wrong = recomputed(case, guess, (each for each in quick if each not in case.by_row))
     # Nor is a pass over the rows spent on a fit that gives none of the wrong coefficients.
     if by_row and (not any(each.claim.is_coefficient for each in wrong) or hits(wrong)):
         wrong |= recomputed(case, guess, by_row)

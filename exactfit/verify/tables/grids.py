@@ -313,7 +313,7 @@ def read_grids(page: Page) -> None:
         if below and _read_strip(page, line, lines[below], caption.strip().endswith("Residuals:")):
             place = below + 1
             continue
-        if header := _header(page, line):
+        if place < len(lines) and (header := _header(page, line)):
             rows, end = _rows(page, header, lines, place)
             if rows and any(subjects := _subjects(page, header, rows, caption)):
                 _read_table(page, header, rows, subjects)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 from exactfit.errors import ExactFitError, LimitError, ModelError
@@ -69,7 +70,8 @@ class Reader:
         nameless = ModelError(_("No name that is known stands before it."))
         leftovers = Leftovers(self._stats, self._text, self._taken, self._tabled)
         self._unread += [Unread(span, nameless) for span in leftovers.unplaced()]
-        claims = [claim.placed(self._text.as_typed(span)) for span, claim in self._claims]
+        as_typed = cache(self._text.as_typed)  # the entries of a long vector share one span
+        claims = [claim.placed(as_typed(span)) for span, claim in self._claims]
         return claims, [self._placed(each) for each in sorted(self._unread, key=lambda each: each.span)]
 
     def _placed(self, unread: Unread) -> Unread:
