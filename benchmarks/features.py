@@ -11,6 +11,8 @@ import io
 import sys
 import tempfile
 from contextlib import redirect_stdout
+from functools import partial
+from itertools import combinations_with_replacement
 from pathlib import Path
 
 import answer_key
@@ -18,7 +20,19 @@ import classes
 import numpy as np
 import pandas
 import polars
-from measuring import COMMAND, decimals, header, machine, power_law, process, random, row, seconds, shown
+from measuring import (
+    COMMAND,
+    decimals,
+    header,
+    linear_model,
+    machine,
+    power_law,
+    process,
+    random,
+    row,
+    seconds,
+    shown,
+)
 
 import exactfit
 from exactfit.cli import main
@@ -35,6 +49,16 @@ def table(rows):
     }
 
 
+def survey(rows):
+    """The table with a category, counts and dates."""
+    return {
+        **table(rows),
+        "soil": random.permutation(np.resize(["clay", "loam", "sand"], rows)),
+        "f": random.integers(1, 4, rows),
+        "day": np.datetime64("1950-01-01") + np.arange(rows),
+    }
+
+
 def fitting(model, *flags, **options):
     """The call whose digits are timed, and the same work as the command's arguments."""
 
@@ -48,6 +72,19 @@ def fitting(model, *flags, **options):
 def deriving(method, model=PARABOLA, detail="normal"):
     arguments = ["derive", model, "--method", method, "--detail", detail]
     return lambda data: exactfit.fit(model, data).derive(method=method, detail=detail).latex(), arguments
+
+
+def asking(model, *names):
+    def call(data):
+        fit = exactfit.fit(model, data)
+        return [fit.stat(name).decimal(15) for name in names]
+
+    return call, ["fit", model, *(f"--stat={name}" for name in names)]
+
+
+def by_course(course, model):
+    arguments = ["derive", model, "--course", course]
+    return lambda data: exactfit.fit(model, data).derive(course=course).latex(), arguments
 
 
 def wrong_claims(data):
@@ -68,6 +105,12 @@ FEATURES = {
     "`--direct`": fitting("power", "--direct", direct=True),
     "`--loss absolute`": fitting(LINE, "--loss", "absolute", loss="absolute"),
     "`--loss orthogonal`": fitting(LINE, "--loss", "orthogonal", loss="orthogonal"),
+    "a breakpoint and a known constant": fitting(
+        "y = a + b*x + c*max(x - k, 0)", "--constant", "k=8.5", constants={"k": "8.5"}
+    ),
+    "lags": fitting("diff(ln(y)) = a + b*lag(y) + c*x"),
+    "robust and propagated errors, x from y": asking("power", "se_hc3(b)", "se(a/b)", "se_inverse(y=12)"),
+    "restrictions and Chow's test": asking(PARABOLA, "p_f(b=1,c=0)", "p_chow(15)"),
     "every statistic, as JSON": (
         lambda data: exactfit.fit("power", data).to_dict(),
         ["fit", "power", "--json"],
@@ -88,26 +131,40 @@ FEATURES = {
         lambda data: exactfit.fit(LINE, data).table("influence").text(),
         ["fit", LINE, "--table", "influence"],
     ),
+    "`--table factors`": (
+        lambda data: exactfit.fit("y ~ x + z", data).table("factors").text(),
+        ["fit", "y ~ x + z", "--table", "factors"],
+    ),
     "compare": (lambda data: repr(exactfit.compare(data)), ["compare"]),
     **{f"derive, {method}": deriving(method) for method in ("calculus", "cramer", "gauss", "matrix", "qr")},
     "derive, centered, in full": deriving("centered", LINE, "full"),
+    **{f"course {course}": by_course(course, LINE) for course in ("algebra", "statistics")},
+    **{f"course {course}": by_course(course, "power") for course in ("econometrics", "lab")},
     "verify, three wrong figures": (
         wrong_claims,
         ["verify", LINE, "--claim=a=5.1234", "--claim=b=0.6543", "--claim=r2=0.8765"],
     ),
 }
+SURVEY_FEATURES = {
+    "an R formula with a category": fitting("y ~ x*soil + log(z)"),
+    "`--counts`, `--where` and `--drop`": fitting(
+        LINE, "--counts=f", "--where=soil != clay", "--drop=3", counts="f", where="soil != clay", drop=3
+    ),
+    "dates": fitting("y = a + b*day"),
+}
 WRITERS = {
     "csv": lambda frame, path: frame.to_csv(path, index=False),
     "tsv, decimal commas": lambda frame, path: frame.to_csv(path, index=False, sep="\t", decimal=","),
     "json": lambda frame, path: frame.to_json(path, orient="records"),
+    "html": lambda frame, path: frame.to_html(path, index=False),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "parquet": lambda frame, path: frame.to_parquet(path),
 }
 
 
-def written(folder, rows, kind="csv"):
+def written(folder, rows, kind="csv", make=table):
     path = Path(folder, f"table.{kind.partition(',')[0]}")
-    WRITERS[kind](pandas.DataFrame(table(rows)), path)
+    WRITERS[kind](pandas.DataFrame(make(rows)), path)
     return path
 
 
@@ -118,10 +175,14 @@ def repeats(rows):
 def features(folder, word):
     start_up = process([*COMMAND, "fit", "y = a", written(folder, 2), "--no-check"], 5)[0]
     header("Feature", *(f"{way}, {rows:,} rows" for way in ("API", "Command") for rows in SIZES))
-    for name, (call, arguments) in FEATURES.items():
+    for name, (call, arguments) in (FEATURES | SURVEY_FEATURES).items():
         if word in name:
-            api = [seconds(call, lambda n=n: table(n), repeats(n)) for n in SIZES]
-            runs = [process([*COMMAND, *arguments, written(folder, n)], repeats(n), (0, 1)) for n in SIZES]
+            make = survey if name in SURVEY_FEATURES else table
+            api = [seconds(call, partial(make, n), repeats(n)) for n in SIZES]
+            runs = [
+                process([*COMMAND, *arguments, written(folder, n, make=make)], repeats(n), (0, 1))
+                for n in SIZES
+            ]
             row(name, *map(shown, api), *(shown(max(0, time - start_up)) for time, _ in runs))
     print(f"\nStart-up: {shown(start_up)}.\n")
 
@@ -130,6 +191,9 @@ def inputs(folder, word):
     header("A line from", *(f"{rows:,} rows" for rows in SIZES))
     makers = {kind: lambda n, kind=kind: written(folder, n, kind) for kind in WRITERS}
     makers |= {"pandas": lambda n: pandas.DataFrame(table(n)), "polars": lambda n: polars.DataFrame(table(n))}
+    makers["typed points"] = lambda n: " ".join(
+        f"({x}, {y})" for x, y in zip(*power_law(n).values(), strict=True)
+    )
     for name, make in makers.items():
         if word in name:
             row(
@@ -145,6 +209,26 @@ def inputs(folder, word):
 def quietly(*arguments):
     with redirect_stdout(io.StringIO()):
         main(arguments)
+
+
+def given_sums(regressors):
+    columns = {name: random.integers(1, 99, 30) for name in ("y", *(f"x{j + 1}" for j in range(regressors)))}
+    pairs = combinations_with_replacement(columns, 2)
+    return {
+        "n": 30,
+        **{f"sum({name})": int(column.sum()) for name, column in columns.items()},
+        **{f"sum({one}*{other})": int(columns[one] @ columns[other]) for one, other in pairs},
+    }
+
+
+def pasted_forecasts(count):
+    """A fit, and a sentence for each forecast. Every third is wrong."""
+    data = power_law(12)
+    slope, intercept = np.polyfit(data["x"], data["y"], 1)
+    sentences = (
+        f"At x = {x} we get ŷ = {intercept + slope * x + 0.37 * (x % 3 == 0):.3f}." for x in range(count)
+    )
+    return exactfit.fit(LINE, data), " ".join(sentences)
 
 
 def others(word):
@@ -167,6 +251,20 @@ def others(word):
             lambda high: quietly("fit", "sqrt(1 + x^2) = a + b*x", "--over", f"x=0..{high}"),
             end,
         ),
+        **{
+            f"given sums, {count} parameters": (
+                lambda sums, count=count: exactfit.fit(linear_model(count), given=sums).summary().text(),
+                partial(given_sums, count - 1),
+            )
+            for count in (2, 8)
+        },
+        **{
+            f"verify, a text of {count:,} figures, a third of them wrong": (
+                lambda pasted: repr(pasted[0].verify(pasted[1])),
+                partial(pasted_forecasts, count),
+            )
+            for count in (10, 100, 1000)
+        },
     }
     header("Work", "API")
     for name, (call, make) in cases.items():
