@@ -31,7 +31,7 @@ _OF_ORDER = (DURBIN_WATSON, BREUSCH_GODFREY, AUTOCORRELATION, TURNING_POINTS)
 
 def _variables(stats: Statistics) -> list[DataFormula]:
     """The regressors that put the rows in an order, which a dummy does not."""
-    rows = stats.source.rows
+    rows = stats.source.listed
     if rows is None:
         return []
     symbols = (symbol for symbol in map(sympy.Symbol, stats.model.regressors) if not rows.has_symbols(symbol))

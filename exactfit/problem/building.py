@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from exactfit.data import load, typed_columns
 from exactfit.data.table import CellTable
-from exactfit.errors import DataError, ModelError, OptionError
+from exactfit.errors import DataError, LimitError, ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.model.binding import read_expression, read_model
 from exactfit.model.families import (
@@ -34,6 +34,8 @@ from exactfit.syntax.shifts import with_shifts
 if TYPE_CHECKING:
     from exactfit.problem.terms import Terms
 
+MOST_SYMBOLS = 100
+
 
 def with_table_read(request: Request) -> Request:
     """The request then no longer depends on a file, or on the caller's lists."""
@@ -46,6 +48,8 @@ def with_table_read(request: Request) -> Request:
 
 
 def pose(request: Request) -> Problem:
+    if len(request.symbols) > MOST_SYMBOLS:
+        raise LimitError(_("A problem may have at most {limit} symbols.", limit=MOST_SYMBOLS))
     if request.given is not None:
         from exactfit.problem.given.posing import pose_given
 

@@ -27,7 +27,7 @@ _LONGEST_RADICAND_BITS = 2000  # SymPy tries to factor what stands under a root
 _HIGHEST_PLAIN_ROOT = 3
 _MOST_NESTED_FUNCTIONS = 4
 _MOST_NESTED_EXTREMA = 5
-_LARGEST_ANGLE = 1e60
+_ANGLE_DIGITS = 60
 _OF_RECIPROCAL = {
     sympy.acot: sympy.atan,
     sympy.asec: sympy.acos,
@@ -163,7 +163,10 @@ class Operations:
                 ball, limit = enclose(operation), arb(2) ** _LARGEST_BITS
                 if ball.is_nan() and operation.is_Pow and not enclose(operation.base) > 0:
                     raise self.error(_("This has no real value."), span)
-                if not abs(ball) < limit or 0 < abs(ball) < 1 / limit or _is_huge_angle(operation):
+                if _is_huge_angle(operation):
+                    message = _("A constant angle must be below 1e{digits}.", digits=_ANGLE_DIGITS)
+                    raise self.error(message, span, LimitError)
+                if not abs(ball) < limit or 0 < abs(ball) < 1 / limit:
                     raise self.too_large(span)
 
 
@@ -180,7 +183,8 @@ def _extremum_depth(expr: sympy.Expr) -> int:
 
 def _is_huge_angle(operation: sympy.Expr) -> bool:
     return (
-        isinstance(operation, TrigonometricFunction) and not abs(enclose(operation.args[0])) < _LARGEST_ANGLE
+        isinstance(operation, TrigonometricFunction)
+        and not abs(enclose(operation.args[0])) < 10**_ANGLE_DIGITS
     )
 
 

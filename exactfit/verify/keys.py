@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from exactfit.data.readers.brackets import is_points, points_in
 from exactfit.data.readers.upload import Upload
-from exactfit.errors import DataError, ExactFitError, OptionError
+from exactfit.errors import DataError, ExactFitError, LimitError, OptionError
 from exactfit.i18n import _
 from exactfit.options import declared
 from exactfit.problem.request import Request, TypedColumns, request_for
@@ -22,6 +22,7 @@ from exactfit.syntax.words import closest
 from exactfit.verify.judging import Judgement
 
 FORMAT = 1
+MOST_PROBLEMS = 10_000
 
 # What a problem may hold beside the options of a request. A TOML float arrives as text.
 _ENTRIES: dict[str, tuple[type, ...]] = {
@@ -194,5 +195,13 @@ def key_from_text(text: str, path: Path | str, folder: Path | None = None) -> Ke
     problems = key.get("problem")
     if not problems or not isinstance(problems, list) or not all(isinstance(each, dict) for each in problems):
         raise OptionError(_("{path} has no problems. Each one starts with a line [[problem]].", path=path))
+    if len(problems) > MOST_PROBLEMS:
+        raise LimitError(
+            _(
+                "{path} has more than {limit} problems. Split it into several keys.",
+                path=path,
+                limit=MOST_PROBLEMS,
+            )
+        )
     entries = [KeyEntry(str(each.get("id", number)), each, folder) for number, each in enumerate(problems, 1)]
     return Key(str(key["title"]) if "title" in key else None, entries)

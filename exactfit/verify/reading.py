@@ -22,6 +22,7 @@ from exactfit.verify.text.reader import Reader
 from exactfit.verify.text.terms import RELATION_SIGNS
 
 LONGEST_ANSWER = 100_000  # characters of one text
+MOST_TEXTS, MOST_CHARACTERS = 5000, 200_000  # of all the claims on one fit
 _RELATION = re.compile(r"[<>]=?|[=≈≤≥⩽⩾]")
 
 
@@ -29,7 +30,9 @@ def read_claims(stats: Statistics, given: object) -> tuple[list[Claim], list[Unr
     """`given` is any text, a list of texts, or a mapping of names to figures. Something must be readable."""
     claims: list[Claim] = []
     unread: list[Unread] = []
-    for number, (text, name) in enumerate(_texts(given), 1):
+    texts = list(_texts(given))
+    _refuse_too_much([len(text) for text, _name in texts])
+    for number, (text, name) in enumerate(texts, 1):
         found, missed = _in_text(stats, text, name)
         source = GivenText(text, number)
         claims += [each.placed(each.span, source) for each in found]
@@ -44,6 +47,19 @@ def read_claims(stats: Statistics, given: object) -> tuple[list[Claim], list[Unr
             else type(error)(error.message, first.source and first.source.text, first.span)
         )
     raise OptionError(_('There is nothing to verify. Give a claim, such as "a=3.4".'))
+
+
+def _refuse_too_much(lengths: list[int]) -> None:
+    if max(lengths, default=0) > LONGEST_ANSWER:
+        raise LimitError(_("A text to verify may have at most {limit} characters.", limit=LONGEST_ANSWER))
+    if len(lengths) > MOST_TEXTS or sum(lengths) > MOST_CHARACTERS:
+        raise LimitError(
+            _(
+                "One problem may have at most {claims} claims, of {characters} characters in all.",
+                claims=MOST_TEXTS,
+                characters=MOST_CHARACTERS,
+            )
+        )
 
 
 def _texts(claims: object) -> Iterator[tuple[str, str | None]]:
@@ -77,8 +93,6 @@ def _figure_text(name: object, figure: object) -> str:
 
 
 def _in_text(stats: Statistics, text: str, name: str | None) -> tuple[list[Claim], list[Unread]]:
-    if len(text) > LONGEST_ANSWER:
-        raise LimitError(_("A text to verify may have at most {limit} characters.", limit=LONGEST_ANSWER))
     whole = 0, len(text)
     if name is not None:
         with suppress(ExactFitError):

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from exactfit.data.dates.codes import separated
 from exactfit.data.dates.spellings import DAY, HOUR, SECOND, YEAR, clock, first_of, parts, periods
-from exactfit.errors import DataError
+from exactfit.errors import DataError, LimitError
 from exactfit.i18n import _, localised
 from exactfit.numbers.columns import Array, Scaled
 from exactfit.syntax.words import without_quotes
@@ -224,6 +224,8 @@ def date_range(first: str, last: str) -> list[str]:
             days = first_day(np.arange(month_of(start.day), month_of(stop.day) + 1, MONTHS[start.grain]))
         else:
             days = np.arange(start.day, stop.day + 1, LENGTHS[start.grain] // DAY)
-        if 0 < len(days) <= MAX_DATE_RANGE:
+        if len(days) > MAX_DATE_RANGE:
+            raise LimitError(_("a range may hold at most {limit} values", limit=MAX_DATE_RANGE))
+        if len(days):
             return [Timeline(0, "day", start.grain).written(day * DAY) for day in days.tolist()]
     raise DataError(_("write a range of dates as 2024-01-01..2024-01-31, 2024-01..2024-06 or 2020Q1..2024Q4"))

@@ -24,7 +24,7 @@ from exactfit.problem.given.measures import (
 )
 
 MOST_FUNCTIONS = 8
-MOST_SUMMANDS = 1000
+MOST_SUMMANDS = 50  # each may be a missing sum, and SymPy factors by recursion over them
 _ONE = sympy.S.One
 
 Numbers = Mapping[Measure, sympy.Expr]

@@ -23,7 +23,7 @@ from exactfit.problem.choosing import counts_in
 from exactfit.problem.rows import Rows
 from exactfit.problem.sources.source import Source
 
-MOST_REPEATED_ROWS = 5_000_000
+MOST_REPEATED_ROWS = 100_000
 
 
 class TooManyToRepeat(LimitError):

@@ -79,7 +79,7 @@ def _vectors(stats: Statistics, kind: str, length: int) -> Iterator[Sequence[Ref
             yield [refer("param", name) for name in order]
         if form.change != "none":
             yield [refer("coef", name) for name in names]
-    elif kind in ("fitted", "residual") and stats.source.rows and len(stats.ordinals) == length:
+    elif kind in ("fitted", "residual") and stats.source.listed and len(stats.ordinals) == length:
         yield [refer(kind, row) for row in stats.ordinals]
     elif kind == "inverse" and length == len(names) ** 2:
         yield [refer("unit_cov", *pair) for pair in product(names, names)]
