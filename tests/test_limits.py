@@ -34,9 +34,9 @@ def test_causes_are_sought_for_the_parameters_and_the_first_wrong_figures():
 
 
 def test_the_problems_of_a_key():
-    assert len(key_from_text("[[problem]]\n" * 10_000, "key").entries) == 10_000
-    with pytest.raises(LimitError, match="10000 problems"):
-        key_from_text("[[problem]]\n" * 10_001, "key")
+    assert len(key_from_text("[[problem]]\n" * 50_000, "key").entries) == 50_000
+    with pytest.raises(LimitError, match="50000 problems"):
+        key_from_text("[[problem]]\n" * 50_001, "key")
 
 
 def test_the_number_of_symbols():

@@ -22,7 +22,7 @@ from exactfit.syntax.words import closest
 from exactfit.verify.judging import Judgement
 
 FORMAT = 1
-MOST_PROBLEMS = 10_000
+MOST_PROBLEMS = 50_000
 
 # What a problem may hold beside the options of a request. A TOML float arrives as text.
 _ENTRIES: dict[str, tuple[type, ...]] = {
