@@ -19,10 +19,6 @@ from exactfit.numbers.value import Value
 
 
 def check(fit: AbsoluteFit) -> Check:
-    return Check(_findings(fit))
-
-
-def _findings(fit: AbsoluteFit) -> tuple[Finding, ...]:
     weights, targets, *terms = (
         _cells(fit, each) for each in (fit.source.weight, fit.scale.target, *fit.scale.terms)
     )
@@ -46,22 +42,17 @@ def _findings(fit: AbsoluteFit) -> tuple[Finding, ...]:
         and fmpq_mat([*rules, moments]).rank() == fmpq_mat(rules).rank()
         and (residuals(reported) * fit.dual).sum() == fit.minimum
     )
-    return (
-        Finding(
-            "attained",
-            attained,
-            _("The deviations add up to the minimum exactly.")
-            if attained
-            else _("The deviations do not add up to the minimum."),
-        ),
-        Finding(
-            "dual_certificate",
-            certified,
-            _("An exact dual certificate proves that no sum is smaller.")
-            if certified
-            else _("The dual certificate does not hold."),
-        ),
+    sum_text = (
+        _("The deviations add up to the minimum exactly.")
+        if attained
+        else _("The deviations do not add up to the minimum.")
     )
+    dual_text = (
+        _("An exact dual certificate proves that no sum is smaller.")
+        if certified
+        else _("The dual certificate does not hold.")
+    )
+    return Check((Finding("attained", attained, sum_text), Finding("dual_certificate", certified, dual_text)))
 
 
 def _cells(fit: AbsoluteFit, expr: sympy.Expr) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 import sympy
 from flint import arb_mat, fmpq, fmpq_mat
 
-from exactfit.check.report import Check, Finding
+from exactfit.check.report import Check, Finding, all_hold
 from exactfit.estimators.orthogonal.fit import OrthogonalFit
 from exactfit.i18n import _
 from exactfit.numbers.matrix import ValueMatrix
@@ -41,9 +41,9 @@ def check(fit: OrthogonalFit) -> Check:
 
     height = intercept + slope * x0 - y0
     turning = products[0, 1] + attained * slope / fit.ratio
-    stationary = _all(vanishes(height * sums[0, 0]), vanishes(turning))
+    stationary = all_hold(vanishes(height * sums[0, 0]), vanishes(turning))
     sign = (whole - attained * 2).sign()
-    least = _all(vanishes(attained - fit.least), None if sign is None else sign > 0)
+    least = all_hold(vanishes(attained - fit.least), None if sign is None else sign > 0)
     level = (
         _("The sum of squared distances has zero derivatives, exactly.")
         if exact
@@ -65,10 +65,6 @@ def check(fit: OrthogonalFit) -> Check:
             Finding("least", least, least_texts[least]),
         )
     )
-
-
-def _all(*outcomes: bool | None) -> bool | None:
-    return False if False in outcomes else None if None in outcomes else True
 
 
 def _is_negligible(share: Value) -> bool | None:

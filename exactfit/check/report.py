@@ -8,6 +8,10 @@ from typing import Any
 from exactfit.i18n import localised
 
 
+def all_hold(*outcomes: bool | None) -> bool | None:
+    return False if False in outcomes else None if None in outcomes else True
+
+
 @dataclass(frozen=True)
 class Finding:
     """`ok` is None where a path cannot judge the fit, as floating point never can."""
@@ -39,8 +43,7 @@ class Check:
     @property
     def ok(self) -> bool | None:
         """None where nothing failed, but a path that should judge the fit could not."""
-        outcomes = {finding.ok for finding in self.judging}
-        return False if False in outcomes else None if None in outcomes else True
+        return all_hold(*(finding.ok for finding in self.judging))
 
     def to_dict(self) -> dict[str, Any]:
         findings = {

@@ -124,9 +124,10 @@ class Estimate(ABC):
         return None
 
     @property
-    @abstractmethod
     def unit_covariance(self) -> ValueMatrix:
-        """The coefficients' covariance over the residual variance."""
+        """The coefficients' covariance over the residual variance. Fits by least squares have their own."""
+        size = len(self.particular)
+        return ValueMatrix.of([[Value.undefined(str(self.no_inference))] * size] * size)
 
     @property
     @abstractmethod
@@ -134,9 +135,9 @@ class Estimate(ABC):
         """A constant lies in the span of the terms."""
 
     @property
-    @abstractmethod
     def contains_null_model(self) -> bool:
         """The model of R² (a constant, or else zero) is a special case of this one, so F compares them."""
+        return False  # TSS is a sum that only least squares minimises
 
     @property
     def fits_constant(self) -> bool:

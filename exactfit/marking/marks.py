@@ -16,7 +16,7 @@ from exactfit.numbers.columns import Array
 from exactfit.numbers.digits import magnitude
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.verify.causes.following import identity
+from exactfit.verify.causes.following import canonical
 from exactfit.verify.causes.guess import approximately, figure_of
 from exactfit.verify.causes.search import BLUNDERS, with_causes
 from exactfit.verify.claim import Claim
@@ -173,8 +173,8 @@ class _Paper:
     def _page(self, verdict: Verdict, mistaken: Sequence[Verdict] = ()) -> dict[Hashable, Verdict]:
         sound = (each for each, mark in self.marks.items() if mark in ("right", "close") and each.comparable)
         earlier = (each for each in sound if self._stage(each) <= self._stage(verdict))
-        page = {identity(self.stats, each.claim.quantity): each for each in (*earlier, *mistaken)}
-        page.pop(identity(self.stats, verdict.claim.quantity), None)
+        page = {canonical(self.stats, each.claim.quantity): each for each in (*earlier, *mistaken)}
+        page.pop(canonical(self.stats, verdict.claim.quantity), None)
         return page
 
     def _mark(self, verdict: Verdict) -> Mark:

@@ -22,7 +22,7 @@ from exactfit.stats.equivalents import usual_formulas
 from exactfit.stats.predictions import curve
 from exactfit.stats.residuals import row_numbered
 from exactfit.stats.statistics import once_per_fit
-from exactfit.verify.causes.following import identity
+from exactfit.verify.causes.following import canonical
 from exactfit.verify.causes.guess import Case, approximately, figure_of
 from exactfit.verify.verdicts import Verdict
 
@@ -89,12 +89,12 @@ class Outcomes:
         return number if is_given or quantity.has(Trait.COUNT) else CROWD.kept(key, number)
 
     def _step(self, quantity: Reference) -> tuple[str] | tuple[str, int]:
-        own = identity(self._stats, quantity)
+        own = canonical(self._stats, quantity)
         return own if isinstance(own, tuple) and own[0] == "coef" else (quantity.key,)
 
     def _taken(self, quantity: Reference) -> Array:
         """As it goes into the next step: off the page, or from the calculator's memory."""
-        own = identity(self._stats, quantity)
+        own = canonical(self._stats, quantity)
         found = self._of_data if _is_of_data(quantity) else self._found
         if own in found:
             return found[own]
@@ -121,7 +121,7 @@ class Outcomes:
         return any(isinstance(each, tuple) and each[0] == "coef" for each in self._open)
 
     def _ways(self, quantity: Reference) -> list[Array]:
-        if (own := identity(self._stats, quantity)) in self._open:
+        if (own := canonical(self._stats, quantity)) in self._open:
             raise _Circular
         if quantity.has(Trait.COUNT):
             return [_true(self._stats, quantity)]
@@ -146,7 +146,7 @@ class Outcomes:
     def _is_taken(self, quantity: Reference, parts: list[Reference], has_ways: bool) -> bool:
         """A formula that repeats the working table is tried only from printed figures."""
         is_spare = has_ways and quantity.key in ("sxy", "tss", "rss", "ess")
-        printed = any(identity(self._stats, part) in self._page for part in parts)
+        printed = any(canonical(self._stats, part) in self._page for part in parts)
         return printed if is_spare else all(part.key != "delta" for part in parts)
 
     def _coefficient(self, term: sympy.Expr) -> Array:

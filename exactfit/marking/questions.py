@@ -15,7 +15,7 @@ from exactfit.stats.catalogue import OTHER_NAMES, NoValue, Trait
 from exactfit.stats.predictions import cell_values
 from exactfit.stats.statistics import statistics_for
 from exactfit.syntax.words import lookalike
-from exactfit.verify.causes.following import identity
+from exactfit.verify.causes.following import canonical
 from exactfit.verify.claim import Claim
 from exactfit.verify.keys import KeyEntry
 from exactfit.verify.meanings import settled
@@ -80,7 +80,7 @@ class Question:
                 values = cell_values(self.stats, claim.arguments[0])
                 cells |= {str(name): value.known for name, value in values.items() if value.known is not None}
             return claim.key, frozenset(cells.items())
-        return identity(self.stats, claim.quantity)
+        return canonical(self.stats, claim.quantity)
 
     def _as_asked(self, claim: Claim) -> Claim | None:
         return next((self._asked[key] for key in map(self._key, claim.ways) if key in self._asked), None)

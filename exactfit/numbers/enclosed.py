@@ -39,7 +39,7 @@ class Enclosed:
     known: fmpq | None = None  # set where the number is a rational that cost nothing to find
     reason: str | None = None
     undecided = False  # the reason is a failed proof, not a lack of meaning
-    wanting = False  # the reason is that too little was given: the number exists, but is not known
+    needs_data = False  # the reason is that too little was given: the number exists, but is not known
     effort = Effort.QUICK
     from_symbols = False
     most_bits = _BIT_LIMITS[Effort.QUICK]

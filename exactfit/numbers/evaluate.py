@@ -68,20 +68,20 @@ def _computed(arithmetic: Arithmetic, walk: Callable[[sympy.Expr], Any], node: s
     return arithmetic.call(node.func, walk(node.args[0]))
 
 
-def _less(arithmetic: Arithmetic, first: Any, second: Any) -> Any:
+def _difference(arithmetic: Arithmetic, first: Any, second: Any) -> Any:
     return arithmetic.add(first, arithmetic.multiply(arithmetic.number(fmpq(-1)), second))
 
 
 def _extremum(arithmetic: Arithmetic, side: int, first: Any, second: Any) -> Any:
-    gap = arithmetic.call(Abs, _less(arithmetic, first, second))
+    gap = arithmetic.call(Abs, _difference(arithmetic, first, second))
     twice = arithmetic.add(first, second, arithmetic.multiply(arithmetic.number(fmpq(side)), gap))
     return arithmetic.multiply(arithmetic.number(fmpq(1, 2)), twice)
 
 
 def _switch(arithmetic: Arithmetic, relation: str, left: Any, right: Any) -> Any:
     pair = (left, right) if relation in (">", "<=") else (right, left)
-    strict = arithmetic.call(Positive, _less(arithmetic, *pair))
-    return strict if relation in (">", "<") else _less(arithmetic, arithmetic.number(fmpq(1)), strict)
+    strict = arithmetic.call(Positive, _difference(arithmetic, *pair))
+    return strict if relation in (">", "<") else _difference(arithmetic, arithmetic.number(fmpq(1)), strict)
 
 
 def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
@@ -125,8 +125,8 @@ def _ball_powers(base: Any, exponent: Any) -> Any:
     if isinstance(base, np.ndarray):
         if not isinstance(exponent, fmpq):
             return base**exponent
-        if exponent == 2:
-            return base * base
+        if exponent in (2, 3, 4):
+            return reduce(operator.mul, [base] * int(exponent))
         if exponent < 0:
             return arb(1) / base if exponent == -1 else base ** arb(exponent)
     return _by_row(ball_power)(base, exponent)
@@ -147,13 +147,8 @@ def _ball_call(function: Any, argument: Any) -> Any:
 
 
 _FLOAT_RECIPROCALS = {
-    "cot": "tan",
-    "sec": "cos",
-    "csc": "sin",
-    "coth": "tanh",
-    "sech": "cosh",
-    "csch": "sinh",
-}
+    "cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh", "csch": "sinh",
+}  # fmt: skip
 
 
 def _float_call(function: Any, argument: Any) -> Any:

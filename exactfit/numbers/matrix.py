@@ -74,9 +74,7 @@ class ValueMatrix:
 
     @staticmethod
     def identity(size: int) -> ValueMatrix:
-        return ValueMatrix.rational(
-            fmpq_mat(size, size, [int(i == j) for i in range(size) for j in range(size)])
-        )
+        return ValueMatrix.rational(fmpq_mat(size, size) ** 0)
 
     def balls(self, bits: int) -> arb_mat:
         have, balls = self._cached_balls
@@ -223,13 +221,8 @@ class ValueMatrix:
             return balls.solve(right.balls(bits), nonstop=True)
 
         largest = _LARGEST_QUICK_CRAMER if self.known is None else _LARGEST_QUICK_INVERSE
-        return self._derived(
-            right,
-            right.shape,
-            enclosure,
-            closed_form,
-            Effort.QUICK if len(size) <= largest else Effort.SLOW,
-        )
+        effort = Effort.QUICK if len(size) <= largest else Effort.SLOW
+        return self._derived(right, right.shape, enclosure, closed_form, effort)
 
     def determinant(self) -> Value:
         if self.known is not None:
@@ -239,9 +232,8 @@ class ValueMatrix:
         def closed_form(_i: int, _j: int) -> Form:
             return forms.determinant([[self._form(i, j) for j in size] for i in size])
 
-        return self._derived(self, (1, 1), lambda bits: arb_mat([[self.balls(bits).det()]]), closed_form)[
-            0, 0
-        ]
+        matrix = self._derived(self, (1, 1), lambda bits: arb_mat([[self.balls(bits).det()]]), closed_form)
+        return matrix[0, 0]
 
     def reduced(self) -> tuple[list[list[Value]], list[int]]:
         """The nonzero rows of the reduced row echelon form, and the column of each one's pivot."""

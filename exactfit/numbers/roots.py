@@ -84,7 +84,7 @@ class Equation:
         value = self._value(expr)
         return bool(value.is_zero()) if value.symbolic else self._sign(expr) == 0
 
-    def _level(self, difference: sympy.Expr) -> list[Any]:
+    def _without_x(self, difference: sympy.Expr) -> list[Any]:
         """The equation does not hold x after all, so every x solves it, or none."""
         if self._is_zero(difference):
             raise UndefinedError(_FLAT)
@@ -96,20 +96,20 @@ class Equation:
             return [target]
         holding = [part for part in expr.args if part.has(self.x)]
         if len(holding) != 1:
-            return None if holding else self._level(expr - target)
+            return None if holding else self._without_x(expr - target)
         (inner,) = holding
         others = [part for part in expr.args if part is not inner]
         if expr.is_Add:
             targets = [target - sympy.Add(*others)]
         elif expr.is_Mul:
             factor = sympy.Mul(*others)
-            targets = self._level(target) if self._is_zero(factor) else [target / factor]
+            targets = self._without_x(target) if self._is_zero(factor) else [target / factor]
         elif expr.is_Pow and inner is expr.base:
             targets = self._bases(target, expr.exp)
         elif expr.is_Pow or expr.func is sympy.exp:
             rate = sympy.log(others[0]) if others else sympy.S.One
             if self._is_zero(rate):
-                return self._level(target - 1)
+                return self._without_x(target - 1)
             targets = [sympy.log(target) / rate] if self._sign(target) > 0 else []
         elif expr.func in (sympy.log, *BASED_LOGS):
             targets = [getattr(expr.func, "radix", sympy.E) ** target]
@@ -120,7 +120,7 @@ class Equation:
 
     def _bases(self, power: sympy.Expr, exponent: sympy.Expr) -> list[sympy.Expr]:
         if self._is_zero(exponent):
-            return self._level(power - 1)
+            return self._without_x(power - 1)
         if self._is_zero(power):
             return [sympy.S.Zero] if self._sign(exponent) > 0 else []
         if exponent == -1:
@@ -140,7 +140,7 @@ class Equation:
         while len(factors) > 1 and self._is_zero(factors[0]):
             del factors[0]
         if len(factors) == 1:
-            return self._level(factors[0])
+            return self._without_x(factors[0])
         if len(factors) > 3:
             rationals = [self._value(factor).known for factor in reversed(factors)]
             return None if None in rationals else _of_rational_polynomial(fmpq_poly(rationals))

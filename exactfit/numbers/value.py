@@ -61,7 +61,7 @@ class Value(Enclosed):
     @staticmethod
     def unknown(reason: str) -> Value:
         value = Value.undefined(reason)
-        value.wanting = True
+        value.needs_data = True
         return value
 
     @staticmethod
@@ -204,6 +204,8 @@ class Value(Enclosed):
         return restore(*arguments)
 
     def _stored(self, closed_form: bool) -> tuple[Callable[..., Value], tuple[Any, ...]]:
+        if self.needs_data:
+            return Value.unknown, (self.reason,)
         if self.reason is not None:
             return Value.undefined, (self.reason, self.undecided)
         if self.rational is not None:

@@ -116,7 +116,7 @@ class Statistics:
     def _settled(self, found: Definition) -> Definition:
         """What its ingredients lack may cancel, as n does in R² = 1 − RSS/TSS."""
         value = self.source.settled(found.value)
-        if value.wanting and self.general and (formula := self.general[found.reference]).defined:
+        if value.needs_data and self.general and (formula := self.general[found.reference]).defined:
             if not formula.from_symbols:
                 return Definition(found.reference, formula)
             value = value if formula.form is None else self.source.settled(formula)
@@ -185,7 +185,7 @@ def statistics_of(problem: Problem) -> Statistics:
     stats = Statistics(estimate(problem))
     if stats.problem.given:
         *_others, last = coefficients = stats.estimate.coefficients.values()
-        if all(value.wanting for value in coefficients) and not stats["r2"].defined:
+        if all(value.needs_data for value in coefficients) and not stats["r2"].defined:
             raise DataError(_("The figures do not determine the fit, because {why}.", why=last.reason))
     return stats
 

@@ -117,7 +117,7 @@ def nearest_reading(claim: Claim, value: Value) -> Reading:
 def judge(claim: Claim, value: Value) -> Verdict:
     figure = claim.figure
     if not value.defined:
-        is_open = value.undecided or (value.wanting and figure.readings)
+        is_open = value.undecided or (value.needs_data and figure.readings)
         outcome: Outcome = "undecided" if is_open else "wrong" if figure.readings else "exact"
         return Verdict(claim, outcome, value, remark=_("It has no value: {reason}.", reason=value.reason))
     if not figure.readings:

@@ -18,6 +18,7 @@ PROBLEMS = {
     "constrained": ("quadratic", FIVE, {"constraints": "a + b = 6"}),
     "rank-deficient": ("y = a + b*x + c*2x", FIVE, {}),
     "long": ("quadratic", LONG, {"weights": "x"}),
+    "long and constrained": ("quadratic", LONG, {"constraints": "a + 3b = 6"}),
     "long and irrational": ("power", LONG, {}),
     "interval": ("exp(x) = a + b*x", None, {"over": {"x": (0, 1)}}),
 }

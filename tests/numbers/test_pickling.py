@@ -41,6 +41,8 @@ def test_an_undefined_value_keeps_its_reason():
         again(1 / Value.of(0)).decimal()
     assert again(Value.undefined("too near", undecided=True)).undecided
     assert again(Value(lambda bits: arb.nan())).undecided
+    assert again(Value.unknown("it needs the rows")).needs_data
+    assert not again(1 / Value.of(0)).needs_data
 
 
 def test_a_ball_gives_the_digits_that_it_holds_and_no_more():

@@ -39,7 +39,7 @@ class Conditioning:
                 break
         with working(FIRST_BITS):
             known = all(entry.is_finite() for entry in inverse.entries())
-            self.plain = (_log10_norm(balls) + _log10_norm(inverse)) / 2 if known else None
+            self._unscaled = (_log10_norm(balls) + _log10_norm(inverse)) / 2 if known else None
             # With its columns scaled to one length, which is what a QR decomposition feels.
             self.scaled = (
                 _log10(sum(balls[j, j] * inverse[j, j] for j in range(size))) / 2 if known else bits / 6
@@ -59,12 +59,10 @@ class Conditioning:
 
     @property
     def text(self) -> str | None:
-        if self.plain is None:
+        if (size := self._unscaled) is None:
             return None
-        exponent = math.floor(self.plain + 0.0023)  # 9.95 rounds to 1.0e1
-        return (
-            f"{10**self.plain:.3g}" if self.plain < 2.9 else f"{10 ** (self.plain - exponent):.1f}e{exponent}"
-        )
+        exponent = math.floor(size + 0.0023)  # 9.95 rounds to 1.0e1
+        return f"{10**size:.3g}" if size < 2.9 else f"{10 ** (size - exponent):.1f}e{exponent}"
 
     def digits_right(self, approximations: Sequence[Value], most: int) -> int:
         """The fewest correct significant digits among the coefficients."""

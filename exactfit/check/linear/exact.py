@@ -84,10 +84,8 @@ def _gradient(fit: Regression) -> Finding:
     if (rows := source.rows) and rational and all(map(rows.is_rational, exprs)):
         columns = [rows.scaled(expr) for expr in exprs]
         if rows.n * len(exprs) <= _MOST_EXACT_CELLS:
-            ok, text = (
-                _rational_gradient(rows, exprs, known, directions.known),
-                _("From the rows, the gradient of the RSS is exactly zero."),
-            )
+            ok = _rational_gradient(rows, exprs, known, directions.known)
+            text = _("From the rows, the gradient of the RSS is exactly zero.")
         elif None not in columns:
             ok = residues_vanish(columns, known, directions.known)  # type: ignore[arg-type]
             text = _("From the rows, the gradient of the RSS is zero modulo two primes; the table is long.")
@@ -95,15 +93,11 @@ def _gradient(fit: Regression) -> Finding:
         ok, text = _enclosed_gradient(fit, directions)
     if ok is None:
         return Finding("gradient", None, _("The gradient of the RSS could not be enclosed tightly."))
-    if fit.sums.matrix.from_symbols:
+    if not ok:
+        text = _("The gradient of the RSS is not zero at the solution, or the RSS is not as stated.")
+    elif fit.sums.matrix.from_symbols:
         text = _("{findings} The symbols were given sample values.", findings=text)
-    return Finding(
-        "gradient",
-        ok,
-        text
-        if ok
-        else _("The gradient of the RSS is not zero at the solution, or the RSS is not as stated."),
-    )
+    return Finding("gradient", ok, text)
 
 
 def _rational_gradient(
@@ -159,18 +153,11 @@ def _gradient_balls(fit: Regression, bits: int) -> tuple[list[arb], arb, str]:
             )
             weighted = residuals if source.weight == 1 else weight * residuals
             totals += [np.dot(column, weighted) for column in (*terms, residuals)]
-        return (
-            list(totals[:-1]),
-            totals[-1],
-            _("From the rows, the gradient of the RSS is zero within tight proved bounds."),
-        )
+        text = _("From the rows, the gradient of the RSS is zero within tight proved bounds.")
+        return list(totals[:-1]), totals[-1], text
     if fit.problem.over and (integrals := _residual_integrals(fit, residual)):
         *slopes, rss = (value.ball(bits) for value in integrals)
-        return (
-            slopes,
-            rss,
-            _("The residual is orthogonal to every term, within tight proved bounds."),
-        )
+        return slopes, rss, _("The residual is orthogonal to every term, within tight proved bounds.")
     exprs, multiples = [*form.terms, form.target], [*(-value for value in fit.particular), Value.of(1)]
     return (
         (fit.sums.block(form.terms, exprs) @ ValueMatrix.column(multiples)).balls(bits).entries(),

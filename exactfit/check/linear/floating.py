@@ -76,26 +76,13 @@ def float_findings(fit: Regression, conditioning: Conditioning) -> tuple[Finding
         if rows := fit.source.rows:
             design, normal = _systems(fit, rows, restriction)
             cutoff = np.finfo(float).eps * max(rows.n, fit.estimated)  # lstsq's default for all the rows
+            title = _("NumPy's lstsq")
             findings.append(
-                judged(
-                    "lstsq",
-                    _("NumPy's lstsq"),
-                    "lstsq",
-                    lambda a, b: np.linalg.lstsq(a, b, cutoff)[0],
-                    design,
-                )
+                judged("lstsq", title, "lstsq", lambda a, b: np.linalg.lstsq(a, b, cutoff)[0], design)
             )
         else:
             exprs = [*fit.scale.terms, fit.scale.target]
             sums = _floats(fit.sums.block(exprs, exprs))
             normal = (sums if restriction is None else restriction.T @ sums @ restriction)[:-1]
-        findings.append(
-            judged(
-                "normal_equations",
-                _("solving the normal equations"),
-                _("normal equations"),
-                np.linalg.solve,
-                normal,
-            )
-        )
-    return tuple(findings)
+        title, brief = _("solving the normal equations"), _("normal equations")
+        return (*findings, judged("normal_equations", title, brief, np.linalg.solve, normal))

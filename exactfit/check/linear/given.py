@@ -49,15 +49,14 @@ def figures_finding(fit: Regression, source: GivenSums) -> Finding:
         if not _agree(mp, found, compiled(mp, figure.value)({})):
             return Finding("figures", False, _("The sums do not give back {name}.", name=figure.measure))
     exprs = [*fit.scale.terms, fit.scale.target]
-    pairs = zip(fit.numbers.entries(), (left * right for left in exprs for right in exprs), strict=True)
+    pairs = zip(fit.term_sums.entries(), (left * right for left in exprs for right in exprs), strict=True)
     for used, summand in pairs:
         if not _agree(mp, from_value(mp, used), from_value(mp, source.total(source.weight * summand))):
             return Finding("figures", False, _("The fit does not use the sums that the figures give."))
     return Finding("figures", True, _("The sums give back every figure that was used."))
 
 
-def open_check(fit: Regression, source: GivenSums) -> Check:
-    """Where a sum of the fit is missing."""
+def check_with_missing_sums(fit: Regression, source: GivenSums) -> Check:
     proofs = (figures_finding(fit, source), _gradient(fit, source), _hessian(fit), *constraint_findings(fit))
     return Check(proofs, _second_solution(fit) if fit.estimated else None)
 

@@ -133,7 +133,7 @@ def _by_qr(mp: Any, fit: Regression) -> list[Any]:
 
 
 def _from_sums(mp: Any, fit: Regression) -> list[Any]:
-    return _by_cholesky(mp, fit, _rows(mp, fit.numbers))
+    return _by_cholesky(mp, fit, _rows(mp, fit.term_sums))
 
 
 def _by_quadrature(mp: Any, fit: Regression) -> list[Any]:

@@ -22,9 +22,12 @@ def _primes(denominators: Sequence[int]) -> Iterator[int]:
 
 
 def _reduced(numbers: Any, prime: int) -> Any:
-    return (
-        numbers - numbers // prime * prime
-    )  # NumPy divides by a constant much faster than it takes remainders
+    """NumPy divides by a constant much faster than it takes remainders."""
+    return numbers - numbers // prime * prime
+
+
+def _residue(number: fmpq, prime: int) -> int:
+    return int(number.p % prime) * pow(int(number.q % prime), -1, prime) % prime
 
 
 def _numerators(column: Scaled, rows: slice, prime: int) -> Array:
@@ -43,21 +46,15 @@ def residues_vanish(columns: Sequence[Scaled], known: Sequence[fmpq], directions
         *(-value / term.denominator for value, term in zip(known, terms, strict=False)),
         fmpq(1, target.denominator),
     ]
-    steps = [
-        [entry / term.denominator for entry in row]
-        for row, term in zip(directions.tolist(), terms, strict=True)
-    ]
     rss = known[-1] * weight.denominator
-    denominators = {int(number.q) for number in (*multiples, rss, *(entry for row in steps for entry in row))}
-    for prime in islice(_primes(list(denominators)), _PRIMES):
-
-        def residue(number: fmpq, prime: int = prime) -> int:
-            return int(number.p % prime) * pow(int(number.q % prime), -1, prime) % prime
-
-        combination, totals = (
-            np.array([residue(number) for number in multiples]),
-            np.zeros(len(terms) + 1, np.int64),
-        )
+    denominators = [
+        *(number.q for number in (*multiples, rss)),
+        *(term.denominator for term in terms),
+        directions.numer_denom()[1],
+    ]
+    for prime in islice(_primes(denominators), _PRIMES):
+        combination = np.array([_residue(number, prime) for number in multiples])
+        totals = np.zeros(len(terms) + 1, np.int64)
         for start in range(0, len(target), _BLOCK):
             *block, weights = (_numerators(column, slice(start, start + _BLOCK), prime) for column in columns)
             residuals = _reduced(
@@ -65,7 +62,8 @@ def residues_vanish(columns: Sequence[Scaled], known: Sequence[fmpq], directions
             )
             weighted = _reduced(residuals * weights, prime)
             totals = (totals + [np.dot(part, weighted) for part in (*block[:-1], residuals)]) % prime
-        along = np.array([[residue(entry) for entry in row] for row in steps], dtype=np.int64)
-        if (totals[:-1] @ along % prime).any() or totals[-1] != residue(rss):
+        *sums, squares = totals.tolist()
+        slopes = fmpq_mat([[fmpq(total, term.denominator) for total, term in zip(sums, terms, strict=True)]])
+        if any(_residue(gap, prime) for gap in (*(slopes * directions).entries(), rss - squares)):
             return False
     return True

@@ -63,7 +63,10 @@ class _Integrals:
                 or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0))
             }
             cuts = {
-                cut for expr in inner if expr.has(self.x) for cut in self._landmarks(self._function(expr))
+                cut
+                for expr in inner
+                if expr.has(self.x)
+                for cut in self._turns_and_zeros(self._function(expr))
             }
         self.points = [self.low, *sorted(cuts), self.high]
 
@@ -81,7 +84,7 @@ class _Integrals:
             }
         )
 
-    def _landmarks(self, function: Function) -> list[Any]:
+    def _turns_and_zeros(self, function: Function) -> list[Any]:
         """Corners, jumps and peaks lie where a function's argument turns or passes zero."""
         mp, low, high = self.mp, self.low, self.high
         shares = [(step + mp.sqrt(0.2)) / _GRID for step in range(_GRID)]
@@ -96,12 +99,14 @@ class _Integrals:
             grid = [low + (high - low) * share for share in shares]
         step = mp.sqrt(mp.eps) * (grid[2] - grid[1]) / 1000
         try:
-            turns = list(self._changes(lambda point: function(point + step) - function(point - step), grid))
-            return [*turns, *self._changes(function, sorted([*grid, *turns]))]
+            turns = list(
+                self._sign_changes(lambda point: function(point + step) - function(point - step), grid)
+            )
+            return [*turns, *self._sign_changes(function, sorted([*grid, *turns]))]
         except (ZeroDivisionError, OverflowError):
             raise Inconclusive from None
 
-    def _changes(self, function: Function, grid: list[Any]) -> Iterator[Any]:
+    def _sign_changes(self, function: Function, grid: list[Any]) -> Iterator[Any]:
         signs = [self.mp.sign(function(point)) for point in grid]
         brackets = [
             pair

@@ -14,7 +14,7 @@ from exactfit.i18n import _
 from exactfit.numbers.precision import FIRST_BITS
 
 
-def _samples_serve(fit: Regression) -> bool:
+def _samples_in_domain(fit: Regression) -> bool:
     """With 1 − k under a logarithm or as a weight, the sample value of k may lie outside the domain."""
     if not all(ball.is_finite() for ball in fit.sums.matrix.balls(FIRST_BITS).entries()):
         return False
@@ -25,16 +25,16 @@ def _samples_serve(fit: Regression) -> bool:
 
 
 def check(fit: Regression) -> Check:
-    if (given := fit.problem.given) and fit.numbers.from_symbols:
-        from exactfit.check.linear.given import open_check
+    if (given := fit.problem.given) and fit.term_sums.from_symbols:
+        from exactfit.check.linear.given import check_with_missing_sums
 
-        return open_check(fit, given)
+        return check_with_missing_sums(fit, given)
     answers = (*fit.particular, fit.rss) if fit.problem.over else ()
     if any(value.from_symbols and value.form is None for value in answers):
         return Check((Finding("gradient", None, _("The solution has no formula to check.")),))
-    if fit.sums.matrix.from_symbols and not _samples_serve(fit):
+    if fit.sums.matrix.from_symbols and not _samples_in_domain(fit):
         return Check((symbolic_finding(fit),))
-    proofs = tuple(exact_findings(fit))
+    proofs = exact_findings(fit)
     if given:
         from exactfit.check.linear.given import figures_finding
 

@@ -18,7 +18,6 @@ from exactfit.estimators.linear.regression import Regression
 from exactfit.i18n import _
 from exactfit.model import LinearForm
 from exactfit.numbers.functions import Abs
-from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.value import Value, total
 from exactfit.problem.constraints import Constraint
 from exactfit.problem.problem import Problem
@@ -28,7 +27,7 @@ from exactfit.problem.sums import Sums
 from exactfit.syntax.printing import ordered, plain
 
 
-def _form(problem: Problem) -> LinearForm:
+def _linear_form(problem: Problem) -> LinearForm:
     if problem.over is not None or problem.data is None:
         raise OptionError(_("Absolute deviations need a table of data; they do not go with {@over}."))
     if problem.symbols:
@@ -54,7 +53,7 @@ class AbsoluteFit(Estimate):
     source: Observations
 
     def __init__(self, problem: Problem) -> None:
-        form = _form(problem)
+        form = _linear_form(problem)
         self.problem, self.scale, self.source = problem, form, _observations(problem, form)
         rows = self.source.rows
         self.weights, self.targets, *columns = (
@@ -62,13 +61,13 @@ class AbsoluteFit(Estimate):
         )
         self.design = fmpq_mat(columns).transpose()
         self.sums = Sums.of(self.source, form.basis)
-        self._squares = Regression(problem, self.sums)
-        self.constraints = self._squares.constraints
-        self.rank, self.estimated = self._squares.rank, self._squares.estimated
-        self._origin, self._directions = _feasible(self.constraints, len(form.terms))
+        self._regression = Regression(problem, self.sums)
+        self.constraints = self._regression.constraints
+        self.rank, self.estimated = self._regression.rank, self._regression.estimated
+        self._origin, self._directions = _allowed_points(self.constraints, len(form.terms))
         weighted = fmpq_mat([[w * x for w, x in zip(self.weights, each, strict=True)] for each in columns])
         self._rows = weighted.transpose() * self._directions
-        remainders = (column(self.targets) - self.design * self._origin).entries()
+        remainders = self._residuals_at(self._origin.entries())
         self._remainders = [w * y for w, y in zip(self.weights, remainders, strict=True)]
         programme, axes = self._programme(self._rows, self._remainders)
         vertices = self._optimal_vertices(programme, axes)
@@ -76,11 +75,11 @@ class AbsoluteFit(Estimate):
         # Else `corners` holds only those at which each coefficient is least and greatest.
         self.all_corners_known = self.unique or self.estimated <= 2
         self.vertex, self.minimum = vertices[0], vertices[0].total
-        self._settle([Value.of(entry) for entry in self.corners[0]], self._squares.free)
+        self._settle([Value.of(entry) for entry in self.corners[0]], self._regression.free)
         self.rss = self.rss_at(self.particular)
 
     def rss_at(self, coefficients: Sequence[Value]) -> Value:
-        return self._squares.rss_at(coefficients)
+        return self._regression.rss_at(coefficients)
 
     @property
     def loss(self) -> sympy.Expr:
@@ -101,7 +100,10 @@ class AbsoluteFit(Estimate):
 
     @cached_property
     def residuals(self) -> list[fmpq]:
-        return list((column(self.targets) - self.design * column(self.corners[0])).entries())
+        return self._residuals_at(self.corners[0])
+
+    def _residuals_at(self, point: Sequence[fmpq]) -> list[fmpq]:
+        return list((column(self.targets) - self.design * column(point)).entries())
 
     @property
     def sad(self) -> Value:
@@ -109,8 +111,7 @@ class AbsoluteFit(Estimate):
 
     def deviations(self, point: Sequence[fmpq]) -> Value:
         """Σ w·|residual| at other coefficients."""
-        residuals = (column(self.targets) - self.design * column(point)).entries()
-        return total(w * abs(residual) for w, residual in zip(self.weights, residuals, strict=True))
+        return total(w * abs(e) for w, e in zip(self.weights, self._residuals_at(point), strict=True))
 
     @cached_property
     def dual(self) -> list[fmpq]:
@@ -120,7 +121,7 @@ class AbsoluteFit(Estimate):
     @cached_property
     def counterpart(self) -> Regression:
         """The least-squares fit of the same problem."""
-        return Regression(self.problem) if self.problem.sigma else self._squares
+        return Regression(self.problem) if self.problem.sigma else self._regression
 
     def optimum_within(self, limits: Limits) -> list[Value] | None:
         """|β − low| + |β − high| is least between the two, so two more rows ask for each interval."""
@@ -148,21 +149,12 @@ class AbsoluteFit(Estimate):
         return list(map(Value.of, point)) if inside and reached == self.minimum else None
 
     @property
-    def unit_covariance(self) -> ValueMatrix:
-        size = len(self.particular)
-        return ValueMatrix.of([[Value.undefined(str(self.no_inference))] * size] * size)
-
-    @property
     def has_constant(self) -> bool:
-        return self._squares.has_constant
+        return self._regression.has_constant
 
     @property
     def fits_constant(self) -> bool:
-        return self._squares.fits_constant
-
-    @property
-    def contains_null_model(self) -> bool:
-        return False  # TSS is no sum that this fit minimises, so RSS + ESS need not make it up
+        return self._regression.fits_constant
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -204,7 +196,7 @@ def _rational_column(rows: Rows, expr: sympy.Expr) -> list[fmpq]:
     return cells
 
 
-def _feasible(constraints: Sequence[Constraint], width: int) -> tuple[fmpq_mat, fmpq_mat]:
+def _allowed_points(constraints: Sequence[Constraint], width: int) -> tuple[fmpq_mat, fmpq_mat]:
     """A point that meets the constraints, and columns that span the moves that keep them."""
     rows = [[entry.rational for entry in (*each.row, each.value)] for each in constraints]
     for each, row in zip(constraints, rows, strict=True):

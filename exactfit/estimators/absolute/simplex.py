@@ -17,6 +17,7 @@ from flint import fmpq, fmpq_mat
 
 from exactfit.i18n import _
 from exactfit.numbers.columns import nearest_float
+from exactfit.numbers.digits import sign_of
 from exactfit.progress import tracked
 
 _REWEIGHTINGS = 60
@@ -51,7 +52,9 @@ class Programme:
 
     def solve(self) -> Vertex:
         if not self.size:
-            return Vertex([], [], [fmpq(_sign(y)) for y in self.target], sum(map(abs, self.target), fmpq(0)))
+            return Vertex(
+                [], [], [fmpq(sign_of(y)) for y in self.target], sum(map(abs, self.target), fmpq(0))
+            )
         return self.descend(self._first_basis())
 
     def descend(self, start: Sequence[int], tilts: Sequence[list[fmpq]] = ()) -> Vertex:
@@ -61,19 +64,19 @@ class Programme:
             inverse = fmpq_mat([self.rows[row] for row in basis]).inv()
             point, residuals = self._through(basis, inverse, self.target)
             nudged = self._through(basis, inverse, self.nudges)[1]
-            signs = [_sign(r or nudge) for r, nudge in zip(residuals, nudged, strict=True)]
+            signs = [sign_of(r or nudge) for r, nudge in zip(residuals, nudged, strict=True)]
             duals = (-fmpq_mat(1, len(signs), signs) * self.design * inverse).entries()
             leans = (lean * inverse).transpose().tolist()
             # How fast the sum, and then each tilt, falls along the edge that frees each basis row.
             excess, leaving = max(
-                ([abs(dual) - 1, *(_sign(dual) * x for x in leans[k])], k) for k, dual in enumerate(duals)
+                ([abs(dual) - 1, *(sign_of(dual) * x for x in leans[k])], k) for k, dual in enumerate(duals)
             )
             if excess <= [0] * len(excess):
                 dual = list(map(fmpq, signs))
                 for row, multiplier in zip(basis, duals, strict=True):
                     dual[row] = multiplier
                 return Vertex(basis, point, dual, sum(map(abs, residuals), fmpq(0)))
-            edge = column([-_sign(duals[leaving]) * inverse[j, leaving] for j in range(self.size)])
+            edge = column([-sign_of(duals[leaving]) * inverse[j, leaving] for j in range(self.size)])
             rates = (self.design * edge).entries()
             crossings = [
                 (residuals[row] / rate, nudged[row] / rate, row)
@@ -111,10 +114,6 @@ class Programme:
             point = np.linalg.lstsq(design * roots[:, None], target * roots)[0]
             distances = abs(target - design @ point)
         return list(distances)
-
-
-def _sign(number: fmpq) -> int:
-    return (number > 0) - (number < 0)  # type: ignore[no-any-return]
 
 
 def _lowest_on_edge(crossings: list[tuple[fmpq, fmpq, int]], rates: list[fmpq], fall: fmpq) -> int:

@@ -20,7 +20,7 @@ from exactfit.numbers.value import Value
 from exactfit.problem.constraints import read_constraints
 from exactfit.problem.problem import Problem
 from exactfit.problem.sums import Sums
-from exactfit.problem.trivial import refuse_trivial
+from exactfit.problem.trivial import refuse_trivial_solution
 
 _ONE = sympy.S.One
 
@@ -33,14 +33,15 @@ class Regression(Estimate):
         self.problem, self.scale = problem, problem.model.require_linear()
         terms, exprs = self.scale.terms, [*self.scale.terms, self.scale.target]
         self.constraints = read_constraints(problem.constraints, problem.model, problem.symbols)
-        refuse_trivial(problem.model, self.scale, self.constraints)
+        refuse_trivial_solution(problem.model, self.scale, self.constraints)
         self.sums = sums or Sums.of(problem.source(self.scale), self.scale.basis)
-        self.source, self.numbers = self.sums.source, self.sums.block(exprs, exprs)
+        self.source = self.sums.source
+        self.term_sums = self.sums.block(exprs, exprs)  # the target's come last
 
         # The RSS, its gradient, and the point where that is zero.
         self.polynomial = rss.rss_polynomial(len(terms))
         self.gradient = rss.gradient(len(terms))
-        self.system = NormalSystem.of(rss.normal_equations(len(terms)), self.numbers)
+        self.system = NormalSystem.of(rss.normal_equations(len(terms)), self.term_sums)
         self.solution = solve_normal(self.system, self._null_space(), self.constraints)
 
         if (multiples := self._exact_multiples()) is not None:
@@ -126,7 +127,7 @@ class Regression(Estimate):
     def expression(self, polynomial: rss.Polynomial) -> sympy.Expr:
         """The RSS or one of its derivatives, with the sums put in."""
         names = self.scale.coefficients
-        terms = rss.with_sums(polynomial, self.numbers)
+        terms = rss.with_sums(polynomial, self.term_sums)
         return sympy.Add(
             *(sympy.Mul(_exact(number), *(names[j] for j in places)) for number, places in terms)
         )

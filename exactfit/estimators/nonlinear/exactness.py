@@ -94,8 +94,8 @@ def _has_modest_powers(objective: Objective, guesses: Guesses) -> bool:
 def _fits_exactly(objective: Objective, guesses: Guesses) -> bool:
     return all(
         proves_zero(residual)
-        for piece in objective.pieces
-        for residual in piece.rows.forms(piece.curve - objective.response, guesses)
+        for group in objective.groups
+        for residual in group.rows.forms(group.curve - objective.response, guesses)
     )
 
 
@@ -107,9 +107,9 @@ def _is_stationary(objective: Objective, guesses: Guesses) -> bool:
     def derivative(place: int) -> Form:
         return forms.add(
             term
-            for piece in objective.pieces
-            for term in piece.rows.forms(
-                objective.source.weight * (piece.curve - objective.response) * piece.slopes[place], guesses
+            for group in objective.groups
+            for term in group.rows.forms(
+                objective.source.weight * (group.curve - objective.response) * group.slopes[place], guesses
             )
         )
 

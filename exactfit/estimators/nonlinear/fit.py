@@ -28,7 +28,7 @@ from exactfit.numbers.value import Value, value_of
 from exactfit.problem.problem import Problem
 from exactfit.problem.sources.observations import Observations
 from exactfit.problem.sums import Sums
-from exactfit.problem.trivial import trivial
+from exactfit.problem.trivial import trivial_solution_error
 
 _MOST_ROWS_FOR_LONG_SEARCH = 1000  # for the digits of a number that may be zero
 _MOST_LEVELS = 32
@@ -96,7 +96,7 @@ class DirectFit(Estimate):
         unknowns = tuple(each for each in self.scale.coefficients if each not in self.eliminated)
         zeros = dict.fromkeys(unknowns, sympy.S.Zero)
         if model.implicit and curve.xreplace(zeros) == self.scale.response:
-            raise trivial(model, zeros)
+            raise trivial_solution_error(model, zeros)
         return Objective(self.source, self.scale.response, curve, unknowns, operations)
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb
 
 from exactfit.estimators.nonlinear.objective import Objective
-from exactfit.estimators.nonlinear.search import settled
+from exactfit.estimators.nonlinear.search import by_variable_projection
 from exactfit.estimators.nonlinear.trust_region import iterates
 from exactfit.numbers.columns import Array
 
@@ -35,13 +35,13 @@ def descents(objective: Objective, start: Array) -> Iterator[Descent]:
     yield from gauss_newton(objective, start)
     yield _trust_region(objective, [start], _MOST_EVALUATIONS, scaled=False)
     yield _trust_region(objective, [start], _MOST_EVALUATIONS)
-    yield _trust_region(objective, [start, settled(objective, start)], _MOST_EVALUATIONS)
+    yield _trust_region(objective, [start, by_variable_projection(objective, start)], _MOST_EVALUATIONS)
 
 
 def short_descents(objective: Objective, start: Array) -> Iterator[Descent]:
     """The same from a `start` that is near a minimum, if there is one."""
     yield _trust_region(objective, [start], _FEWEST_EVALUATIONS)
-    yield _trust_region(objective, [start, settled(objective, start)], _FEWEST_EVALUATIONS)
+    yield _trust_region(objective, [start, by_variable_projection(objective, start)], _FEWEST_EVALUATIONS)
 
 
 def gauss_newton(objective: Objective, start: Array) -> list[Descent]:

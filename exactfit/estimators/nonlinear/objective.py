@@ -79,16 +79,16 @@ class Objective:
     operations: Sequence[sympy.Expr] = ()  # powers and calls as typed, which SymPy may have cancelled
 
     def __post_init__(self) -> None:
-        self.pieces = list(_pieces(self.source.rows, self.curve, self.operations, self.unknowns))
+        self.groups = list(_groups(self.source.rows, self.curve, self.operations, self.unknowns))
         self.observed, weights = (
-            np.concatenate([piece.rows.floats([expr])[0] for piece in self.pieces])
+            np.concatenate([group.rows.floats([expr])[0] for group in self.groups])
             for expr in (self.response, self.source.weight)
         )
         roots = np.sqrt(weights)
         # Residuals are measured in this unit, so that their squares neither overflow nor vanish.
         self.unit = float(abs(roots * self.observed).max()) or 1.0
         self._factors = roots / self.unit
-        cells = (column for piece in self.pieces for column in piece.columns.values())
+        cells = (column for group in self.groups for column in group.columns.values())
         if not all(np.isfinite(column).all() for column in (self.unit, self._factors, *cells)):
             raise LimitError(
                 _("{@direct=True} iterates in floating point, so the data and weights must be below 1e308.")
@@ -103,12 +103,12 @@ class Objective:
 
     def residuals(self, points: Array) -> Array:
         """Weighted, as fitted − observed in `unit`s, so that `jacobian` is their derivative."""
-        fitted = np.concatenate([piece.floats([piece.curve], points)[..., 0] for piece in self.pieces], -1)
+        fitted = np.concatenate([group.floats([group.curve], points)[..., 0] for group in self.groups], -1)
         return (fitted - self.observed) * self._factors  # type: ignore[no-any-return]
 
     def jacobian(self, points: Array, places: Sequence[int] | None = None) -> Array:
         chosen = range(len(self.unknowns)) if places is None else places
-        parts = [piece.floats([piece.slopes[j] for j in chosen], points) for piece in self.pieces]
+        parts = [group.floats([group.slopes[j] for j in chosen], points) for group in self.groups]
         return np.concatenate(parts, -2) * self._factors[:, None]  # type: ignore[no-any-return]
 
     def cost(self, points: Array) -> Array:
@@ -127,10 +127,10 @@ class Objective:
         """At the working precision. Without `curvature`, `hessian` is Gauss and Newton's JᵀWJ."""
         size, values = len(self.unknowns), dict(zip(self.unknowns, box, strict=True))
         gradient, gram, bent = arb_mat(size, 1), arb_mat(size, size), arb_mat(size, size)
-        for piece in self.pieces:
-            bends = piece.bends if curvature else {}
-            exprs = [self.source.weight, piece.curve - self.response, *piece.slopes, *bends.values()]
-            for block in piece.rows.blocks():
+        for group in self.groups:
+            bends = group.bends if curvature else {}
+            exprs = [self.source.weight, group.curve - self.response, *group.slopes, *bends.values()]
+            for block in group.rows.blocks():
                 weight, residual, *rest = block.balls(exprs, values)
                 slopes = arb_mat([each.tolist() for each in rest[:size]])
                 weighted = slopes
@@ -148,13 +148,13 @@ class Objective:
         values = dict(zip(self.unknowns, box, strict=True))
         return all(
             (balls > 0).all()
-            for piece in self.pieces
-            for block in piece.rows.blocks()
-            for balls in block.balls(piece.positives, values)
+            for group in self.groups
+            for block in group.rows.blocks()
+            for balls in block.balls(group.positives, values)
         )
 
 
-def _pieces(
+def _groups(
     rows: Rows, curve: sympy.Expr, operations: Sequence[sympy.Expr], unknowns: Unknowns
 ) -> Iterator[RowGroup]:
     """x^b is smooth in b at x = 0, though x^b·ln x has no value there. Such rows get their cells put in."""
@@ -167,10 +167,10 @@ def _pieces(
         for row in map(int, np.flatnonzero(floats == 0)):
             names = sorted(base.free_symbols & rows.columns.keys(), key=str)
             cells.setdefault(row, {}).update({name: to_sympy(rows.columns[name][row]) for name in names})
-    groups: dict[tuple[tuple[sympy.Expr, sympy.Expr], ...], list[int]] = {}
+    members_of: dict[tuple[tuple[sympy.Expr, sympy.Expr], ...], list[int]] = {}
     for row in range(rows.n):
-        groups.setdefault(tuple(cells.get(row, {}).items()), []).append(row)
-    for key, members in groups.items():
+        members_of.setdefault(tuple(cells[row].items()) if row in cells else (), []).append(row)
+    for key, members in members_of.items():
         positives = (_without_zero_powers(_positive(each, dict(key))) for each in inner)
         yield RowGroup(
             rows if len(members) == rows.n else rows.take(np.array(members)),

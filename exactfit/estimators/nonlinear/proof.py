@@ -8,10 +8,12 @@ from flint import arb, arb_mat
 
 from exactfit.estimators.nonlinear.objective import Enclosures, Objective
 from exactfit.i18n import _
-from exactfit.numbers.precision import working
+from exactfit.numbers.precision import FIRST_BITS, working
 
 _PROOF_BITS = (256, 768)  # the second is for very ill-conditioned problems
 _GUARD_BITS = 64
+_LEAST_BITS = FIRST_BITS + _GUARD_BITS  # tried first on a long table, where it saves a pass over the rows
+_LONG_TABLE_ROWS = 1000
 _MOST_NEWTON_STEPS = 12
 
 NO_CONVERGENCE = _("the iteration did not converge")
@@ -78,7 +80,7 @@ def elimination_pivots(matrix: arb_mat) -> list[arb]:
 def prove(objective: Objective, point: Sequence[arb]) -> Minimum:
     """The local minimum next to `point`. Raises Unproved."""
     centre = [entry.mid() for entry in point]
-    for bits in _PROOF_BITS:
+    for bits in (_LEAST_BITS, *_PROOF_BITS) if objective.source.n > _LONG_TABLE_ROWS else _PROOF_BITS:
         with working(bits):
             centre, radii, approximate_inverse, gradient = _polished(objective, centre, bits)
             box = [arb(middle, radius) for middle, radius in zip(centre, radii, strict=True)]
@@ -116,12 +118,8 @@ def _polished(
         # A parameter's own scale: the change in it that moves the fitted values by one.
         scales = [approximate_inverse[j, j].sqrt().mid() for j in range(len(centre))]
         if all(abs(step) < tolerance * scale for step, scale in zip(steps, scales, strict=True)):
-            return (
-                centre,
-                [(4 * tolerance * scale).mid() for scale in scales],
-                approximate_inverse,
-                at.gradient,
-            )
+            radii = [(4 * tolerance * scale).mid() for scale in scales]
+            return centre, radii, approximate_inverse, at.gradient
         centre = [(middle - step).mid() for middle, step in zip(centre, steps, strict=True)]
     raise Unproved(NO_CONVERGENCE if _is_regular(at.gram) else SINGULAR)
 

@@ -30,8 +30,8 @@ def linear_places(objective: Objective, fixed: Mapping[int, float] = {}) -> list
     for k, unknown in enumerate(objective.unknowns):
         together = [objective.unknowns[j] for j in (*places, k)]
         if k not in fixed and not any(
-            piece.slopes[k].has(*together) or any(each.has(unknown) for each in piece.positives)
-            for piece in objective.pieces
+            group.slopes[k].has(*together) or any(each.has(unknown) for each in group.positives)
+            for group in objective.groups
         ):
             places.append(k)
     return places
@@ -78,18 +78,18 @@ def _searched(
         trials[:, list(fixed)] = list(fixed.values())
         return trials
 
-    points, costs = _narrowed(objective, drawn(_TRIALS), linear, moving, effort)
+    points, costs = _shortlisted(objective, drawn(_TRIALS), linear, moving, effort)
     for _round in tracked(range(_REDRAWS if len(others) > 2 else 0), _("Looking for starting values")):
         # With several peaks or cycles, the best point so far often has all but one of them right.
         trials = drawn(_ROUNDS[0][0])
         redrawn = random.random(trials.shape) < 2 / len(others)
         trials = np.where(redrawn, trials, points[costs.argmin()])
-        more, their_costs = _narrowed(objective, trials, linear, moving, effort)
+        more, their_costs = _shortlisted(objective, trials, linear, moving, effort)
         points, costs = np.concatenate([points, more]), np.concatenate([costs, their_costs])
     return points, costs
 
 
-def _narrowed(
+def _shortlisted(
     objective: Objective, trials: Array, linear: list[int], moving: list[int], effort: float
 ) -> tuple[Array, Array]:
     """Ever fewer of the trials, improved for ever longer."""
@@ -101,7 +101,7 @@ def _narrowed(
     return points, costs
 
 
-def settled(objective: Objective, start: Array) -> Array:
+def by_variable_projection(objective: Objective, start: Array) -> Array:
     """Where `start` leads if the linear parameters are solved for at every step."""
     part, everything = objective.thinned(_MOST_ROWS), list(range(len(start)))
     points, _costs = _improved(part, start[None], linear_places(part), everything, _SETTLING_STEPS)

@@ -10,7 +10,7 @@ import sympy
 from exactfit.errors import DataError, UndecidedError
 from exactfit.estimators.estimate import Estimate
 from exactfit.estimators.linear.regression import Regression
-from exactfit.estimators.orthogonal.plane import plane_of, variance_ratio, written
+from exactfit.estimators.orthogonal.plane import plane_of, short_text, variance_ratio
 from exactfit.i18n import _
 from exactfit.model import LinearForm
 from exactfit.numbers.matrix import ValueMatrix
@@ -62,15 +62,15 @@ class OrthogonalFit(Estimate):
                 "The nearest line is vertical, {x} = {value}, so it has no slope. Fit {x} on {y} to get it.",
                 x=x,
                 y=y,
-                value=written(self.centre[0]),
+                value=short_text(self.centre[0]),
             )
             raise DataError(message)
         if excess == 0:
             message = _(
                 "The line is undetermined: the points spread alike in all directions, so every line "
                 "through ({x}; {y}) is equally near to them.",
-                x=written(self.centre[0]),
-                y=written(self.centre[1]),
+                x=short_text(self.centre[0]),
+                y=short_text(self.centre[1]),
             )
             raise DataError(message)
         return Value.of(0)
@@ -113,16 +113,8 @@ class OrthogonalFit(Estimate):
         return Regression(self.problem, self.sums)
 
     @property
-    def unit_covariance(self) -> ValueMatrix:
-        return ValueMatrix.of([[Value.undefined(str(self.no_inference))] * self.rank] * self.rank)
-
-    @property
     def has_constant(self) -> bool:
         return self.plane.pivot is None
-
-    @property
-    def contains_null_model(self) -> bool:
-        return False  # TSS is no sum that this fit minimises
 
     @property
     def notes(self) -> tuple[str, ...]:

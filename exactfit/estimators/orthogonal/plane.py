@@ -110,8 +110,8 @@ def variance_ratio(problem: Problem, plane: Plane, rows: Rows) -> Value:
             place=rows.data.place(row),
             x=plain(plane.x),
             y=plain(plane.y),
-            ratio=written(1 / rows.value(inverse, row).sqrt()),
-            first=written(1 / first.sqrt()),
+            ratio=short_text(1 / rows.value(inverse, row).sqrt()),
+            first=short_text(1 / first.sqrt()),
         )
         raise DataError(message)
     if first.sign() != 1:
@@ -119,10 +119,9 @@ def variance_ratio(problem: Problem, plane: Plane, rows: Rows) -> Value:
     return 1 / first
 
 
-def written(number: Value) -> str:
+def short_text(number: Value) -> str:
     """For a message."""
-    return "∞" if not number.defined else plain(number.exact) if _is_short(number) else number.decimal(6)
-
-
-def _is_short(number: Value) -> bool:
-    return number.rational is not None and number.rational.height_bits() < 64
+    if not number.defined:
+        return "∞"
+    short = number.rational is not None and number.rational.height_bits() < 64
+    return plain(number.exact) if short else number.decimal(6)

@@ -89,7 +89,7 @@ class DirectDerivation(Derivation):
             total = self.notation.weighted_sum(self.notation.error, slope.size)
             equations.append(chain(f.partial(RSS, unknown), f.product(2 if slope.negative else -2, total), 0))
         curve, remarks = self.fit.objective.curve, []
-        if curve.has(sympy.Pow) and any(piece.curve != curve for piece in self.fit.objective.pieces):
+        if curve.has(sympy.Pow) and any(group.curve != curve for group in self.fit.objective.groups):
             remarks.append(
                 _("In a row where the base of a power is zero, that power and its derivatives are zero.")
             )
@@ -147,14 +147,14 @@ class DirectDerivation(Derivation):
 
     def _rational_step(self) -> tuple[ValueMatrix, ValueMatrix] | None:
         """The step's equations for a broken line, whose corrections are often exactly zero."""
-        fit, (piece, *others) = self.fit, self.fit.objective.pieces
-        exprs, weight = [*piece.slopes, fit.scale.response - piece.curve], fit.source.weight
-        broken = any(corner(node) is not None for node in piece.curve.atoms(sympy.Function))
-        rational = all(piece.rows.is_rational(expr, self.unknowns) for expr in (*exprs, weight))
+        fit, (group, *others) = self.fit, self.fit.objective.groups
+        exprs, weight = [*group.slopes, fit.scale.response - group.curve], fit.source.weight
+        broken = any(corner(node) is not None for node in group.curve.atoms(sympy.Function))
+        rational = all(group.rows.is_rational(expr, self.unknowns) for expr in (*exprs, weight))
         if others or not broken or not rational or fit.source.n > _MOST_RESIDUALS:
             return None
         start = dict(zip(self.unknowns, fit.attempt.start.values, strict=True))
-        sums = [[Value.of(fit.source.total(weight * j * k, start).form) for k in exprs] for j in piece.slopes]
+        sums = [[Value.of(fit.source.total(weight * j * k, start).form) for k in exprs] for j in group.slopes]
         return ValueMatrix.of([row[:-1] for row in sums]), ValueMatrix.column([row[-1] for row in sums])
 
     def _linearisation(self, changes: list[f.Formula]) -> list[Block]:
@@ -183,9 +183,9 @@ class DirectDerivation(Derivation):
         start = dict(zip(self.unknowns, fit.attempt.start.values, strict=True))
 
         def line(row: int) -> list[Content]:
-            piece = next(each for each in fit.objective.pieces if row in each.members)
+            group = next(each for each in fit.objective.groups if row in each.members)
             values = {**start, **{symbol: Value.of(column[row]) for symbol, column in columns.items()}}
-            exprs = [fit.scale.response, piece.curve, fit.scale.response - piece.curve, *piece.slopes]
+            exprs = [fit.scale.response, group.curve, fit.scale.response - group.curve, *group.slopes]
             return [self._number(value_of(expr, values)) for expr in exprs]
 
         observed = self.problem.model.left.typed

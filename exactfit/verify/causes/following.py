@@ -75,7 +75,7 @@ def _figures(used: Mapping[Reference, Verdict]) -> Taken:
     return {start: figure_of(verdict).value for start, verdict in used.items()}
 
 
-def identity(stats: Statistics, quantity: Reference) -> Hashable:
+def canonical(stats: Statistics, quantity: Reference) -> Hashable:
     """The same for Σx² and Σx·x, for Sxy and Syx, and for a parameter that is its own coefficient."""
     key, arguments = quantity.key, quantity.arguments
     if key in ("param", "coef") and arguments[0] in stats.places:
@@ -91,20 +91,20 @@ class _OtherFigures:
 
     def __init__(self, case: Case, target: Verdict) -> None:
         self.stats, self.target, self.case = case.stats, target, case
-        self.own = identity(self.stats, target.claim.quantity)
+        self.own = canonical(self.stats, target.claim.quantity)
         is_coefficient = target.claim.names_parameter and self.own != target.claim.quantity
         self.goal = target.claim.quantity.sibling("coef") if is_coefficient else target.claim.quantity
         self.place = {verdict: place for place, verdict in enumerate(case.verdicts)}
         # Of a figure that is printed twice, the last before the target counts.
         here = self.place[target]
         ordered = (*reversed(case.verdicts[here:]), *case.verdicts[:here])
-        self.figures = {identity(self.stats, each.claim.quantity): each for each in ordered}
+        self.figures = {canonical(self.stats, each.claim.quantity): each for each in ordered}
         del self.figures[self.own]
         self._found: dict[tuple[Reference, int], list[_Route]] = {}
         self.printed, self.is_unprinted = cache(self._printed), cache(self._is_unprinted)
 
     def _printed(self, quantity: Reference) -> Verdict | None:
-        return self.figures.get(identity(self.stats, quantity))
+        return self.figures.get(canonical(self.stats, quantity))
 
     def is_off(self, quantity: Reference) -> bool:
         """It is on the page, and not exact."""
@@ -143,7 +143,7 @@ class _OtherFigures:
 
     def _ways(self, part: Reference, steps: int) -> list[_Route]:
         """An ingredient is read off the page, or else is true or was itself computed from the page."""
-        if identity(self.stats, part) == self.own:
+        if canonical(self.stats, part) == self.own:
             return []
         if not steps or self.printed(part) or part.has(Trait.COUNT):
             return [_Route(part)]

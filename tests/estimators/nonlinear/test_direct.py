@@ -14,6 +14,7 @@ from exactfit.estimators.nonlinear.proof import Unproved, prove
 from exactfit.numbers.matrix import ValueMatrix
 
 FIVE = {"x": [1, 2, 3, 4, 5], "y": [6, 9, 10, 12, 13]}
+LONG = {name: cells * 201 for name, cells in FIVE.items()}
 mp = mpmath.mp.clone()
 mp.dps = 260
 
@@ -46,6 +47,10 @@ def assert_digits(fit, expected, digits=40):
 )
 def test_any_number_of_digits_from_any_start(start):
     assert_digits(direct("y = a*x^b", start=start), power_fit(FIVE, 0.46), 200)
+
+
+def test_repeating_the_rows_moves_no_digit():
+    assert_digits(direct("power", LONG), power_fit(FIVE, 0.46), 200)
 
 
 def test_weights_and_sigma():
@@ -215,8 +220,9 @@ def spoil_covariance(estimate):
     ("spoil", "words"),
     [(spoil_point, "not stationary"), (spoil_sum, "sum of squares"), (spoil_covariance, "standard errors")],
 )
-def test_the_check_can_fail(spoil, words):
-    fit = direct("power")
+@pytest.mark.parametrize(("data", "weights"), [(FIVE, None), (FIVE, "x"), (LONG, None)])
+def test_the_check_can_fail(spoil, words, data, weights):
+    fit = direct("power", data, weights=weights)
     spoil(fit.statistics.estimate)
     assert not fit.check().ok
     assert words in fit.check().high_precision.text

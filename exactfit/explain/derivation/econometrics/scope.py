@@ -22,7 +22,7 @@ def is_classic(derivation: MethodDerivation) -> bool:
     stats, fit = derivation.stats, derivation.fit
     if derivation.notation.weighted or derivation.problem.constraints or derivation.problem.model.implicit:
         return False
-    if fit.numbers.from_symbols or fit.underdetermined or not 1 < derivation.size <= MOST_UNKNOWNS:
+    if fit.term_sums.from_symbols or fit.underdetermined or not 1 < derivation.size <= MOST_UNKNOWNS:
         return False
     is_nested = fit.fits_constant and fit.contains_null_model and derivation.notation.form.offset == 0
     return (

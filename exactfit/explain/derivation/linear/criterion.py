@@ -126,7 +126,7 @@ def _squares(derivation: LinearDerivation, rows: Rows) -> f.Formula:
 def _in_numbers(derivation: LinearDerivation, polynomial: Polynomial, most: int, kept: int) -> f.Formula:
     """The RSS that was solved, or one of its derivatives, with the sums put in."""
     shown = abridged(polynomial, None, most, kept)
-    terms = iter(with_sums([each for each in shown if each], derivation.fit.numbers))
+    terms = iter(with_sums([each for each in shown if each], derivation.fit.term_sums))
     values, names = [], []
     for each in shown:
         value, places = next(terms) if each else (None, ())

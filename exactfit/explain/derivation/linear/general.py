@@ -25,7 +25,7 @@ from exactfit.explain.steps import Block, Content, Paragraph, Step, chain, liste
 from exactfit.i18n import _, current_language, filled, joined
 from exactfit.problem.constraints import read_constraints
 from exactfit.problem.problem import Problem
-from exactfit.problem.trivial import refuse_trivial
+from exactfit.problem.trivial import refuse_trivial_solution
 
 _KINDS = ("problem", "rss", "derivatives", "normal", "solution", "minimum")
 
@@ -34,7 +34,7 @@ def general_derivation(problem: Problem, style: Presentation) -> tuple[Content, 
     notation = LinearNotation(problem, general=True)
     method = chosen_method(style, notation)
     constraints = read_constraints(problem.constraints, problem.model, problem.symbols)
-    refuse_trivial(problem.model, notation.form, constraints)
+    refuse_trivial_solution(problem.model, notation.form, constraints)
     multipliers = Multipliers(notation, constraints, Formatter(style.digits, closed_forms=True))
     # Whatever the method, the formulas come from the normal equations.
     kinds = outline(style, "calculus", _KINDS.__contains__, bool(constraints))

@@ -17,7 +17,7 @@ def has_moments(derivation: LinearDerivation) -> bool:
     notation, problem = derivation.notation, derivation.problem
     is_plain = not (notation.weighted or problem.comparisons or problem.model.implicit)
     is_free = not (problem.constraints or derivation.free_places or problem.is_system)
-    in_numbers = bool(derivation.rows) and not derivation.fit.numbers.from_symbols
+    in_numbers = bool(derivation.rows) and not derivation.fit.term_sums.from_symbols
     return is_line(notation) and notation.form.offset == 0 and is_plain and is_free and in_numbers
 
 

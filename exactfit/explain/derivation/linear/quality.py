@@ -100,7 +100,7 @@ def _correlation(derivation: LinearDerivation) -> list[Block]:
     known: list[Block] = []
     given = problem.given
     has_sums = derivation.rows or (
-        given and given.moments.is_plain and not derivation.fit.numbers.from_symbols
+        given and given.moments.is_plain and not derivation.fit.term_sums.from_symbols
     )
     if place is not None and has_sums and not notation.weighted and not problem.comparisons:
         term, response = notation.terms[place], notation.response
