@@ -41,10 +41,11 @@ def constraint_findings(fit: Regression) -> list[Finding]:
         return []
     solution = ValueMatrix.column(fit.particular)
     misses = ((ValueMatrix.of([each.row]) @ solution)[0, 0] - each.value for each in fit.constraints)
-    met = all(miss.is_zero() is not False for miss in misses)
-    return [
-        Finding("constraints", met, _("The constraints hold.") if met else _("A constraint does not hold."))
-    ]
+    zeros = [miss.is_zero() for miss in misses]
+    if False in zeros:
+        return [Finding("constraints", False, _("A constraint does not hold."))]
+    nearly = _("The constraints hold to the working precision; exact equality is undecided.")
+    return [Finding("constraints", True, _("The constraints hold.") if all(zeros) else nearly)]
 
 
 def fitted_directions(fit: Regression) -> ValueMatrix:

@@ -6,7 +6,7 @@ import { fromBase64, fromFragment, toBase64, toFragment } from "./link.js";
 
 const MOST_BYTES = Number(form.dataset.mostBytes);
 const LONGEST_LINK = 500_000;
-const TYPING_MS = 25;
+const TYPING_MS = 10;
 const QUIET_MS = 400; // a shorter wait is not shown
 const LONGEST_PRESS_MS = 600;
 const NOTICE_MS = 2500;
