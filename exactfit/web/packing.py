@@ -1,4 +1,4 @@
-"""Run inside Pyodide by the export: the libraries as bytecode, which halves the time to the first answer."""
+"""Run inside Pyodide by the export: the libraries as bytecode, so that no visitor waits for them to compile."""
 
 from __future__ import annotations
 
