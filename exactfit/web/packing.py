@@ -1,4 +1,4 @@
-"""Run inside Pyodide by the export: the libraries as bytecode, so that no visitor waits for them to compile."""
+"""Run inside Pyodide by the export: the libraries as bytecode, so that no visitor has to compile them."""
 
 from __future__ import annotations
 
