@@ -17,7 +17,7 @@ const result = () => document.getElementById("result");
 let changes = []; // to the table, until a reply has written them into the fields
 let newest = 0;
 let released; // a part that is redrawn under a pressed button would lose the click
-let hasBadLink = false;
+const status = { job: null, notice: null };
 const timers = {};
 
 function later(name, milliseconds, work) {
@@ -25,14 +25,20 @@ function later(name, milliseconds, work) {
   timers[name] = work && setTimeout(work, milliseconds);
 }
 
+// A notice covers the state of the job for a while, and outlasts it.
+function report(news) {
+  Object.assign(status, news);
+  setStatus(status.notice ?? status.job);
+}
+
 function notice(name, milliseconds = NOTICE_MS) {
-  setStatus(name);
-  later("status", milliseconds, () => setStatus(null));
+  report({ notice: name });
+  later("notice", milliseconds, () => report({ notice: null }));
 }
 
 function waitShown() {
   result().ariaBusy = true;
-  setStatus(jobs.isLoading ? "loading" : "working");
+  report({ job: jobs.isLoading ? "loading" : "working" });
   later("status", QUIET_MS, waitShown);
 }
 
@@ -52,11 +58,9 @@ async function update(download) {
     if (!reply.parts) return update(download);
   }
   later("status");
-  setStatus(stopped);
+  report({ job: stopped });
   result().ariaBusy = null;
   show(reply?.parts ?? {});
-  if (hasBadLink) notice("bad-link", 4 * NOTICE_MS);
-  hasBadLink = false;
   return reply?.file;
 }
 
@@ -80,6 +84,7 @@ async function save() {
 function open(texts) {
   rebuild(texts.lang);
   changes = [];
+  report({ notice: null });
   fill({ ...texts, lang: document.documentElement.lang });
   update();
 }
@@ -95,9 +100,9 @@ function openExample(example) {
 async function openAddress() {
   const lang = new URLSearchParams(location.search).get("lang") ?? navigator.language.slice(0, 2);
   const linked = location.hash ? await fromFragment(location.hash.slice(1), MOST_BYTES).catch(() => null) : undefined;
-  hasBadLink = linked === null;
   rebuild(lang);
   open({ lang, ...(history.state ?? linked ?? JSON.parse(form.querySelector("[data-example]").dataset.example)) });
+  if (linked === null) notice("bad-link", 4 * NOTICE_MS);
 }
 
 // What was settled for one table must not pass silently to the next.
