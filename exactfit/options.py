@@ -146,6 +146,10 @@ class Declared(NamedTuple):
     hint: Any
     choices: tuple[str, ...]
 
+    @property
+    def is_whole(self) -> bool:
+        return self.hint in (int, int | None)
+
 
 @cache
 def declared(record: Any) -> dict[str, Declared]:
@@ -162,6 +166,12 @@ def declared(record: Any) -> dict[str, Declared]:
         for each in fields(record)
         if each.metadata
     }
+
+
+def option_of(record: Any, name: str) -> Any:
+    """The same option as another record has."""
+    theirs = declared(record)[name]
+    return field(default=theirs.default, metadata={"option": theirs.option})
 
 
 def settle(record: Any) -> None:

@@ -101,7 +101,7 @@ class Marks:
         """What --json prints."""
         students = list(map(asdict, self.students))
         for figure in (each for student in students for each in student["figures"] if each["cause"]):
-            figure["cause"] = {**figure["cause"]._asdict(), "uses": list(figure["cause"].uses)}
+            figure["cause"] = figure["cause"].to_dict()
         mistakes = say.common_mistakes(self._marks.papers)
         counted = [{"name": name, "cause": kind, "students": count} for name, kind, count in mistakes]
         return {"students": students, "mistakes": counted, "remarks": self.remarks}

@@ -27,6 +27,9 @@ class Cause(NamedTuple):
     text: str
     uses: tuple[str, ...] = ()  # the other printed figures that this one was computed from
 
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "uses": list(self.uses)}
+
 
 class UnreadFigure(NamedTuple):
     place: TextPlace
@@ -55,7 +58,7 @@ class ClaimVerdict:
         return {
             **vars(self),
             "value": value_record(self.value, digits, exact),
-            "cause": self.cause and {**self.cause._asdict(), "uses": list(self.cause.uses)},
+            "cause": self.cause and self.cause.to_dict(),
             "place": self.place and _place_record(self.place),
             "error": self.error and value_record(self.error, digits, exact),
         }

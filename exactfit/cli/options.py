@@ -61,13 +61,13 @@ def add_options(parser: ArgumentParser, names: Iterable[str], record: Any = Requ
     """A flag for each of these options of the record."""
     reading, problem = map(parser.add_argument_group, (_("reading the data"), _("the problem")))
     for name in names:
-        about, default, hint, choices = declared(record)[name]
+        about, default, _hint, choices = each = declared(record)[name]
         kind: dict[str, Any] = {"metavar": about.metavar, "choices": choices or None}
         if default is False:
             kind = {"action": "store_true", "default": None}
         elif about.repeats:
             kind["action"] = "append"
-        elif hint in (int, int | None):
+        elif each.is_whole:
             kind["type"] = int
         if about.help:
             group = reading if name in declared(ReadOptions) else problem

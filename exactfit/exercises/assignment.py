@@ -10,14 +10,14 @@ from typing import Any, Literal, NamedTuple
 from flint import fmpq
 
 from exactfit.data.cells import read_number
-from exactfit.data.options import ReadOptions, name_list
+from exactfit.data.options import ReadOptions
 from exactfit.data.readers.typed import typed_cells
 from exactfit.errors import ExactFitError, LimitError, OptionError
 from exactfit.explain.derivation import Presentation
 from exactfit.i18n import Message, _
 from exactfit.numbers.digits import terminating
-from exactfit.options import is_list, option, settle, several
-from exactfit.problem.constants import given_constants
+from exactfit.options import is_list, option, option_of, settle, several
+from exactfit.problem.request import Request
 
 MOST_VARIANTS, MOST_ROWS, MOST_UNKNOWNS, MOST_PLACES = 500, 60, 10, 8
 _LARGEST = 10**12
@@ -132,26 +132,17 @@ class ExerciseOptions(ReadOptions):
     r2: Allowed | None = option(None, _("the strength of the fit"), "0.8..0.9", read=_strength)
     data_places: int | None = option(None, _("decimal places of the response"), "N")
     measured: bool = option(False, _("data rounded as measurements are, and answers that are not neat"))
-    direct: bool = option(False, _("minimise the sum of squares itself, with no linearisation"))
+    direct: bool = option_of(Request, "direct")
     x: tuple[str, ...] = option(
         (), _("a variable's name; repeatable"), "NAME", read=_texts, repeats="as a list"
     )
     y: str | None = option(None, _("a family's response"), "NAME")
-    params: tuple[str, ...] = option(
-        (), _("the parameters, as a,b"), "NAMES", read=name_list, repeats="as one text"
-    )
-    constants: Mapping[str, object] | None = option(
-        None,
-        _("a known constant; repeatable"),
-        "R=8.314",
-        read=given_constants,
-        repeats="as one text",
-        flag="constant",
-    )
+    params: tuple[str, ...] = option_of(Request, "params")
+    constants: Mapping[str, object] | None = option_of(Request, "constants")
     ask: tuple[str, ...] = option(
         (), _("one more figure to find; repeatable"), "NAME", read=_texts, repeats="as a list"
     )
-    alpha: Any = option(None, _("the significance level (0.05)"))
+    alpha: Any = option_of(Request, "alpha")
     places: int | None = option(None, _("decimal places of the answers that are rounded"), "N")
     title: str | None = option(None, _("the title of the document"), "TEXT")
     intro: str | None = option(None, _("a line that opens each problem"), "TEXT")

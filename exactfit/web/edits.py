@@ -16,7 +16,7 @@ from exactfit.i18n import _
 from exactfit.problem.building import with_table_read
 from exactfit.problem.request import Request
 from exactfit.web.form import Form
-from exactfit.web.grid import MOST_ROWS, cell_text
+from exactfit.web.grid import MOST_ROWS, box_text
 from exactfit.web.posing import request_of
 
 _OF_THE_FILE = ("data_file", "data_name", "sheet", "range", "encoding")  # spent once it is written out
@@ -24,7 +24,7 @@ _OF_THE_FILE = ("data_file", "data_name", "sheet", "range", "encoding")  # spent
 
 def _rows(table: AsRead) -> list[list[str]]:
     """The names first, so that a row's index is its number."""
-    return [list(map(cell_text, cells)) for cells in (table.headers, *zip(*table.columns, strict=True))]
+    return [list(map(box_text, cells)) for cells in (table.headers, *zip(*table.columns, strict=True))]
 
 
 def _dropped(request: Request, rows: Sequence[object]) -> set[int]:

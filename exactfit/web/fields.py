@@ -162,13 +162,13 @@ def _with_options(record: Any, names: list[str], prefix: str = "") -> Mapping[st
     """An option that has no short label goes by its help."""
     fields = {}
     for name in names:
-        about, default, hint, choices = declared(record)[name]
+        about, default, _hint, choices = each = declared(record)[name]
         field = _NAMED.get(prefix + name) or _NAMED.get(name) or Field(about.help or name)
         fields[prefix + name] = field._replace(
             choices=(*(("",) if choices and default is None else ()), *choices),
             is_switch=default is False,
             is_list=about.repeats == "as a list",
-            is_whole=hint in (int, int | None),
+            is_whole=each.is_whole,
             default=default if choices and default else "",
         )
     return fields

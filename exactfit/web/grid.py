@@ -15,7 +15,7 @@ from exactfit.web.markup import Html, markup, node, typeset
 MOST_ROWS, MOST_COLUMNS = 100, 20  # that are shown
 
 
-def cell_text(cell: Any) -> str:
+def box_text(cell: Any) -> str:
     return "" if cell is None else str(cell).removesuffix(" 00:00:00")
 
 
@@ -40,7 +40,7 @@ def grid(request: Request, stats: Statistics | None, fault: Place | None) -> Htm
     needed = {table.header(name) for name in stats.model.variables.values()} if stats else set()
     length, number, lines = len(columns[0]), 0, []
     for row in range(min(length, MOST_ROWS)):
-        cells = [cell_text(column[row]) for column in columns]
+        cells = [box_text(column[row]) for column in columns]
         switch, why = None, _("a summary")
         if row not in read.closing:
             number += 1

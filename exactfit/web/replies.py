@@ -54,7 +54,7 @@ def _spelt(form: Form, setting: Setting) -> str:
 
 
 def _answer(form: Form, asked: dict[str, Any]) -> dict[str, Any]:
-    view, answer = View(form), dict[str, Any]()
+    view, answer = View(form, bool(asked.get("download"))), dict[str, Any]()
     fault, refused_edit, document = None, None, None
     if asked.get("changes"):
         try:

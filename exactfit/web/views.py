@@ -114,6 +114,7 @@ solving = lru_cache(maxsize=1)(Solving)
 @dataclass
 class View:
     form: Form
+    is_downloaded: bool = False
     parts: dict[str, Html] = field(default_factory=dict)
     files: dict[str, Callable[[], bytes]] = field(default_factory=dict)  # to download, beside the document
 
@@ -186,7 +187,7 @@ def _check(view: View) -> Document | None:
     view.shown(
         Document(None, verdict_steps(judgement, DIGITS, beside_text=True)), marked_answer(text, judgement)
     )
-    return Document(None, verdict_steps(judgement, DIGITS))
+    return Document(None, verdict_steps(judgement, DIGITS)) if view.is_downloaded else None
 
 
 def _compare(view: View) -> Document:

@@ -357,3 +357,8 @@ def test_a_handout_does_not_speak_of_the_files_encoding():
     file = dropped("a.csv", LINE.replace("x\ty", "Время\tПуть").encode("cp1251"))
     assert "1251" in parts(**file)["result"]
     assert "1251" not in parts(**file, view="solution")["result"]
+
+
+def test_a_saved_check_has_the_causes_that_the_page_shows_in_the_text():
+    file = ask(download=".txt", data=LINE, view="check", answer="So b = 1.7 and R² = 0.981.")["file"]
+    assert "This is r" in base64.b64decode(file["content"]).decode()
