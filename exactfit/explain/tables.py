@@ -31,7 +31,9 @@ from exactfit.numbers.value import Value
 from exactfit.options import one_of
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import DataFormula, Reference, refer
+from exactfit.stats.predictions import curve
 from exactfit.stats.propagation import is_renamed, of_parameters
+from exactfit.stats.residuals import residual_columns
 from exactfit.syntax.nodes import Numeral
 
 _MOST_SHOWN_ROWS = 12
@@ -207,20 +209,24 @@ def residuals(stats: Statistics, digits: int = DIGITS, most: int | None = None) 
         "residual": f.difference(y, f.hat(y)),
         "ape": _("error, %"),
     }
+    places = elided(range(data.n), most or data.n, -1)
+    indices = [index for index in places if index >= 0]
+    numbers = list(map(data.ordinal, indices))
     if stats.model.implicit:
         heads = {"residual": _("residual")}
-
-    def row(index: int) -> list[Content]:
-        number, of_row = data.ordinal(index), stats.scratch()
-        return [
-            number,
-            *(_entry(data, name, index) for name in regressors),
-            *((shown if key == "observed" else decimal_cell)(of_row[key, number], digits) for key in heads),
-        ]
-
+        values = {"residual": [stats["residual", number] for number in numbers]}
+    else:
+        values = residual_columns(stats, stats.model.left.expr, curve(stats), numbers)
+    columns = [
+        *([_entry(data, name, index) for index in indices] for name in regressors),
+        *(
+            [(shown if key == "observed" else decimal_cell)(each, digits) for each in values[key]]
+            for key in heads
+        ),
+    ]
     header = [f.INDEX, *map(sympy.Symbol, regressors), *heads.values()]
-    places = elided(range(data.n), most or data.n, -1)
-    return [Table(header, [[f.DOTS] * len(header) if index < 0 else row(index) for index in places])]
+    rows = zip(map(sympy.Integer, numbers), *columns, strict=True)
+    return [Table(header, [[f.DOTS] * len(header) if index < 0 else next(rows) for index in places])]
 
 
 def _correlated(stats: Statistics) -> list[DataFormula]:

@@ -16,6 +16,7 @@ MOST_DIGITS = 10_000
 HALF = fmpq(1, 2)
 
 _TEN = fmpz(10)
+_DIGITS_IN_BIT = math.log10(2)
 _SMALLEST_PLAIN_EXPONENT = -6
 _PLAIN_ZEROS = 12  # a figure that needs more zeros than this is written with an exponent
 _FAR_PAST_FLOATS = 1200  # binary exponents beyond this overflow or underflow
@@ -37,7 +38,7 @@ def sign_of(number: fmpq | arb) -> int:
 def magnitude(number: fmpq) -> int:
     """floor(log10 |number|), for a number that is not zero."""
     size = abs(number)
-    exponent: int = math.floor((size.p.bit_length() - size.q.bit_length() - 1) * math.log10(2)) - 1
+    exponent: int = math.floor((size.p.bit_length() - size.q.bit_length() - 1) * _DIGITS_IN_BIT) - 1
     while size >= unit_of(-exponent - 1):
         exponent += 1
     return exponent
@@ -50,8 +51,8 @@ def unit_of(places: int) -> fmpq:
 
 def _units(number: fmpq, places: int, cut: bool = False) -> fmpz:
     """The size of `number` in whole units of its last place."""
-    scale = unit_of(-places)  # on whole numbers, since each step on fractions would reduce them
-    top, bottom = abs(number.p) * scale.p, number.q * scale.q
+    top, bottom = abs(number.p), number.q  # whole numbers, since each step on fractions would reduce them
+    top, bottom = (top * _TEN**places, bottom) if places >= 0 else (top, bottom * _TEN**-places)
     return top // bottom if cut else (top + top + bottom) // (bottom + bottom)
 
 
@@ -73,10 +74,12 @@ def ball_to_places(ball: arb, places: int, cut: bool = False) -> fmpq | None:
 
 def round_rational(number: fmpq, digits: int) -> str:
     """`number` to this many significant digits, ties away from zero."""
-    if number == 0:
+    if not (top := number.p):
         return "0"
-    exponent = magnitude(number)
-    return _significant(number < 0, _units(number, digits - 1 - exponent), exponent, digits)
+    places = digits + 2 - int((top.bit_length() - number.q.bit_length()) * _DIGITS_IN_BIT)
+    cut = str(_units(number, places, cut=True))  # with at least one digit more, which decides the rounding
+    mantissa = cut[:digits] if cut[digits] < "5" else str(fmpz(cut[:digits]) + 1)
+    return _significant(top < 0, mantissa, len(cut) - 1 - places, digits)
 
 
 def round_ball(ball: arb, digits: int) -> str | None:
@@ -91,11 +94,10 @@ def round_ball(ball: arb, digits: int) -> str | None:
     mantissa = (scaled + 0.5).floor().unique_fmpz()
     if mantissa is None or mantissa > _TEN**digits:
         return None
-    return _significant(ball < 0, mantissa, exponent, digits)
+    return _significant(ball < 0, str(mantissa), exponent, digits)
 
 
-def _significant(negative: bool, mantissa: fmpz, exponent: int, digits: int) -> str:
-    text = str(mantissa)
+def _significant(negative: bool, text: str, exponent: int, digits: int) -> str:
     if len(text) > digits:  # 9.99… rounded up to 10
         text, exponent = text[:-1], exponent + 1
     return _text(negative, text, digits - 1 - exponent, not _SMALLEST_PLAIN_EXPONENT <= exponent < digits)

@@ -119,7 +119,7 @@ class Enclosed:
         """Raise the precision until the ball answers; a zero or a tie needs the closed form instead."""
         if self.known is not None:
             return from_rational(self.known)
-        steps = list(ladder(needed, self.most_bits))
+        steps = ladder(needed, self.most_bits)
         for step, bits in enumerate(steps):
             is_due = step >= 2 and (bits == steps[-1] or not self._has_lost_bits())
             if is_due and self.rational is not None:

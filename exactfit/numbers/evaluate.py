@@ -88,7 +88,7 @@ def _folded(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return lambda *operands: reduce(operation, operands)
 
 
-def _by_row(function: Callable[..., Any]) -> Callable[..., Any]:
+def by_row(function: Callable[..., Any]) -> Callable[..., Any]:
     """`function`, applied row by row to those of its arguments that are arrays."""
 
     def apply(*arguments: Any) -> Any:
@@ -129,7 +129,7 @@ def _ball_powers(base: Any, exponent: Any) -> Any:
             return reduce(operator.mul, [base] * int(exponent))
         if exponent < 0:
             return arb(1) / base if exponent == -1 else base ** arb(exponent)
-    return _by_row(ball_power)(base, exponent)
+    return by_row(ball_power)(base, exponent)
 
 
 def _ball_positive(ball: arb) -> arb:
@@ -139,11 +139,11 @@ def _ball_positive(ball: arb) -> arb:
 
 def _ball_call(function: Any, argument: Any) -> Any:
     if function is Positive:
-        return _by_row(_ball_positive)(argument)
+        return by_row(_ball_positive)(argument)
     if function in BASED_LOGS:
         return _ball_call(sympy.log, argument) / arb(function.radix).log()
     name, kind = function.__name__, arb if isinstance(argument, np.ndarray) else type(argument)
-    return abs(argument) if name == "Abs" else _by_row(getattr(kind, name.lower()))(argument)
+    return abs(argument) if name == "Abs" else by_row(getattr(kind, name.lower()))(argument)
 
 
 _FLOAT_RECIPROCALS = {
@@ -163,10 +163,10 @@ def _float_call(function: Any, argument: Any) -> Any:
 FORMS = Arithmetic(
     number=lambda number: number,
     leaf=lambda node: node,
-    add=_by_row(lambda *terms: forms.add(terms)),
-    multiply=_by_row(lambda *factors: forms.multiply(factors)),
-    power=_by_row(forms.power),
-    call=_by_row(forms.call),
+    add=by_row(lambda *terms: forms.add(terms)),
+    multiply=by_row(lambda *factors: forms.multiply(factors)),
+    power=by_row(forms.power),
+    call=by_row(forms.call),
 )
 BALLS = Arithmetic(
     number=arb,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from functools import lru_cache
 
 import flint
 
@@ -34,13 +34,11 @@ class working:
         _lock.release()
 
 
-def ladder(needed: int, limit: int) -> Iterator[int]:
+@lru_cache(maxsize=256)
+def ladder(needed: int, limit: int) -> tuple[int, ...]:
     """Precisions to try: from the first above `needed` to `limit`, and always at least three.
 
     They are powers of two, so that different quantities share their cached balls.
     """
-    bits = max(FIRST_BITS, 1 << needed.bit_length())
-    limit = max(limit, 4 * bits)
-    while bits <= limit:
-        yield bits
-        bits *= 2
+    first = max(FIRST_BITS, 1 << needed.bit_length())
+    return tuple(first << step for step in range(max(3, (limit // first).bit_length())))

@@ -20,6 +20,7 @@ PIECE_BITS = 20
 BLOCK_ROWS = 8192
 _BLOCKS_IN_INT64 = 512
 _FEWEST_BLAS_ROWS = 48
+_MOST_LISTED_ROWS = 1000  # Python adds so many in less time than the pieces take to lay out
 _MOST_PIECES = 3000  # past this FLINT's multiplication of long integers wins
 _UNCUT_BITS = 32  # such a factor times a piece, and the carry, stay within 2^53
 _MASK = (1 << PIECE_BITS) - 1
@@ -135,3 +136,9 @@ def product_sums(left: Sequence[Scaled], right: Sequence[Scaled]) -> fmpq_mat:
         sums = _by_blas(pieces, others, length)
     denominators = (first.denominator * second.denominator for first in left for second in right)
     return fmpq_mat(len(left), len(right), list(map(fmpq, sums.entries(), denominators)))
+
+
+def column_total(column: Scaled) -> fmpq:
+    if len(column) <= _MOST_LISTED_ROWS:
+        return fmpq(sum(column.numerators.tolist()), column.denominator)
+    return product_sums([column], [Scaled.constant(fmpq(1), len(column))])[0, 0]

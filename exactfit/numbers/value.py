@@ -19,7 +19,7 @@ from exactfit.i18n import _
 from exactfit.numbers.closed_forms import forms
 from exactfit.numbers.columns import Form, to_form, verbatim
 from exactfit.numbers.enclosed import Effort, Enclosed
-from exactfit.numbers.evaluate import BALLS, FORMS, ball_power, enclose, evaluate
+from exactfit.numbers.evaluate import BALLS, FORMS, ball_power, by_row, enclose, evaluate
 from exactfit.numbers.functions import BASED_LOGS, Abs
 
 Operand: TypeAlias = "Value | float | Fraction | Form"
@@ -157,7 +157,7 @@ class Value(Enclosed):
         return self * -1
 
     def __abs__(self) -> Value:
-        return self.apply(sympy.Abs)
+        return self.apply(sympy.Abs) if self.known is None else Value.of(abs(self.known))
 
     def __pow__(self, other: Operand) -> Value:
         exponent = Value.of(other)
@@ -252,9 +252,9 @@ def _from_ball(middle: tuple[fmpz, fmpz], radius: tuple[fmpz, fmpz], from_symbol
 
 def total(values: Iterable[Operand]) -> Value:
     """A sum of any length, as one step."""
-    parts = [Value.of(value) for value in values]
-    if all(part.known is not None for part in parts):
-        return Value.of(forms.balanced_sum([part.known for part in parts]))
+    parts = list(map(Value.of, values))
+    if len(known := [part.known for part in parts if part.known is not None]) == len(parts):
+        return Value.of(forms.balanced_sum(known))
     return Value.derived(parts, lambda *balls: sum(balls), lambda *terms: forms.add(terms))
 
 
@@ -266,6 +266,9 @@ _VALUES = replace(
     multiply=BALLS.multiply,
     power=operator.pow,
     call=lambda function, argument: argument.apply(function),
+)
+VALUE_COLUMNS = replace(
+    _VALUES, **{name: by_row(getattr(_VALUES, name)) for name in ("add", "multiply", "power", "call")}
 )
 
 

@@ -22,7 +22,7 @@ from exactfit.numbers.evaluate import BALLS, FLOATS, FORMS, Arithmetic, enclose,
 from exactfit.numbers.functions import corner
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.products import BLOCK_ROWS
-from exactfit.numbers.value import Value
+from exactfit.numbers.value import VALUE_COLUMNS, Value
 from exactfit.progress import tracked
 from exactfit.syntax.nodes import Condition, Indicator
 
@@ -199,6 +199,17 @@ class Rows:
         """The cells of one row."""
         symbols = self.columns if used_by is None else _symbols_in(used_by) & self.columns.keys()
         return {symbol: Value.of(self.columns[symbol][row]) for symbol in symbols}
+
+    def exact_values(
+        self, expr: sympy.Expr, rows: Sequence[int], values: Mapping[sympy.Symbol, Value]
+    ) -> list[Value]:
+        """The formula in each of these rows."""
+
+        def cells(column: Column) -> Array:
+            return _objects(list(map(Value.of, column.take(np.array(rows, int)).cells())), len(rows))
+
+        (found,) = self._evaluated([expr], VALUE_COLUMNS, cells, values)
+        return list(_objects(found, len(rows)))
 
     def value(self, expr: sympy.Expr, row: int) -> Value:
         cells = {symbol: self.columns[symbol][row] for symbol in expr.free_symbols & self.columns.keys()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Word:
     """A variable (`italic`, perhaps with primes), a longer name, or the name of a function."""
 
@@ -14,14 +14,14 @@ class Word:
     style: Literal["italic", "upright", "function", "bold"] = "upright"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Number:
     """Digits with their decimal point or comma; in plain text, with an exponent too."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Operator:
     """An operator. Its role decides its spacing, and how readily a line breaks there."""
 
@@ -29,43 +29,43 @@ class Operator:
     role: Literal["relation", "sum", "product", "comma", "tight", "space"] = "tight"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     items: tuple[Box, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Over:
     top: Box
     bottom: Box
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Script:
     base: Box
     low: Box | None = None
     high: Box | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Root:
     body: Box
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Accent:
     body: Box
     mark: Literal["hat", "bar"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fenced:
     body: Box
     left: str = "("
     right: str = ")"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fence:
     """One bracket of a pair that a line break has parted."""
 
@@ -74,7 +74,7 @@ class Fence:
     tall: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Grid:
     """A matrix between `left` and `right`, with a vertical rule before column `rule` unless that is 0."""
 
@@ -100,8 +100,10 @@ def items_of(box: Box) -> tuple[Box, ...]:
 
 def row(*boxes: Box) -> Box:
     """The boxes side by side; rows never nest directly."""
-    items = tuple(item for box in boxes for item in items_of(box))
-    return items[0] if len(items) == 1 else Row(items)
+    items: list[Box] = []
+    for box in boxes:
+        items += items_of(box)
+    return items[0] if len(items) == 1 else Row(tuple(items))
 
 
 def separated(boxes: list[Box], sign: Box) -> Box:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import flint
 import sympy
@@ -19,7 +19,6 @@ from exactfit.render import boxes as b
 from exactfit.render import names
 from exactfit.render.arithmetic import ArithmeticPrinter, Style
 from exactfit.render.boxes import ONE, Box, Fenced, Number, Operator, Script, Word, row
-from exactfit.syntax.nodes import Numeral
 
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _CONSTANTS: dict[object, Box] = {
@@ -31,7 +30,7 @@ _CONSTANTS: dict[object, Box] = {
 
 
 def layout(formula: f.Formula | Chain, style: Style) -> Box:
-    return _FormulaPrinter(style).box(formula)
+    return _PRINTERS[style].box(formula)
 
 
 def harmless(text: str) -> str:
@@ -87,11 +86,15 @@ class _FormulaPrinter(ArithmeticPrinter):
     def _print_Float(self, number: f.Formula) -> Box:
         return self.number(sympy.sstr(number, full_prec=False))
 
+    def _print_Numeral(self, numeral: f.Formula) -> Box:
+        return self.number(numeral.name)
+
+    _print_Rounded = _print_Numeral
+
+    def _print_NearZero(self, bound: f.Formula) -> Box:
+        return row(Number("0"), Operator("±", "sum"), self.number(bound.name))
+
     def _print_Symbol(self, symbol: f.Formula) -> Box:
-        if isinstance(symbol, f.NearZero):
-            return row(Number("0"), Operator("±", "sum"), self.number(symbol.name))
-        if isinstance(symbol, Numeral | f.Rounded):
-            return self.number(symbol.name)
         if self.style == "plain":
             return Word(harmless(symbol.name), "italic" if len(symbol.name) == 1 else "upright")
         return names.variable(harmless(symbol.name))
@@ -266,3 +269,6 @@ class _FormulaPrinter(ArithmeticPrinter):
 
     def _print_MatrixBase(self, matrix: f.Formula) -> Box:
         return self.box(f.Matrix(*matrix.tolist()))
+
+
+_PRINTERS = {style: _FormulaPrinter(style) for style in get_args(Style)}

@@ -33,6 +33,7 @@ from exactfit.render.printer import harmless, layout
 Runs: TypeAlias = list[str | Box]
 
 WIDTH = 100  # of a line of plain text or of source
+_JUDGED_CELLS = 500  # of a long column, to tell text from numbers
 _MARK = "⟦"  # stands round the name of a field; only templates meet it, never users' text
 _CAPTIONS = {Table: later("Table {number}. {caption}"), Plot: later("Figure {number}. {caption}")}
 
@@ -119,7 +120,8 @@ class TableCells:
 
 def _is_text(column: list[Runs]) -> bool:
     """Whether most of the cells do not start with a number."""
-    starts = [cell[0] for cell in column if cell and cell not in ([VERTICAL_ELLIPSIS], [ELLIPSIS])]
+    spread = column[:: len(column) // _JUDGED_CELLS or 1]
+    starts = [cell[0] for cell in spread if cell and cell not in ([VERTICAL_ELLIPSIS], [ELLIPSIS])]
     return 2 * sum(map(_is_number, starts)) < len(starts)
 
 

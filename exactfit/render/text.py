@@ -60,7 +60,7 @@ def inline(content: s.Content) -> str:
 
 
 def _joined(parts: Runs) -> str:
-    return "".join(part if isinstance(part, str) else formula(part) for part in parts)
+    return "".join([part if isinstance(part, str) else formula(part) for part in parts])
 
 
 def _columns(text: str) -> int:
@@ -186,14 +186,13 @@ def _tall(bracket: str, height: int) -> list[str]:
 def formula(box: Box) -> str:
     """A formula, laid out in the plain style, on one line."""
     match box:
-        case b.Word(text) | b.Number(text) | b.Fence(text):
-            return text
-        case b.Operator(text, role):
-            text = _SIGNS.get(text, text)
-            return _SPACED.get(role, "{}").format(text)
-        case b.Row(items):
-            pairs = zip(items, (None, *items), strict=False)
-            return "".join(formula(item) for item, before in pairs if (before, item) != (b.SUM, b.SPACE))
+        case b.Number() | b.Word() | b.Fence():
+            return box.text
+        case b.Operator():
+            return _SPACED.get(box.role, "{}").format(_SIGNS.get(box.text, box.text))
+        case b.Row():
+            pairs = zip(box.items, (None, *box.items), strict=False)
+            return "".join([formula(item) for item, before in pairs if item != b.SPACE or before != b.SUM])
         case b.Script(base, low, high):
             below, above = _script(low, "_", _LOWERED), _script(high, "^", _RAISED)
             spelt_out = below.startswith("_") and not above.startswith("^")  # R²_adj

@@ -46,6 +46,9 @@ class DataFormula:
     typed: sympy.Expr
     parsed: tuple[ParsedFormula, ...] = field(default=(), compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.expr)
+
     @cached_property
     def sort_key(self) -> str:
         return plain(self.typed)

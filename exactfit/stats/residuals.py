@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import sympy
@@ -22,6 +23,7 @@ from exactfit.stats.predictions import curve, on_own_scale
 from exactfit.stats.statistics import Statistics
 
 _MOST_BITS = 1024
+_HUNDRED = Value.of(100)
 
 
 def require_rows(stats: Statistics) -> Rows:
@@ -56,10 +58,31 @@ def in_row(
     )
 
 
-def _unique_curve(stats: Statistics, value: Value) -> Value:
+def in_rows(stats: Statistics, expr: sympy.Expr, numbers: Sequence[int]) -> list[Value]:
+    """`in_row` of each, with one walk over the formula."""
+    rows = listed_rows(stats)
+    indices = [row_numbered(rows, number) for number in numbers]
+    return rows.exact_values(expr, indices, stats.estimate.values)
+
+
+def _is_unique(stats: Statistics) -> bool:
     """Least squares fixes the fitted values even where it leaves coefficients free; other fits need not."""
-    unique = stats.estimate.least_squares or not stats.estimate.underdetermined
-    return value if unique else UNDETERMINED
+    return stats.estimate.least_squares or not stats.estimate.underdetermined
+
+
+def _unique_curve(stats: Statistics, value: Value) -> Value:
+    return value if _is_unique(stats) else UNDETERMINED
+
+
+def residual_columns(
+    stats: Statistics, actual: sympy.Expr, predicted: sympy.Expr, numbers: Sequence[int]
+) -> dict[str, list[Value]]:
+    """The columns of a table of residuals, by the keys of their statistics."""
+    seen = in_rows(stats, actual, numbers)
+    expected = in_rows(stats, predicted, numbers) if _is_unique(stats) else [UNDETERMINED] * len(numbers)
+    gaps = list(map(operator.sub, seen, expected))
+    errors = [abs(gap / each) * _HUNDRED for gap, each in zip(gaps, seen, strict=True)]
+    return {"observed": seen, "fitted": expected, "residual": gaps, "ape": errors}
 
 
 def fitted(stats: Statistics, number: int) -> Value:

@@ -75,12 +75,6 @@ class Statistics:
         vars(other).update(vars(self), signs=signs, letters=letters)
         return other
 
-    def scratch(self) -> Statistics:
-        """A copy whose work is forgotten with it, for a row of a table that may be long."""
-        other = self.in_notation(self.signs, self.letters)
-        other._definitions = {}
-        return other
-
     def __reduce__(self) -> tuple[Any, ...]:
         """Values hold closures, so the request is solved again. It has the table as that was read."""
         return statistics_for, (self.problem.request,)

@@ -32,10 +32,10 @@ class LazyDeterminant(sympy.Determinant):  # type: ignore[misc]
 
 def balanced_sum(numbers: Sequence[fmpq]) -> fmpq:
     """Added as a tree, so that long denominators meet only near its root."""
-    while len(numbers) > 1:
+    while len(numbers) > 2:
         pairs = [left + right for left, right in zip(numbers[::2], numbers[1::2], strict=False)]
         numbers = [*pairs, *numbers[2 * len(pairs) :]]
-    return numbers[0] if numbers else fmpq(0)
+    return sum(numbers[1:], numbers[0]) if numbers else fmpq(0)
 
 
 def add(terms: Iterable[Form]) -> Form:

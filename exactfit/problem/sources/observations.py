@@ -13,7 +13,7 @@ from exactfit.numbers.closed_forms import forms
 from exactfit.numbers.columns import Form, Scaled
 from exactfit.numbers.enclosed import Effort
 from exactfit.numbers.matrix import ValueMatrix
-from exactfit.numbers.products import product_sums
+from exactfit.numbers.products import column_total, product_sums
 from exactfit.numbers.value import Value
 from exactfit.problem.rows import Rows
 from exactfit.problem.sources.source import Source
@@ -123,7 +123,7 @@ class Observations(Source):
         if missing := next((value for value in used.values() if not value.defined), None):
             return missing
         if not used and (column := self.rows.scaled(expr)) is not None:
-            return Value.of(product_sums([column], [Scaled.constant(fmpq(1), self.n)])[0, 0])
+            return Value.of(column_total(column))
 
         def enclosure(bits: int) -> arb:
             balls = {symbol: value.ball(bits) for symbol, value in used.items()}

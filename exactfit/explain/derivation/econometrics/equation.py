@@ -27,7 +27,7 @@ from exactfit.i18n import Message, _, joined
 from exactfit.numbers.value import Value
 from exactfit.problem.headings import is_calendar
 from exactfit.stats.predictions import on_own_scale
-from exactfit.stats.residuals import in_row
+from exactfit.stats.residuals import in_rows, residual_columns
 from exactfit.stats.selection import error_name, has_original_scale
 
 _PROSE_DIGITS = 3
@@ -134,8 +134,7 @@ def residual_steps(derivation: MethodDerivation) -> list[Step]:
     stats, (y, curve) = derivation.stats, on_own_scale(derivation.stats)
     numbers = [derivation.ordinal(row) for row in derivation.printed_rows]
     mean, (residual, deviation) = derivation.fit.source.total(y) / stats["n"], squares(derivation)
-    actual, fitted = ([in_row(stats, expr, number) for number in numbers] for expr in (y, curve))
-    gaps = [one - other for one, other in zip(actual, fitted, strict=True)]
+    actual, fitted, gaps, errors = residual_columns(stats, y, curve, numbers).values()
     is_rescaled = has_original_scale(stats)
     columns = [
         *data_columns(derivation, derivation.rows),
@@ -147,12 +146,11 @@ def residual_steps(derivation: MethodDerivation) -> list[Step]:
         ),
     ]
     if (error := stats[error_name(stats)]).defined:
-        errors = [100 * abs(gap / each) for gap, each in zip(gaps, actual, strict=True)]
         columns.append(
             TableColumn(_("{error}, %", error=variation.row_error(derivation)), errors, error * stats["n"])
         )
     if is_rescaled:  # the errors of the coefficients come from this sum
-        own = [in_row(stats, stats.scale.residual, number) ** 2 for number in numbers]
+        own = [each**2 for each in in_rows(stats, stats.scale.residual, numbers)]
         columns.append(TableColumn(variation.Squares(derivation).residual, own, stats["rss"]))
     sentences = [_("Putting the factors' values into the equation gives the fitted values and their errors.")]
     if sums := remarks.differing_sums(stats):
