@@ -53,6 +53,12 @@ def seconds(work, make=lambda: None, repeats=5):
     return statistics.median(times[1:])
 
 
+def in_turn(*timers, rounds=5):
+    """The median of each timer. They take turns, so that a slow spell of the machine falls on all."""
+    times = [[timer() for timer in timers] for _ in range(rounds)]
+    return [None if None in each else np.median(each, axis=0).tolist() for each in zip(*times, strict=True)]
+
+
 def process(arguments, repeats=3, statuses=(0,)):
     """The median seconds and peak MiB of a command."""
     runs = []

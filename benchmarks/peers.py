@@ -37,7 +37,7 @@ def sympy_polynomial(rows, terms, repeats):
 def statsmodels_fit(make):
     import statsmodels.api as sm
 
-    return seconds(lambda data: sm.OLS(data[1], data[0]).fit().bse, make)
+    return seconds(lambda data: sm.OLS(data[1], data[0]).fit().bse, make, 2)
 
 
 def residual_table(make):

@@ -14,6 +14,7 @@ from measuring import (
     columns,
     decimals,
     header,
+    in_turn,
     linear_model,
     machine,
     power_law,
@@ -72,34 +73,48 @@ def with_errors(make, terms, **options):
         errors = [fit.stat(f"se({name})").decimal(15) for name in fit.params]
         return [value.exact for value in fit.params.values()], errors, fit.stat("r2").decimal(15)
 
-    return seconds(work, make)
+    return seconds(work, make, 2)
 
 
 def small_fits():
-    work, ours = "API, 10 × 3, exact coefficients", polynomial(10, 3, 300)
-    compare(work, ours, "Maxima", peers.maxima_polynomial(10, 3, 300), 2)
-    compare(work, ours, "SymPy", peers.sympy_polynomial(10, 3, 30), 12)
-    compare(work, ours, "PARI", peers.pari_fit(10, 3, 20_000, polynomial=True))
-    work, ours = "API, 1,000 rows, cubic, from lists", polynomial(1000, 4, 50)
-    compare(work, ours, "SymPy", theirs := peers.sympy_polynomial(1000, 4, 3), 100)
+    ours, maxima, sympy, pari = in_turn(
+        partial(polynomial, 10, 3, 300),
+        partial(peers.maxima_polynomial, 10, 3, 100),
+        partial(peers.sympy_polynomial, 10, 3, 30),
+        partial(peers.pari_fit, 10, 3, 20_000, polynomial=True),
+    )
+    compare(work := "API, 10 × 3, exact coefficients", ours, "Maxima", maxima, 2)
+    compare(work, ours, "SymPy", sympy, 12)
+    compare(work, ours, "PARI", pari)
+    ours, from_text, sympy, pari = in_turn(
+        partial(polynomial, 1000, 4, 50),
+        partial(polynomial, 1000, 4, 50, str),
+        partial(peers.sympy_polynomial, 1000, 4, 3),
+        partial(peers.pari_fit, 1000, 4, 200, polynomial=True),
+        rounds=9,
+    )
+    compare(work := "API, 1,000 rows, cubic, from lists", ours, "SymPy", sympy, 100)
     compare(work, ours, "Maxima", peers.maxima_polynomial(1000, 4, 2))
-    compare(work, ours, "PARI", peers.pari_fit(1000, 4, 200, polynomial=True))
-    compare("API, 1,000 rows, cubic, from text", polynomial(1000, 4, 50, str), "SymPy", theirs, 100)
+    compare(work, ours, "PARI", pari)
+    compare("API, 1,000 rows, cubic, from text", from_text, "SymPy", sympy, 100)
 
 
 def large_fits():
-    make = table_maker(MILLION, 10)
-    work, ours = "API, 1,000,000 × 10, with standard errors and R²", with_errors(make, 10)
-    compare(work, ours, "statsmodels", peers.statsmodels_fit(make), 2)
+    def beside_statsmodels(rows, terms, draw=decimals, **options):
+        make = table_maker(rows, terms, draw)
+        return in_turn(partial(with_errors, make, terms, **options), partial(peers.statsmodels_fit, make))
+
+    ours, theirs = beside_statsmodels(MILLION, 10)
+    compare(work := "API, 1,000,000 × 10, with standard errors and R²", ours, "statsmodels", theirs, 2)
     compare(work, ours, "PARI", peers.pari_fit(MILLION, 10, 1), 40)
-    make = table_maker(5000, 100)
-    work, ours = "API, 5,000 × 100, with standard errors", with_errors(make, 100)
-    compare(work, ours, "PARI", peers.pari_fit(5000, 100, 3), 2)
-    compare(work, ours, "statsmodels", peers.statsmodels_fit(make), 1)
-    make = table_maker(MILLION, 10, lambda *shape: random.normal(size=shape))
-    work, theirs = "API, 1,000,000 × 10 of 17-digit floats", peers.statsmodels_fit(make)
-    compare(work, with_errors(make, 10), "statsmodels", theirs, 1)
-    compare(work + ', `floats="binary"`', with_errors(make, 10, floats="binary"), "statsmodels", theirs, 2)
+    ours, theirs = beside_statsmodels(5000, 100)
+    compare(work := "API, 5,000 × 100, with standard errors", ours, "PARI", peers.pari_fit(5000, 100, 3), 2)
+    compare(work, ours, "statsmodels", theirs, 1)
+    for floats, suffix, target in (("decimal", "", 1), ("binary", ', `floats="binary"`', 2)):
+        ours, theirs = beside_statsmodels(
+            MILLION, 10, lambda *shape: random.normal(size=shape), floats=floats
+        )
+        compare(f"API, 1,000,000 × 10 of 17-digit floats{suffix}", ours, "statsmodels", theirs, target)
 
 
 def tables():
@@ -111,7 +126,7 @@ def tables():
         return work
 
     make = table_maker(200, 51)
-    ours, summary = (seconds(printing(kind), make, 3) for kind in ("correlations", None))
+    ours, summary = in_turn(*(partial(seconds, printing(kind), make, 1) for kind in ("correlations", None)))
     compare("API, the table of correlations, 200 × 50", ours, "its own summary", summary, 1 / 10)
     make = table_maker(100_000, 2)
     work, ours = "API, the table of residuals, 100,000 rows", seconds(printing("residuals"), make, 1)
@@ -170,27 +185,38 @@ def large_files():
         path = Path(folder, "table.csv")
         pandas.DataFrame(columns(*table_maker(MILLION, 10)())).to_csv(path, index=False, float_format="%.4f")
         command = [*COMMAND, "fit", linear_model(10), path]
-        theirs, their_memory = process([sys.executable, "-c", peers.STATSMODELS_SCRIPT, path], 9)
-        clean, memory = process(command, 9)
+        (clean, memory), (theirs, their_memory) = in_turn(
+            partial(process, command, 1),
+            partial(process, [sys.executable, "-c", peers.STATSMODELS_SCRIPT, path], 1),
+            rounds=9,
+        )
         compare("Command, CSV of 1,000,000 × 10, with summary and cross-check", clean, peer, theirs, 2)
         share, sizes = memory / their_memory, (f"{memory:.0f} MiB", f"{their_memory:.0f} MiB")
         row("The same, peak memory", *sizes, f"{share:.0%}", "60%", outcome(share <= 0.6))
         for feature, content, options, status in variants(path.read_text().splitlines(keepends=True)):
-            path.write_bytes(content)
-            ours = process([*command, *options], statuses=[status])[0]
-            compare(f"The CSV with {feature}", ours, "the clean file", clean, 1 / 1.5)
+            (other := Path(folder, "other.csv")).write_bytes(content)
+            ours, clean = in_turn(
+                partial(process, [*command[:-1], other, *options], 1, [status]),
+                partial(process, command, 1),
+                rounds=3,
+            )
+            compare(f"The CSV with {feature}", ours[0], "the clean file", clean[0], 1 / 1.5)
 
 
 def cold_starts():
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(path := Path(folder, "table.csv"), decimals(5, 2), "%.4f", ",", header="x,y", comments="")
-        theirs = process([sys.executable, "-c", peers.STATSMODELS_SCRIPT, path], 5)[0]
-        importing = process([sys.executable, "-c", "import sympy"], 15)[0]
         typed = [f"{name}={','.join(map(str, decimals(5)))}" for name in "xy"]
-        for work, data in (("Command, five typed rows", typed), ("Command, a file of five rows", [path])):
-            ours = process([*COMMAND, "fit", "quadratic", *data], 15)[0]
-            compare(f"{work}, cold start", ours, "pandas and statsmodels", theirs, 2)
-            compare(f"{work}, cold start", ours, "`import sympy`", importing)
+        commands = (
+            [sys.executable, "-c", peers.STATSMODELS_SCRIPT, path],
+            [sys.executable, "-c", "import sympy"],
+            *([*COMMAND, "fit", "quadratic", *data] for data in (typed, [path])),
+        )
+        runs = in_turn(*(partial(process, command, 1) for command in commands), rounds=9)
+    theirs, importing, *ours = (time for time, _memory in runs)
+    for data, time in zip(("five typed rows", "a file of five rows"), ours, strict=True):
+        compare(f"Command, {data}, cold start", time, "pandas and statsmodels", theirs, 2)
+        compare(f"Command, {data}, cold start", time, "`import sympy`", importing)
 
 
 PARTS = {

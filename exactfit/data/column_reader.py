@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -166,19 +167,13 @@ class ColumnReader:
         if not (mark := self._plain_mark(cells)):
             return None
         missing = []
-        if self.skipped or not MISSING.isdisjoint(cells):
+        if self.skipped or (floats := _short_floats(cells, mark)) is None:
             missing = [row for row, cell in enumerate(cells) if cell in MISSING]
             cells = list(cells)
             for row in (*missing, *self.skipped):
                 cells[row] = "0"
-        if max(map(len, cells)) > FLOAT_SAFE or not _PLAIN[mark].fullmatch("".join(cells)):
-            return None
-        if mark == ",":
-            cells = [cell.replace(",", ".") if cell[-1] != "," else "" for cell in cells]
-        try:
-            return Numbers(decimal_column(np.fromiter(map(float, cells), np.float64, len(cells))), missing)
-        except ValueError:
-            return None
+            floats = _short_floats(cells, mark)
+        return None if floats is None else Numbers(decimal_column(floats), missing)
 
     def _long_text(self, cells: LongText) -> Numbers | None:
         """Only the odd cells are read one by one, beside a plain cell of each kind to speak for the rest."""
@@ -323,15 +318,27 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
     """The first and last cells, which a document may print, by the number of their observation."""
     if isinstance(cells, np.ndarray):
         return {}
-    ends = dict(enumerate(cells[:SAMPLE], 1))
     start = max(SAMPLE, len(cells) - SAMPLE)
-    ends.update(enumerate(cells[start:], start + 1))
-    if not any(issubclass(kind, str | Decimal) for kind in set(map(type, ends.values()))):
+    first, last = cells[:SAMPLE], cells[start:]
+    if not any(issubclass(kind, str | Decimal) for kind in {*map(type, first), *map(type, last)}):
         return {}
+    ends = dict(chain(enumerate(first, 1), enumerate(last, start + 1)))
     if ordinals is None:
         return ends
     # A row of totals has the number of the observation before it, which therefore comes later here.
     return {int(ordinals[number - 1]): ends[number] for number in reversed(ends)}
+
+
+def _short_floats(cells: Sequence[str], mark: str) -> Array | None:
+    """The floats of decimals so short that a float gives them back."""
+    if not _PLAIN[mark].fullmatch("".join(cells)) or max(map(len, cells)) > FLOAT_SAFE:
+        return None
+    if mark == ",":
+        cells = ["" if cell.endswith(",") else cell.replace(",", ".") for cell in cells]
+    try:
+        return np.array(cells, np.float64)
+    except ValueError:
+        return None
 
 
 def _fit_floats(cells: Sequence[float]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from flint import fmpq
 
@@ -17,6 +18,7 @@ NUMBER = re.compile(
     rf"(?P<before>[$€£¥₽]\ ?)? {SIGN} (?P<inside>[$€£¥₽]\ ?)? {UNSIGNED} \ *(?P<after>[%$€£¥₽])?", FLAGS
 )
 _THREE_PLACES = re.compile(r"[.,]\d{3}(?!\d)")
+_BARE = dict.fromkeys(code for code in range(1, 128) if chr(code) != ".")
 _BY_ZERO = re.compile(r"/ *[0.,]+(?![\d.,])")
 
 
@@ -66,19 +68,17 @@ def doubtful_mark(text: str) -> str | None:
 
 def evidence(cells: Iterable[object]) -> set[str]:
     """The decimal marks that these cells prove, and "grouped" if points group their thousands."""
-    found = set()
-    for cell in cells:
-        if "." in found and isinstance(cell, str) and _WITH_POINT.fullmatch(cell):
-            continue  # it could only prove the point again
-        if (
-            isinstance(cell, str)
-            and not cell.isdigit()
-            and len(mark := _possible_marks(text := folded(cell))) == 1
-        ):
+    found: set[str] = set()
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    # With no comma, and no two points in a cell, only the point can be proved.
+    plain = (
+        (joined := "\0".join(texts)).isascii() and "," not in joined and ".." not in joined.translate(_BARE)
+    )
+    for cell in filterfalse(str.isdigit, texts):
+        if len(mark := _possible_marks(text := folded(cell))) == 1:
             found.add(mark)
             if mark == "," and "." in text:
                 found.add("grouped")
+            if plain:
+                break
     return found
-
-
-_WITH_POINT = re.compile(r"-?[0-9]+\.[0-9]+")

@@ -97,8 +97,12 @@ class Scaled:
     def floats(self) -> Array:
         """Each row as float64, within a few units of the last place; infinite where it overflows."""
         if max(self.bits, self.denominator.bit_length()) < 1000:
-            product: Array = reduce(operator.mul, (part.values.astype(np.float64) for part in self.factors))
-            return product / float(self.denominator)
+            first, *others = (part.values for part in self.factors)
+            product = first.astype(np.float64)
+            for values in others:
+                np.multiply(product, values, out=product, casting="unsafe")
+            product /= float(self.denominator)
+            return product
         return Listed(self.cells()).floats()
 
     def __mul__(self, other: Scaled) -> Scaled:

@@ -63,7 +63,7 @@ class Statistics:
         for place, coefficient in enumerate(self.scale.coefficients):
             self.places.setdefault(coefficient.name, place)
         self._definitions: dict[Reference, Definition] = {}
-        self.shared: dict[tuple[Any, ...], Any] = {}  # see `once_per_fit`
+        self.shared: dict[tuple[Any, ...], list[Any]] = {}  # see `once_per_fit`
         self.signs: Mapping[str, Sign] = {}  # a course's own, by key
         self.letters: Mapping[sympy.Expr, sympy.Expr] = {}  # of a derivation's substitutions, by formula
 
@@ -163,10 +163,9 @@ def once_per_fit(work: Callable[..., Result]) -> Callable[..., Result]:
 
     @wraps(work)
     def remembered(stats: Statistics, *arguments: Any) -> Result:
-        key = (work, *arguments)
-        if key not in stats.shared:
-            stats.shared[key] = work(stats, *arguments)
-        return stats.shared[key]  # type: ignore[no-any-return]
+        if not (kept := stats.shared.setdefault((work, *arguments), [])):  # a long key is hashed once
+            kept.append(work(stats, *arguments))
+        return kept[0]  # type: ignore[no-any-return]
 
     return remembered
 

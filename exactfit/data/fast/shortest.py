@@ -15,7 +15,7 @@ _REACH = 250  # powers of ten up to this neither overflow nor underflow when spl
 _MARGIN = 1e-9  # in units of the 17th digit; the arithmetic below errs by less than 1e-13
 _SPLITTER = 2.0**27 + 1
 _EXPONENT_BITS = 0x7FF << 52
-_BLOCK = 16_384
+_BLOCK = 32_768
 _FEW = 48
 
 

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -28,13 +29,14 @@ from exactfit.data.layout.labels import (
 from exactfit.errors import ExactFitError
 from exactfit.numbers.columns import Array, nearest_float
 
+_WITHOUT_NUMERALS = str.maketrans("", "", NUMERALS)
 ROUNDING = 1e-3  # a printed total may be the sum of figures that were rounded afterwards
 
 
 def summary_rows(columns: Sequence[Cells], used: Collection[int]) -> dict[int, str]:
     """With their labels, but not those of a block that has its own figures beyond an empty column."""
     listed = {index: cells for index, cells in enumerate(columns) if not isinstance(cells, np.ndarray)}
-    if all(isinstance(cells, list | tuple) and are_plain_numbers(cells) for cells in listed.values()):
+    if all(isinstance(cells, list | tuple) and _has_no_words(cells) for cells in listed.values()):
         return {}
     gaps = [index for index, cells in listed.items() if all(map(is_missing, cells[:SAMPLE]))]
     found: dict[int, str] = {}
@@ -126,6 +128,14 @@ def holds_numbers(cells: Cells, symbols: Sequence[str] = ()) -> bool:
     sample = [cell for cell in cells[:SAMPLE] if not is_missing(cell)]
     numbers = 2 * sum(is_number(cell, symbols) for cell in sample)
     return numbers > 0 and (numbers >= len(sample) or numbers >= sum(not is_summary_label(c) for c in sample))
+
+
+def _has_no_words(cells: Sequence[Any]) -> bool:
+    """A quick look at the usual column."""
+    try:
+        return not "".join(cells).translate(_WITHOUT_NUMERALS)
+    except TypeError:
+        return are_plain_numbers(cells)
 
 
 def _words(cells: Sequence[object]) -> dict[int, str]:
