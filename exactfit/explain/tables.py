@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from importlib import import_module
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import sympy
@@ -25,10 +25,12 @@ from exactfit.explain.units import headed
 from exactfit.i18n import _, current_language, joined
 from exactfit.model import Model
 from exactfit.model.scale import LinearForm
+from exactfit.numbers.blocks import blocks
 from exactfit.numbers.columns import Form
 from exactfit.numbers.digits import terminating
 from exactfit.numbers.value import Value
 from exactfit.options import one_of
+from exactfit.progress import tracked
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import DataFormula, Reference, refer
 from exactfit.stats.predictions import curve
@@ -39,6 +41,7 @@ from exactfit.syntax.nodes import Numeral
 _MOST_SHOWN_ROWS = 12
 _MOST_SHOWN_COLUMNS = 8
 _LONGEST_CELL = 24
+_ROWS_AT_ONCE = 500
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+|(\.[0-9]+)?e[-+]?[0-9]{1,3})")
 _ENDS = 5  # digits kept at each end of an abbreviated integer
 _TEST_DIGITS = 4
@@ -209,24 +212,36 @@ def residuals(stats: Statistics, digits: int = DIGITS, most: int | None = None) 
         "residual": f.difference(y, f.hat(y)),
         "ape": _("error, %"),
     }
-    places = elided(range(data.n), most or data.n, -1)
-    indices = [index for index in places if index >= 0]
-    numbers = list(map(data.ordinal, indices))
     if stats.model.implicit:
         heads = {"residual": _("residual")}
-        values = {"residual": [stats["residual", number] for number in numbers]}
-    else:
-        values = residual_columns(stats, stats.model.left.expr, curve(stats), numbers)
-    columns = [
-        *([_entry(data, name, index) for index in indices] for name in regressors),
-        *(
-            [(shown if key == "observed" else decimal_cell)(each, digits) for each in values[key]]
-            for key in heads
-        ),
-    ]
+
+    def lines(indices: Sequence[int]) -> Iterator[Sequence[Content]]:
+        numbers = list(map(data.ordinal, indices))
+        values = (
+            {"residual": [stats["residual", number] for number in numbers]}
+            if stats.model.implicit
+            else residual_columns(stats, stats.model.left.expr, curve(stats), numbers)
+        )
+        return zip(
+            map(sympy.Integer, numbers),
+            *([_entry(data, name, index) for index in indices] for name in regressors),
+            *([_row_figure(key, value, digits) for value in values[key]] for key in heads),
+            strict=True,
+        )
+
     header = [f.INDEX, *map(sympy.Symbol, regressors), *heads.values()]
-    rows = zip(map(sympy.Integer, numbers), *columns, strict=True)
+    places = elided(range(data.n), most or data.n, -1)
+    listed = [index for index in places if index >= 0]
+    parts = tracked(blocks(len(listed), _ROWS_AT_ONCE), _("Working out the residuals"))
+    rows = chain.from_iterable(lines(listed[part]) for part in parts)
     return [Table(header, [[f.DOTS] * len(header) if index < 0 else next(rows) for index in places])]
+
+
+def _row_figure(key: str, value: Value, digits: int) -> Content:
+    figure = shown(value, digits) if key == "observed" else decimal_cell(value, digits)
+    if isinstance(figure, f.Rounded):
+        figure.value = None  # which would keep the work of every row in memory
+    return figure
 
 
 def _correlated(stats: Statistics) -> list[DataFormula]:
@@ -253,13 +268,13 @@ def correlations(stats: Statistics, digits: int = DIGITS) -> list[Block]:
         rows = [[formulas[j].typed, *(cells.get((j, k), 1) for k in places)] for j in places]
         return Table(["", *(formula.typed for formula in formulas)], rows)
 
-    blocks: list[Block] = [matrix(partial(refer, "corr"))]
+    found: list[Block] = [matrix(partial(refer, "corr"))]
     if len(formulas) > 2:
-        blocks += [
+        found += [
             Paragraph(_("Partial correlations, with all the others held fixed:")),
             matrix(partial(_partial, formulas)),
         ]
-    return blocks
+    return found
 
 
 def _in_correlations(stats: Statistics) -> list[Reference]:

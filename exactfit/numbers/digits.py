@@ -125,11 +125,10 @@ def written(number: fmpq, places: int) -> str:
 
 def terminating(number: fmpq) -> str | None:
     """Every digit of a number whose decimal ends, such as 3.4; None for one like 1/3."""
-    places = int(number.q.bit_length())
-    scale, rest = divmod(_TEN**places, number.q)
-    return (
-        None if rest else _text(number < 0, str(abs(number.p) * scale), places, False).rstrip("0").rstrip(".")
-    )
+    top, bottom = number.p, number.q
+    places = bottom.bit_length()
+    scale, rest = divmod(_TEN**places, bottom)
+    return None if rest else _text(top < 0, str(abs(top) * scale), places, False).rstrip("0").rstrip(".")
 
 
 def significant_digits(text: str) -> int:

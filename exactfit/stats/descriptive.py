@@ -16,6 +16,7 @@ from exactfit.problem.sources.source import Source
 from exactfit.stats.catalogue import DataFormula, NoValue, Sign, Statistic, also_called, define, required
 from exactfit.stats.statistics import Statistics, once_per_fit
 
+_EXPLAINED = _("a variable is a linear function of those held fixed")
 _MOST_BY_MINORS = 4  # which give shorter closed forms than an inverse does
 
 
@@ -71,9 +72,7 @@ def partial_correlation(stats: Statistics, *formulas: DataFormula) -> Value:
     order = sorted(range(len(formulas)), key=lambda place: formulas[place].sort_key)
     cofactor = _cofactors(stats, tuple(formulas[place] for place in order))
     first, second = order.index(0), order.index(1)
-    spreads = (cofactor(first, first) * cofactor(second, second)).unless_zero(
-        _("a variable is a linear function of those held fixed")
-    )
+    spreads = (cofactor(first, first) * cofactor(second, second)).unless_zero(_EXPLAINED)
     return -cofactor(first, second) / spreads.sqrt()
 
 
