@@ -20,7 +20,9 @@ from exactfit.numbers.value import Value, value_of
 _MOST_BOXES = 4000
 _NARROWEST = fmpq(1, 2**80)  # as a share of the whole range
 _CUT = fmpq(4973, 10007)  # off the middle, where a round solution would lie
-_NOT_SEPARATED = _("the solutions could not be told apart, as where the curve only touches that level")
+_NOT_SEPARATED = _(
+    "the solutions could not be told apart, as where the curve only touches that level or turns very often"
+)
 _FLAT = _("the curve is level there")
 
 

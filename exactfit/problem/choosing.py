@@ -75,7 +75,9 @@ class _Chooser:
     def choose(self, data: Dataset, gaps: Mapping[str, Array], wanted: Array, dropped: Array) -> Choice:
         notes: list[str] = []
         if len(dropped):
-            notes.append(_("Left out as asked: {rows}.", rows=observations_named(data, dropped)))
+            notes.append(
+                _("Left out as asked: {observations}.", observations=observations_named(data, dropped))
+            )
         if self.request.where:
             wanted = self._filtered(data, gaps, wanted, notes)
         if notes and not wanted.any():
@@ -98,7 +100,11 @@ class _Chooser:
         if len(unmet := np.flatnonzero(wanted & ~met)):
             rows = observations_named(data, unmet)
             notes.append(
-                _("Only rows with “{condition}” are used. Left out: {rows}.", condition=condition, rows=rows)
+                _(
+                    "Only rows with “{condition}” are used. Left out: {observations}.",
+                    condition=condition,
+                    observations=rows,
+                )
             )
         else:
             notes.append(_("Every row has “{condition}”.", condition=condition))
@@ -129,7 +135,10 @@ class _Chooser:
             raise NoRowsError(self._no_rows())
         if len(lost := np.flatnonzero(kept & ~complete)):
             notes.append(
-                _("Left out, as a lag has no value there: {rows}.", rows=observations_named(data, lost))
+                _(
+                    "Left out, as a lag has no value there: {observations}.",
+                    observations=observations_named(data, lost),
+                )
             )
         return replace(data, columns=columns, labels=labels), complete
 
@@ -225,7 +234,10 @@ def _counted(data: Dataset, name: str, kept: Array, notes: list[str]) -> Array:
     empty = kept & (counts == 0)
     if empty.any():
         notes.append(
-            _("Left out for a count of zero: {rows}.", rows=observations_named(data, np.flatnonzero(empty)))
+            _(
+                "Left out for a count of zero: {observations}.",
+                observations=observations_named(data, np.flatnonzero(empty)),
+            )
         )
         if (empty == kept).all():
             raise NoRowsError(_("No row is left to fit. {why}", why=notes[-1]))

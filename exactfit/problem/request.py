@@ -140,7 +140,7 @@ class Request(ReadOptions):
     y: str | None = option(None, _("a family's response"), "COLUMN", read=_response)
     weights: str | None = option(None, _("a column, or a formula such as 1/sd^2"), "FORMULA", read=_weights)
     sigma: str | None = option(None, _("the standard deviations of y"), "FORMULA", read=_weights)
-    sigma_x: str | None = option(None, _("those of x, for --loss orthogonal"), "FORMULA", read=_weights)
+    sigma_x: str | None = option(None, _("those of x, for an orthogonal fit"), "FORMULA", read=_weights)
     counts: str | None = option(
         None, _("the column that says how many observations each row stands for"), "COLUMN", read=_counts
     )
@@ -183,7 +183,7 @@ class Request(ReadOptions):
     confidence: Any = option(None, _("the confidence level, 1 − alpha (0.95)"), "LEVEL")
     direct: bool = option(False, _("minimise the sum of squares itself, with no linearisation"))
     start: Mapping[str, object] | None = option(
-        None, _("starting values for --direct"), "a=1,b=2", read=_starts, repeats="as one text"
+        None, _("starting values for a direct fit"), "a=1,b=2", read=_starts, repeats="as one text"
     )
     loss: Literal["squares", "absolute", "orthogonal"] = option(
         "squares", _("what is summed: squares, absolute deviations or squared distances")

@@ -6,6 +6,7 @@ from fractions import Fraction as F
 import openpyxl
 import pytest
 
+import exactfit
 from exactfit.errors import DataError, LimitError, OptionError
 
 
@@ -85,3 +86,11 @@ def test_the_unpacked_size_is_limited(saved):
 def test_the_span_of_a_sheet_is_limited(saved):
     with pytest.raises(LimitError, match="cells"):
         saved(workbook(a=[{"XFD": 1}, *[[1, 2]] * 400]))
+
+
+@pytest.mark.parametrize(
+    ("first", "slope"), [([["p", "q"], [1, 2], [2, 9]], 3), ([[1, 2], [2, 9]], 7)], ids=["named", "no header"]
+)
+def test_x_and_y_choose_the_sheet_as_other_names_do(tmp_path, first, slope):
+    (path := tmp_path / "a.xlsx").write_bytes(workbook(one=first, two=[["x", "y"], [1, 2], [2, 5]]))
+    assert exactfit.fit("y = a + b*x", path).params["b"] == slope

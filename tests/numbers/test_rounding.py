@@ -1,4 +1,5 @@
-from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
 
 import pytest
 import sympy
@@ -21,6 +22,16 @@ def test_places_agree_with_the_decimal_module(number, places, cut):
     for value in (Value.of(number), disguised):
         assert Decimal(written(rounded(value, places, cut), places)) == expected
     assert Decimal(terminating(Value.of(number).known)) == number
+
+
+@given(st.fractions(), st.sampled_from(["1", "9.999995", "1.25"]), st.integers(-400, 400), st.integers(1, 30))
+def test_digits_agree_with_the_decimal_module(fraction, tie, exponent, digits):
+    for number in (fraction, Fraction(tie), -Fraction(tie) + Fraction(1, 10**40)):
+        number *= Fraction(10) ** exponent
+        expected = Context(digits, ROUND_HALF_UP).divide(number.numerator, number.denominator)
+        printed = Decimal(Value.of(number).decimal(digits))
+        assert printed == expected
+        assert len(printed.as_tuple().digits) == digits or not number
 
 
 def test_a_tie_that_cannot_be_proved_is_undecided():

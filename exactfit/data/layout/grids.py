@@ -20,7 +20,7 @@ from exactfit.data.origin import Origin
 from exactfit.data.ranges import Areas
 from exactfit.data.table import CellTable
 from exactfit.errors import DataError
-from exactfit.i18n import _
+from exactfit.i18n import _, ngettext
 from exactfit.numbers.columns import Array
 
 
@@ -131,8 +131,11 @@ def _fitted_rows(layout: Layout, origin: Origin, separator: str) -> list[list[An
 
 def _unequal(row: GridRow, width: int, origin: Origin, separator: str) -> DataError:
     count = len(row.cells)
-    problem = _(
-        "the rows differ in length: this one has {count} cells, not {width}", width=width, count=count
+    problem = ngettext(
+        "the rows differ in length: this one has {n} cell, not {width}",
+        "the rows differ in length: this one has {n} cells, not {width}",
+        count,
+        width=width,
     )
     if separator == "," and count > width:
         problem = _(

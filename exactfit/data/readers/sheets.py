@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from exactfit.data.cells import PercentCell, is_date, is_number
 from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
+from exactfit.data.names import Asked
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin, at
 from exactfit.data.table import CellTable
@@ -86,7 +87,6 @@ def chosen_sheet(book: Book, options: ReadOptions, origin: Origin) -> Sheet:
     titles, visible, rows_of, hidden_rows = book
     meant = (visible or titles) if options.sheet is None else [_named(titles, options.sheet, origin)]
     asked, read, ranks = options.asked, [], []
-    by_name = not asked.positions and {*asked.responses} - {"y"}  # a table with no header has these names too
     for title in meant:
         rows = [row for row in rows_of(title) if row.cells]
         width = max((len(row.cells) for row in rows), default=0)
@@ -96,7 +96,7 @@ def chosen_sheet(book: Book, options: ReadOptions, origin: Origin) -> Sheet:
         )
         figures = (sum(is_number(cell) or is_date(cell) for cell in row.cells) for row in rows[:200])
         numbers = sum(count > 1 for count in figures) > 1
-        named = numbers and (not by_name or any(asked.held(row.cells) for row in rows[:_SEARCHED]))
+        named = numbers and _has_names(rows, asked)
         ranks.append((named, numbers, 0 if numbers else len(rows)))
         if named:
             break
@@ -108,6 +108,13 @@ def chosen_sheet(book: Book, options: ReadOptions, origin: Origin) -> Sheet:
     if hidden := sorted({row.number for row in rows}.intersection(hidden_rows(title))):
         notes.append(_("Hidden in the sheet, but read like the rest: {rows}.", rows=origin.numbered(hidden)))
     return Sheet(title, rows, origin, tuple(notes))
+
+
+def _has_names(rows: Sequence[GridRow], asked: Asked) -> bool:
+    """A table with no header has the names x and y."""
+    if asked.positions or not asked.responses or any(asked.held(row.cells) for row in rows[:_SEARCHED]):
+        return True
+    return {*asked.responses} == {"y"} and all(is_number(cell) for cell in rows[0].cells if cell != "")
 
 
 def every_sheet(book: Book, options: ReadOptions, origin: Origin) -> list[list[GridRow]]:

@@ -35,6 +35,7 @@ from exactfit.explain.steps import (
 )
 from exactfit.i18n import Message, _, joined, later
 from exactfit.options import one_of
+from exactfit.problem.problem import Problem
 from exactfit.stats.catalogue import Reference
 from exactfit.stats.statistics import Statistics
 
@@ -79,6 +80,15 @@ def unsuitable(method: str, reason: Message, other: str) -> OptionError:
 def _is_about_the_file(note: Content) -> bool:
     """Which encoding or sheet was read is nothing to the reader of a handout."""
     return isinstance(note, Message) and any(each.option in ("encoding", "sheet") for each in note.settings)
+
+
+def _for_a_handout(notes: Sequence[Content], problem: Problem) -> list[Content]:
+    """Its reader has not seen the file, and would take a line of it for the observation of that number."""
+    kept = list(filterfalse(_is_about_the_file, notes))
+    places = [place for place, note in enumerate(kept) if "rows" in getattr(note, "fields", ())]
+    if places and problem.table and (origin := problem.table.as_read.origin).name and not origin.renumbered:
+        kept.insert(places[-1] + 1, _("This numbering is that of the data file."))
+    return kept
 
 
 class Derivation:
@@ -134,7 +144,7 @@ class Derivation:
             if self.problem.is_system
             else task(self.stats, self.task)
         )
-        notes = [*column_names(self.problem), *filterfalse(_is_about_the_file, self.fit.notes), *remarks]
+        notes = [*column_names(self.problem), *_for_a_handout(self.fit.notes, self.problem), *remarks]
         self.statement = [
             *blocks,
             *paragraph(notes),

@@ -1,0 +1,64 @@
+import random
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+import exactfit
+
+SIX_DIGITS = Context(6, ROUND_HALF_UP)
+
+
+def printed_rows(fit):
+    lines = fit.table("residuals").text().splitlines()[3:]
+    return [[cell if cell == "—" else Decimal(cell) for cell in line.split()] for line in lines]
+
+
+def line_through(xs, ys):
+    mean_x, mean_y = sum(xs) / len(xs), sum(ys) / len(ys)
+    slope = sum((x - mean_x) * y for x, y in zip(xs, ys, strict=True)) / sum((x - mean_x) ** 2 for x in xs)
+    return lambda x: mean_y + slope * (x - mean_x)
+
+
+def drawn(count, least):
+    draw = random.Random(count).randint
+    return [Fraction(draw(least, 9999), 100) for _ in range(count)]
+
+
+@pytest.mark.parametrize("count", [9, 1203])
+def test_residuals_of_a_line_keep_the_numbers_of_their_rows(count):
+    xs, ys = drawn(count, -9999), drawn(count + 1, -9999)[1:]
+    ys[-2] = Fraction(0)
+    kept = [
+        (number, xs[number - 1], ys[number - 1]) for number in range(1, count + 1) if number not in (2, 5)
+    ]
+    line = line_through(*[*zip(*kept, strict=True)][1:])
+
+    def figure(number):
+        return SIX_DIGITS.divide(number.numerator, number.denominator)
+
+    assert printed_rows(exactfit.fit("linear", {"x": xs, "y": ys}, drop=[2, 5])) == [
+        [number, *map(figure, (x, y, line(x), y - line(x))), figure(100 * abs(1 - line(x) / y)) if y else "—"]
+        for number, x, y in kept
+    ]
+
+
+def test_residuals_of_a_power_law_are_on_the_scale_of_y():
+    xs, ys = drawn(600, 1), drawn(601, 1)[1:]
+    mp = mpmath.mp.clone()
+    mp.dps = 40
+    line = line_through(*([mp.log(mp.convert(each)) for each in column] for column in (xs, ys)))
+    rows = printed_rows(exactfit.fit("power", {"x": xs, "y": ys}))
+    for row, x, y in zip(rows, map(mp.convert, xs), map(mp.convert, ys), strict=True):
+        fitted = mp.exp(line(mp.log(x)))
+        expected = fitted, y - fitted, 100 * abs(1 - fitted / y)
+        assert row[3:] == [SIX_DIGITS.create_decimal(str(each)) for each in expected]
+
+
+def test_a_handout_says_that_it_counts_the_lines_of_the_file(tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y\n1,6\n2,9\n3,\n4,12\n5,13\n")
+    text = " ".join(exactfit.derive("linear", path, drop=[1]).text().split())
+    assert "row 4 (no y). This numbering is that of the data file." in text
+    in_python = {"x": [1, 2, 3, 4], "y": [6, None, 10, 12]}
+    assert "data file" not in exactfit.derive("linear", in_python).text()
