@@ -13,7 +13,7 @@ from exactfit.explain.display import DIGITS, coarser, decimals
 from exactfit.explain.remarks import level
 from exactfit.explain.signs import sign_of, stated
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Table, paragraph
-from exactfit.i18n import Message, _, joined, later
+from exactfit.i18n import Message, _, filled, joined, later
 from exactfit.stats import Statistics
 from exactfit.stats.autocorrelation import AUTOCORRELATION, BREUSCH_GODFREY, TURNING_POINTS
 from exactfit.stats.catalogue import DataFormula, Reference, Split, Trait, refer
@@ -63,6 +63,10 @@ DIAGNOSTICS = [
     Diagnostic(_("R/S"), RANGE_RATIO),
 ]
 
+
+_LEFT_OUT = later("{tests}: left out ({reason}).")
+_NO_DECISION = later("{tests}: no decision ({reason}).")
+_NO_P = later("{tests}: no p-value ({reason}).")
 
 Case = tuple[Diagnostic, Reference]  # with the statistic of one row
 
@@ -115,18 +119,14 @@ def _row(stats: Statistics, entry: Diagnostic, name: Reference, digits: int) -> 
 
 
 def _gaps(stats: Statistics, cases: Sequence[Case]) -> list[Message]:
-    """Why a test has no row, or no decision: one sentence for each reason."""
-    titles: dict[tuple[bool, str | None], list[Message]] = {}
+    """Why a test has no row, no decision or no p-value: one sentence for each reason."""
+    titles: dict[tuple[Message, str | None], list[Message]] = {}
     for entry, name in cases:
-        figures = (stats[figure] for figure in (name, *entry.test.bounds_for(*name.arguments)))
-        if reason := next((figure.reason for figure in figures if not figure.defined), None):
-            titles.setdefault((stats[name].defined, reason), []).append(_title(stats, entry, name))
-    return [
-        _("{tests}: no decision ({reason}).", tests=joined(tests), reason=reason)
-        if has_row
-        else _("{tests}: left out ({reason}).", tests=joined(tests), reason=reason)
-        for (has_row, reason), tests in titles.items()
-    ]
+        figures = _figures(entry.test, name)
+        if missing := next((figure for figure in figures if not stats[figure].defined), None):
+            gap = _LEFT_OUT if missing == name else _NO_P if missing == figures[-1] else _NO_DECISION
+            titles.setdefault((gap, stats[missing].reason), []).append(_title(stats, entry, name))
+    return [filled(gap, tests=joined(tests), reason=reason) for (gap, reason), tests in titles.items()]
 
 
 def table_blocks(stats: Statistics, digits: int = DIGITS) -> list[Block]:

@@ -9,6 +9,8 @@ from exactfit.errors import UndecidedError, UndefinedError
 from exactfit.explain.estimators import account_of
 from exactfit.explain.tables import table_kind, terms_of
 from exactfit.i18n import localised
+from exactfit.numbers.closed_forms import forms
+from exactfit.numbers.enclosed import LONGEST_QUICK_FORM
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import Reference, Trait
@@ -17,17 +19,18 @@ from exactfit.syntax.printing import ordered, plain, sympy_text
 
 JSON_DIGITS = 15
 _MOST_SIMPLIFIED_ROWS = 100
+_LONGEST_IN_ROW = 2000  # characters
 
 
 def value_record(
-    value: Value, digits: int = JSON_DIGITS, exact: bool = False, one_of_many: bool = False
+    value: Value, digits: int = JSON_DIGITS, exact: bool = False, longest: int = LONGEST_QUICK_FORM
 ) -> dict[str, str | None]:
-    """`exact` asks for a closed form however slow or long it is. Else `one_of_many` gets only a fraction."""
+    """`exact` asks for a closed form however slow or long it is. Else only a fraction may pass `longest`."""
     form = None
     if value.defined and (exact or value.symbolic):
         form = value.exact
-    elif value.defined and (value.known is not None or not one_of_many):
-        form = value.quick_exact
+    elif value.defined and (value.known is not None or longest) and (quick := value.quick_exact) is not None:
+        form = quick if quick.is_Rational or forms.length(quick) <= longest else None
     record = {"exact": None if form is None else sympy_text(form), "decimal": None}
     try:
         return {**record, "decimal": value.decimal(digits)}
@@ -42,9 +45,11 @@ def fit_record(
         return value_record(Value.of(number), digits, exact)
 
     def of_statistic(name: Reference) -> dict[str, Any]:
-        in_long_table = name.has(Trait.BY_ROW) and name.statistic.is_of(int) and name not in asked.values()
-        many = in_long_table and (stats.source.n or 0) > _MOST_SIMPLIFIED_ROWS
-        record = value_record(stats[name], digits, exact, many)
+        longest = LONGEST_QUICK_FORM
+        if name.statistic.is_of(int) and name not in asked.values():  # of a row of a table
+            is_slow = name.has(Trait.BY_ROW) and (stats.source.n or 0) > _MOST_SIMPLIFIED_ROWS
+            longest = 0 if is_slow else _LONGEST_IN_ROW
+        record = value_record(stats[name], digits, exact, longest)
         return {**record, "approximate": True} if name.has(Trait.APPROXIMATE) else record
 
     estimate, tables = stats.estimate, [*tables, "residuals"] if stats.problem.is_system else tables

@@ -45,7 +45,8 @@ def summary(
         "asked": [_asked(stats, each, digits) for each in asked.values()],
     }
     steps = [Step(kind, "", blocks) for kind, blocks in parts.items() if blocks]
-    steps += [tables.table_step(stats, kind, digits) for kind in extra_tables]
+    once = (kind for place, kind in enumerate(extra_tables) if kind not in extra_tables[:place])
+    steps += [tables.table_step(stats, kind, digits) for kind in once]
     if check:
         steps.append(Step("check", "", list(map(Paragraph, remarks.check_remarks(check, brief=True)))))
     return steps

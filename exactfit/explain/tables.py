@@ -3,45 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from importlib import import_module
-from itertools import chain, combinations
+from itertools import combinations
 from typing import NamedTuple
 
 import sympy
 from flint import fmpq
 
 from exactfit.data.dataset import Dataset
-from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
 from exactfit.explain.display import DIGITS, coarser, decimals, exact_form, numeral, shown
 from exactfit.explain.remarks import level, propagation_remarks
 from exactfit.explain.signs import coefficient_sign
-from exactfit.explain.steps import Block, Content, Paragraph, Step, Table, elided
+from exactfit.explain.steps import Block, Content, Paragraph, Step, Table
 from exactfit.explain.units import headed
 from exactfit.i18n import _, current_language, joined
 from exactfit.model import Model
 from exactfit.model.scale import LinearForm
-from exactfit.numbers.blocks import blocks
 from exactfit.numbers.columns import Form
 from exactfit.numbers.digits import terminating
 from exactfit.numbers.value import Value
 from exactfit.options import one_of
-from exactfit.progress import tracked
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import DataFormula, Reference, refer
-from exactfit.stats.predictions import curve
 from exactfit.stats.propagation import is_renamed, of_parameters
-from exactfit.stats.residuals import residual_columns
 from exactfit.syntax.nodes import Numeral
 
 _MOST_SHOWN_ROWS = 12
 _MOST_SHOWN_COLUMNS = 8
 _LONGEST_CELL = 24
-_ROWS_AT_ONCE = 500
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+|(\.[0-9]+)?e[-+]?[0-9]{1,3})")
 _ENDS = 5  # digits kept at each end of an abbreviated integer
 _TEST_DIGITS = 4
@@ -71,13 +65,13 @@ def data_names(model: Model, data: Dataset) -> list[str]:
     return [name for name in names if name in data.columns or name in data.labels]
 
 
-def _entry(data: Dataset, name: str, row: int) -> Content:
+def data_cell(data: Dataset, name: str, row: int) -> Content:
     return datum(data, name, row) if name in data.columns else data.labels[name][row]
 
 
 def data_line(data: Dataset, name: str, rows: Sequence[int | None]) -> list[Content]:
     """One column on its side. None stands for the rows that are left out."""
-    return [sympy.Symbol(name), *(f.DOTS if row is None else _entry(data, name, row) for row in rows)]
+    return [sympy.Symbol(name), *(f.DOTS if row is None else data_cell(data, name, row) for row in rows)]
 
 
 def headed_lines(stats: Statistics, name: str, rows: Sequence[int | None]) -> list[list[Content]]:
@@ -198,52 +192,6 @@ def anova(stats: Statistics, digits: int = DIGITS) -> list[Block]:
     return [Table(header, rows, [row(_("Total variation"), "df_total", "tss")])]
 
 
-def residuals(stats: Statistics, digits: int = DIGITS, most: int | None = None) -> list[Block]:
-    if stats.source.listed is None:
-        raise OptionError(_("This table needs the rows of the data."))
-    data, y = stats.source.listed.data, stats.model.left.typed
-    regressors = [
-        *stats.problem.shown_regressors,
-        *(stats.problem.counts.names if stats.problem.counts else ()),
-    ]
-    heads: dict[str, Content] = {
-        "observed": y,
-        "fitted": f.hat(y),
-        "residual": f.difference(y, f.hat(y)),
-        "ape": _("error, %"),
-    }
-    if stats.model.implicit:
-        heads = {"residual": _("residual")}
-
-    def lines(indices: Sequence[int]) -> Iterator[Sequence[Content]]:
-        numbers = list(map(data.ordinal, indices))
-        values = (
-            {"residual": [stats["residual", number] for number in numbers]}
-            if stats.model.implicit
-            else residual_columns(stats, stats.model.left.expr, curve(stats), numbers)
-        )
-        return zip(
-            map(sympy.Integer, numbers),
-            *([_entry(data, name, index) for index in indices] for name in regressors),
-            *([_row_figure(key, value, digits) for value in values[key]] for key in heads),
-            strict=True,
-        )
-
-    header = [f.INDEX, *map(sympy.Symbol, regressors), *heads.values()]
-    places = elided(range(data.n), most or data.n, -1)
-    listed = [index for index in places if index >= 0]
-    parts = tracked(blocks(len(listed), _ROWS_AT_ONCE), _("Working out the residuals"))
-    rows = chain.from_iterable(lines(listed[part]) for part in parts)
-    return [Table(header, [[f.DOTS] * len(header) if index < 0 else next(rows) for index in places])]
-
-
-def _row_figure(key: str, value: Value, digits: int) -> Content:
-    figure = shown(value, digits) if key == "observed" else decimal_cell(value, digits)
-    if isinstance(figure, f.Rounded):
-        figure.value = None  # which would keep the work of every row in memory
-    return figure
-
-
 def _correlated(stats: Statistics) -> list[DataFormula]:
     """The response and the terms that vary."""
     if not isinstance(form := stats.scale, LinearForm) or not stats.estimate.least_squares:
@@ -268,13 +216,13 @@ def correlations(stats: Statistics, digits: int = DIGITS) -> list[Block]:
         rows = [[formulas[j].typed, *(cells.get((j, k), 1) for k in places)] for j in places]
         return Table(["", *(formula.typed for formula in formulas)], rows)
 
-    found: list[Block] = [matrix(partial(refer, "corr"))]
+    blocks: list[Block] = [matrix(partial(refer, "corr"))]
     if len(formulas) > 2:
-        found += [
+        blocks += [
             Paragraph(_("Partial correlations, with all the others held fixed:")),
             matrix(partial(_partial, formulas)),
         ]
-    return found
+    return blocks
 
 
 def _in_correlations(stats: Statistics) -> list[Reference]:
@@ -283,10 +231,6 @@ def _in_correlations(stats: Statistics) -> list[Reference]:
         *(refer("corr", *pair) for pair in pairs),
         *(_partial(formulas, *pair) for pair in pairs if len(formulas) > 2),
     ]
-
-
-def _in_residuals(stats: Statistics) -> list[Reference]:
-    return [refer(key, number) for number in stats.ordinals for key in ("fitted", "residual")]
 
 
 class TableKind(NamedTuple):
@@ -309,7 +253,7 @@ TABLES = {
     "anova": TableKind(
         _("Analysis of variance"), anova, lambda stats: [refer("df_total"), refer("ms_model")]
     ),
-    "residuals": TableKind(_("Fitted values and residuals"), residuals, _in_residuals),
+    "residuals": _kept_in("residuals", _("Fitted values and residuals")),
     "correlations": TableKind(_("Correlations"), correlations, _in_correlations),
     "influence": _kept_in("influence", _("Outliers and influence")),
     "factors": _kept_in("factors", _("The factors")),

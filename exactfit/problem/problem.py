@@ -99,6 +99,12 @@ class Problem:
         """Of the variables that count dates or times."""
         return self.data.timelines if self.data else {}
 
+    @property
+    def names_file_rows(self) -> bool:
+        """Notes and errors name a row by its place in a file."""
+        origin = self.table and self.table.as_read.origin
+        return bool(origin and origin.name and not origin.renumbered)
+
     def spelt(self, text: str) -> str:
         """A text about this problem, with its lags under the names that they have here."""
         return (

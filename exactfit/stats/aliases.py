@@ -206,6 +206,8 @@ def _of_subject(stats: Statistics, key: str, subject: str, in_brackets: bool) ->
     regressors = stats.model.regressors
     if key == "elasticity" and not in_brackets and subject in map(str, range(1, len(regressors) + 1)):  # Э₂
         return reference_for(stats, f"{key}({quoted(regressors[int(subject) - 1])})")
+    if key == "leverage" and not in_brackets and (twice := re.fullmatch(r"([0-9]{1,6}),?\1", subject)):  # h₁₁
+        return [refer(key, int(twice[1])), *reference_for(stats, f"{key}({subject})")]
     is_variable = lookalike(subject) in stats.model.variables or subject in stats.model.variables
     if any(
         (entry.takes != "nothing" and (in_brackets or (subject.isdigit() and entry.is_of(int))))
@@ -267,7 +269,8 @@ def _composed(stats: Statistics, name: str) -> Iterator[Reference]:
         return
     if call := re.fullmatch(r"([^()]+?)_?\((.+)\)", name):
         for key in keys_called(call[1]):
-            yield from _of_subject(stats, key, call[2], True)
+            if key not in ("observed", "fitted") or len(call[1]) > 2:  # y(6) is not the sixth y
+                yield from _of_subject(stats, key, call[2], True)
         return
     for cut in range(1, len(text)):
         head, subject = text[:cut], text[cut:].strip("_ ")

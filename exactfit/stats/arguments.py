@@ -17,11 +17,12 @@ from exactfit.stats.catalogue import (
     Reference,
     Restriction,
     Split,
+    quoted,
 )
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.shifts import with_shifts
-from exactfit.syntax.words import closest
+from exactfit.syntax.words import LABEL, closest
 
 
 def spelt(stats: Statistics, text: str) -> str:
@@ -94,3 +95,18 @@ def refuse_slips(stats: Statistics, point: Point) -> None:
                     meant=meant,
                 )
                 raise OptionError(message)
+
+
+def in_own_names(stats: Statistics, text: str) -> str:
+    """y(5) and predict(x=5), in a problem that has other names for them and no other use for the letters."""
+    model, problem = stats.model, stats.problem
+    taken = {*stats.places, *model.variables, *problem.symbols, *(each.name for each in model.constants)}
+    taken |= {*(problem.table.names if problem.table else ())}
+    sole = {"x": model.regressors, "y": model.responses}
+
+    def own(found: re.Match[str]) -> str:
+        names = [] if (letter := found[2] and found[2].replace("ŷ", "y")) in (None, *taken) else sole[letter]
+        return quoted(names[0]) if len(names) == 1 else found[0]
+
+    renamed = re.sub(rf"(`[^`]*`|{LABEL})|(?<!\w)([xyŷ])(?=\s*=(?!=)|\(|(?<=\(x)\))", own, text)
+    return text if renamed == text else renamed  # which has lost its places in any LaTeX

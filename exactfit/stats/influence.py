@@ -189,7 +189,7 @@ _OUTLIER_TEST = Test(
 enter_test(_OUTLIER_TEST, "index")
 define(
     Statistic("leverage", "index", Sign("h"), _("leverage of a row"), leverage, traits=Trait.BY_ROW, conclusion=HIGH_LEVERAGE),
-    Statistic("weighted_residual", "index", Sign("u"), _("residual on the fitted scale, times the root of the weight"), weighted_residual_of_row),
+    Statistic("weighted_residual", "index", Sign("u"), _("residual on the fitted scale, times the root of any weight"), weighted_residual_of_row),
     Statistic("deleted_residual", "index", Sign("d"), _("residual from the fit to the other rows"), _of_row("deleted_residual")),
     Statistic("s2_without", "index", Sign("s", _("without"), 2), _("residual variance without a row"), _of_row("s2_without"), _("the model fits the other rows exactly")),
     Statistic("std_residual", "index", Sign("z"), _("standardised residual"), _of_row("std_residual"), traits=Trait.BY_ROW, conclusion=_LARGE_RESIDUAL),

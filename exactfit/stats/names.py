@@ -21,6 +21,7 @@ from exactfit.problem.constants import read_value
 from exactfit.problem.domain import cell_text
 from exactfit.problem.points import Cell, Point, assignment, label_names, read_point, split_arguments
 from exactfit.stats.arguments import (
+    in_own_names,
     read_data_formula,
     read_restrictions,
     read_split,
@@ -76,7 +77,7 @@ _OF_INVERSE = {
 
 def read_reference(stats: Statistics, name: str) -> Reference:
     """A name that is neither in the catalogue nor a formula of such names raises OptionError."""
-    name = plain_text(name)
+    name = in_own_names(stats, plain_text(name))
     head, inside = as_call(name.strip()) or (name.strip(), None)
     if inside is None:
         is_name = head.isidentifier() or head.lower() in _SYNONYMS or head in stats.places

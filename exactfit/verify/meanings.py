@@ -51,11 +51,17 @@ def _row_or_place(stats: Statistics, quantity: Reference) -> Meanings:
     (number,), ordinals = quantity.arguments, stats.ordinals
     others: list[tuple[Reference, str]] = []
     if 0 < number <= len(ordinals) and (row := ordinals[number - 1]) != number:
-        sentence = _("It is read as that of row {row}, not counting the rows left out.", row=row)
+        sentence = _(
+            "It is read as that of row {row}, which is number {number} of those that were fitted.",
+            row=row,
+            number=number,
+        )
         others.append((refer(quantity.key, row), sentence))
     if quantity.key == "leverage" and len(stats.model.regressors) == 1:
         point = Point(((stats.model.regressors[0], fmpq(number)),))
-        others.append((refer("leverage", point), _("It is read as that at {point}.", point=point.text)))
+        others.append(
+            (refer("leverage", point), _("It is read as that of the point {point}.", point=point.text))
+        )
     if others:
         yield quantity, _("It is read as that of row {row}.", row=number)
         yield from others
@@ -92,6 +98,11 @@ def claim_called(stats: Statistics, name: str, figure: Figure) -> Claim | None:
     """None if the name has no meaning."""
     ways = claim_on_any(name, meanings_of(stats, name), figure)
     return Claim.any_of(*(with_every_meaning(stats, way) for way in ways)) if ways else None
+
+
+def either(name: str, *claims: Claim) -> Claim:
+    ways = (way for claim in claims for way in claim.ways)
+    return Claim.any_of(*(replace(way, name=name, meaning=_read_as(way.quantity)) for way in ways))
 
 
 def _read_as(quantity: Reference) -> str:

@@ -96,9 +96,6 @@ def claim_named(stats: Statistics, name: str) -> Claim:
         return product
     try:
         called = None if product else claim_called(stats, name, BLANK)
-        if called and called.key in ("predict", "inverse"):  # y(6) is not the sixth y
-            ways = [way for way in called.ways if way.key == called.key]
-            return Claim.any_of(*ways) if len(ways) > 1 else replace(ways[0], meaning=None)
         claim = called or with_every_meaning(stats, Claim(name, BLANK, read_reference(stats, name)))
         if product and claim.quantity.statistic.is_of(Estimand) and not of_coefficients(claim.quantity):
             return Claim.any_of(  # p(a + b), in a model with a parameter p
@@ -109,7 +106,7 @@ def claim_named(stats: Statistics, name: str) -> Claim:
     except OptionError as error:
         if product:  # parameters run together, as in ab
             return product
-        if "(" in name:
+        if "(" in name or "names" in getattr(error.message, "fields", ()):
             raise
         message = _("{why} The parameters are {names}.", why=error.message, names=", ".join(params))
         raise OptionError(message) from None

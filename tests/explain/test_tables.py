@@ -62,3 +62,28 @@ def test_a_handout_says_that_it_counts_the_lines_of_the_file(tmp_path):
     assert "row 4 (no y). This numbering is that of the data file." in text
     in_python = {"x": [1, 2, 3, 4], "y": [6, None, 10, 12]}
     assert "data file" not in exactfit.derive("linear", in_python).text()
+
+
+def test_observations_stand_as_they_were_typed():
+    fit = exactfit.fit("y = a", {"y": ["0.125", "6.10", "1"]})
+    assert [line.split()[1] for line in fit.table("residuals", places=1).text().splitlines()[3:]] == [
+        "0.125", "6.10", "1",
+    ]  # fmt: skip
+
+
+def test_errors_of_a_formula_on_the_left_are_not_passed_off_as_those_of_y():
+    data = {"x": [1, 2, 3, 4], "y": [2, 8, 18, 32]}
+    assert "percentages of ln y, not of y" in exactfit.fit("ln(y) = a + b*x", data).table("residuals").text()
+    assert "percentages" not in exactfit.fit("exponential", data).table("residuals").text()
+
+
+def test_a_test_with_no_p_value_says_why():
+    text = exactfit.fit("linear", {"x": drawn(1001, 0), "y": drawn(1002, 0)[1:]}).table("diagnostics").text()
+    assert "Durbin–Watson: no p-value (" in " ".join(text.split())
+
+
+def test_json_gives_a_rows_long_closed_form_only_when_asked():
+    fit = exactfit.fit("power", {"x": drawn(40, 1), "y": drawn(41, 1)[1:]})
+    records = fit.to_dict(tables="residuals", stats="residual(2)", check=False)["stats"]
+    assert records["residual(1)"]["exact"] is None
+    assert len(records["residual(2)"]["exact"]) > 2000

@@ -86,7 +86,7 @@ def _for_a_handout(notes: Sequence[Content], problem: Problem) -> list[Content]:
     """Its reader has not seen the file, and would take a line of it for the observation of that number."""
     kept = list(filterfalse(_is_about_the_file, notes))
     places = [place for place, note in enumerate(kept) if "rows" in getattr(note, "fields", ())]
-    if places and problem.table and (origin := problem.table.as_read.origin).name and not origin.renumbered:
+    if places and problem.names_file_rows:
         kept.insert(places[-1] + 1, _("This numbering is that of the data file."))
     return kept
 

@@ -10,6 +10,7 @@ from exactfit.estimators.nonlinear.fit import DirectFit
 from exactfit.estimators.nonlinear.objective import Enclosures
 from exactfit.estimators.nonlinear.proof import Minimum, solved
 from exactfit.explain import formulas as f
+from exactfit.explain import residuals
 from exactfit.explain.derivation.base import Derivation
 from exactfit.explain.derivation.notation import MOST_UNKNOWNS, Term, braced
 from exactfit.explain.display import decimals
@@ -27,7 +28,7 @@ from exactfit.explain.steps import (
     listed,
     paragraph,
 )
-from exactfit.explain.tables import coefficient_table, residuals
+from exactfit.explain.tables import coefficient_table
 from exactfit.i18n import _, joined
 from exactfit.numbers.digits import power_of_ten_above
 from exactfit.numbers.functions import Switch, corner
@@ -285,5 +286,5 @@ class DirectDerivation(Derivation):
             Chains([stated(stats, name, self.digits) for name in names]),
         ]
         if self.detail == "full":
-            blocks += residuals(stats, self.digits, _MOST_RESIDUALS)
+            blocks += residuals.table_blocks(stats, self.digits, _MOST_RESIDUALS)
         return [Step("inference", _("Approximate inference"), blocks)]

@@ -52,10 +52,10 @@ def _solved(fit: Regression, sums: dict[Pair, Value], how: Wording, tries: float
 
 def _listed(fit: Regression, lead: str, sums: dict[Pair, Value], sign: str) -> str:
     needed = (*fit.scale.terms, fit.scale.target)
-    pairs = [(j * k, value) for (j, k), value in sums.items() if j in needed and k in needed]
+    products = {j * k: value for (j, k), value in sums.items() if j in needed and k in needed}
     named = (
         (sympy.Function(sign)(expr * (1 if fit.source.weight == 1 else sympy.Symbol("w"))), value)
-        for expr, value in pairs
+        for expr, value in products.items()
         if expr not in (1, fit.scale.target**2)
     )
     return _("{lead}: {numbers}.", lead=lead, numbers=listing(named))

@@ -34,10 +34,26 @@ _REPLACED = (
     (r"LinregressResult\(|np\.float64\(", " "),  # SciPy's; a closing bracket alone does no harm
     (r"(?:(?<=\\sum)|(?<=[∑Σ]))(?:\\limits)?_\{?[ijt] ?= ?1\}?\^(?:\{\w+\}|\w)", " "),
 )
+_PART_LABEL = re.compile(r"(?:(?<![^\n])|(?<=[\w%.,;:)] ))\(?(?P<letter>[a-z])[.)](?= +[^\W\d])")
+_AFTER_WORD = re.compile(r"(?<=\w )")
 _WRAPPED = re.compile(
     r"(?<![\w)*])(\*\*)([^\s*][^*\n]{0,200})(\*\*)(?![\w(])"
     r"|(\\(?:emph|underline|(?:sub)*section\*?|paragraph)\{)([^{}]{0,200})(\})"
 )
+
+
+def _without_part_labels(text: str) -> str:
+    """In a line, (b) or b. is a label only if it goes on from an (a) or a. that opens a clause."""
+    expected: dict[str, str] = {}
+
+    def label(found: re.Match[str]) -> str:
+        style, letter = found[0].replace(found["letter"], ""), found["letter"]
+        if letter != expected.get(style) and (letter != "a" or _AFTER_WORD.match(text, found.start())):
+            return found[0]
+        expected[style] = chr(ord(letter) + 1)
+        return ";".ljust(len(found[0]))
+
+    return _PART_LABEL.sub(label, text)
 
 
 def _without_markup(text: str) -> str:
@@ -72,7 +88,7 @@ def _plain_line(line: str, faults: list[tuple[Span, ExactFitError]]) -> Iterator
 
 def plain_notation(text: str) -> tuple[Rewritten, dict[int, ExactFitError]]:
     """Also, by place in the original, why each FAULT could not be read."""
-    bare, done = _without_markup(text), 0
+    bare, done = _without_part_labels(_without_markup(text)), 0
     chars: list[tuple[str, Span]] = []
     errors: dict[int, ExactFitError] = {}
     for line in _LINE.finditer(bare):

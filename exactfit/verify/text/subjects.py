@@ -14,7 +14,7 @@ from exactfit.stats.catalogue import CATALOGUE, refer
 from exactfit.stats.statistics import expression, once_per_fit
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import BLANK
-from exactfit.verify.meanings import claim_called
+from exactfit.verify.meanings import claim_called, either
 from exactfit.verify.naming import claim_named, unknown_statistic
 from exactfit.verify.tables.terms import coefficient_of, with_levels
 from exactfit.verify.text import wording
@@ -81,6 +81,9 @@ def _by_words(stats: Statistics, words: list[str], point: str | None) -> Subject
 
 def _named_in_words(stats: Statistics, words: list[str]) -> Subject | None:
     """A name such as “slope” that stands before a symbol."""
+    if len(words) > 1 and wording.VERBS["="].fullmatch(words[-1]):
+        found = _named_in_words(stats, words[:-1])
+        return found and Subject(found.claim, found.words + 1)
     found = _by_words(stats, words, None)
     if not found and words and len(words[-1]) > 3 and (claim := claim_called(stats, words[-1], BLANK)):
         found = Subject(claim, 0)
@@ -104,6 +107,8 @@ def subject_of(stats: Statistics, words: list[str], point: str | None = None) ->
         if in_words and is_other and not in_words.claim.others and words[-2][-1].isalpha():
             return in_words if in_words.claim.quantity != symbol.quantity else Subject(symbol, in_words.words)
         narrowed = in_words and _common(symbol, in_words.claim)
+        if in_words and not narrowed and len(words[-1]) == 1 and not symbol.names_parameter:
+            narrowed = either(words[-1], in_words.claim, symbol)  # the book's S may be our RSS
         subject = Subject(narrowed, in_words.words) if in_words and narrowed else Subject(symbol, 0)
     if not subject and len(words[-1]) <= 3 and not words[-1].isdigit():
         subject = in_words

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     r"|(?P<open>[(\[{])|(?P<stop>[.?](?=\s+[^a-zа-я\s]|\s*$)|\n\s*\n)|(?P<pause>[^\s$€£₽])|(?P<line>\n)"
 )
 LIST_MARKER = re.compile(r"\((?:[^\W\d]|[ivx]{2,4}|\d\d?)\)")  # of a list: (a), (ii), (3)
-_FIGURE_AHEAD = re.compile(r"\s*(?:[(\[]\s*)*[-+−–]?\s*[$€£]?(?:\.?\d|undefined|не определ)")
+_FIGURE_AHEAD = re.compile(r"\s*(?:[(\[]\s*)*[-+−–]?\s*[$€£]?(?:[.√]?\d|undefined|не определ)")
 _RELATION_AHEAD = re.compile(r"[ \t]*[=≈<>≤≥⩽⩾]")
 _NAME_AHEAD = re.compile(rf"[{_RAISED}]*(?:\^2)?(?:\([^()]{{0,80}}\))?\s*[=≈<>≤≥⩽⩾]")
 _SUMMAND_AHEAD = re.compile(r"(?:\^\d|[²³])?\s*[-+−–]\s*\d")

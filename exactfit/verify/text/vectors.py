@@ -14,7 +14,6 @@ from exactfit.model import LinearForm
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of
 from exactfit.stats.catalogue import DataFormula, Reference, refer
-from exactfit.stats.statistics import expression
 from exactfit.syntax.numerals import numeral_readings
 from exactfit.syntax.printing import ordered
 from exactfit.verify.claim import Claim
@@ -52,8 +51,7 @@ def norm_claim(name: str) -> Claim | None:
     """‖b − Ax‖, or its square."""
     if not (found := _NORM.fullmatch(_compact(name))):
         return None
-    length = refer("formula", expression("sqrt(rss)", rss="rss"))
-    return Claim(name, BLANK, refer("rss") if found["squared"] else length)
+    return Claim(name, BLANK, refer("rss" if found["squared"] else "residual_norm"))
 
 
 def entries_of(text: str) -> list[list[str]]:

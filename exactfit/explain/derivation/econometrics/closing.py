@@ -148,14 +148,14 @@ def _limits(derivation: MethodDerivation, where: Point, margin: f.Formula) -> li
     sentences = [] if is_typed else [_("The forecast of {y} itself is {value}.", y=y, value=value)]
     sentences.append(
         _(
-            "We set {margin} off to both sides of the forecast of {response}, and go back to {left}. "
+            "We take {margin} on each side of the forecast of {response}, and go back to {left}. "
             "With {level} confidence,",
             response=response.signed_meaning,
             left=y,
             **fields,
         )
         if stats.scale.transformed or not is_typed
-        else _("We set {margin} off to both sides of the forecast. With {level} confidence,", **fields)
+        else _("We take {margin} on each side of the forecast. With {level} confidence,", **fields)
     )
     return [*paragraph(sentences), chain(low, "≤", f.sub(y, _("p")) if y.is_Symbol else y, "≤", high)]
 

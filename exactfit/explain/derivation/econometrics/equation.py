@@ -172,7 +172,7 @@ def quality_steps(derivation: MethodDerivation) -> list[Step]:
         blocks += _adjusted(derivation)
     derivation.worked.mark("n")
     return [
-        Step("quality", _("The closeness of the relation"), blocks),
+        Step("quality", _("The strength of the relation"), blocks),
         Step("elasticity", _("Elasticity"), quality.elasticity_blocks(derivation)),
         Step("approximation", _("The approximation error"), quality.approximation_error(derivation)),
     ]
@@ -229,7 +229,12 @@ def _adjusted(derivation: MethodDerivation) -> list[Block]:
         1, f.product(f.difference(1, share), f.quotient(f.difference(n, 1), f.difference(n, m, 1)))
     )
     return [
-        Paragraph(_("Adjusted for the number of factors, {m}, it is", m=worked.stated("df_model"))),
+        Paragraph(
+            _(
+                "Adjusted for the number of factors, {m}, the coefficient of determination is",
+                m=worked.stated("df_model"),
+            )
+        ),
         worked.by_formula(on_scale_of_y(derivation, "adj_r2"), formula, known),
     ]
 

@@ -142,7 +142,7 @@ def _errors_of_line(derivation: MethodDerivation, line: LineOfMeans) -> list[Blo
     s, spread, n, _total = known
     return [
         *blocks,
-        Paragraph(_("The random errors of the coefficients are")),
+        Paragraph(_("The standard errors of the coefficients are")),
         worked.by_formula(
             ("se", line.intercept.name), f.quotient(f.product(s, f.root(total)), f.product(n, spread)), known
         ),
@@ -155,7 +155,7 @@ def _errors_by_matrix(derivation: MethodDerivation, names: list[str]) -> list[Bl
     return [
         Paragraph(_("The diagonal of the inverse of the normal matrix is")),
         Chains(list(map(worked.stated, entries))),
-        Paragraph(_("The random errors of the coefficients are")),
+        Paragraph(_("The standard errors of the coefficients are")),
         *(
             worked.by_formula(
                 ("se", name),

@@ -208,7 +208,7 @@ def table(
             numbers[: len(values)] = [datum(data, typed[head], row) for row in derivation.printed_rows]
         if None in rows:
             numbers.insert(rows.index(None), f.DOTS)
-        mean = None if total is None else derivation.formatter.decimal(total / n)
+        mean = None if total is None else formatter.decimal(total / n)
         is_count = derivation.problem.counts and head == notation.in_row(derivation.problem.count)
         printed.append([*numbers, "—", "—"] if mean is None else [*numbers, "—" if is_count else mean])
     *body, totals, means = zip(*printed, strict=True)

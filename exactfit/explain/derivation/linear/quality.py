@@ -90,7 +90,9 @@ def determination(derivation: LinearDerivation) -> list[Block]:
         *paragraph(explained(derivation)),
     ]
     if stats["adj_r2"].defined and derivation.fit.estimated > 2:
-        blocks += derivation.worked.introduced(_("Adjusted for the number of parameters, it is"), "adj_r2")
+        blocks += derivation.worked.introduced(
+            _("Adjusted for the number of parameters, the coefficient of determination is"), "adj_r2"
+        )
     return blocks
 
 
