@@ -15,7 +15,8 @@ from flint import fmpq
 
 from exactfit.data.cells import FLAGGED, MISSING, excerpt, is_date, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
-from exactfit.data.fast.floats import binary_column, decimal_column
+from exactfit.data.fast.floats import binary_column, decimal_column, digit_column
+from exactfit.data.fast.shortest import written_digits
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import DataError, ExactFitError, NoRowsError
@@ -28,6 +29,10 @@ SAMPLE = 200  # rows that speak for a column
 FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
 _PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
+_LONG = {
+    mark: re.compile(rf"(?:[-+]?[0-9]{{1,99}}+(?:[{mark}][0-9]{{1,99}}+)?+(?:e[-+]?[0-9]{{1,3}}+)?+ )++")
+    for mark in ".,"
+}
 # Plain decimals that leave their mark M in doubt, that prove it, that lack it, and that are not 0.
 _PLAIN_KINDS = (
     r"^[-+]?[1-9]\d{0,2}M\d{3}$",
@@ -100,13 +105,18 @@ class ColumnReader:
             return Numbers(Scaled.of(cells))
         if kinds <= {float, np.float64, type(None)} or (kinds == {float, int} and _fit_floats(cells)):
             return self._array(np.array(cells, dtype=np.float64))
+        if kinds in ({np.float32}, {np.int64}, {np.int32}):
+            return self._array(np.array(cells))
+        if kinds == {Decimal}:
+            return self._plain_text(list(map(str, cells)), ".") or self._one_by_one(cells)
         if self.options.dates != "none":
             self._refuse_dates(cells[:SAMPLE])
         if self.options.decimal is None and not self.table_evidence():
             self._refuse_thousands(cells[:SAMPLE])
         if isinstance(cells, PackedText):
             return (isinstance(cells, LongText) and self._long_text(cells)) or self._one_by_one(list(cells))
-        return (kinds == {str} and self._plain_text(cells)) or self._one_by_one(cells)
+        mark = self._plain_mark(cells) if kinds == {str} else None
+        return (mark and self._plain_text(cells, mark)) or self._one_by_one(cells)
 
     def _refuse_dates(self, sample: Sequence[Any]) -> None:
         """2021.10 beside 2021.9 has a zero that a number would not have."""
@@ -163,17 +173,16 @@ class ColumnReader:
         marks = evidence(cells[:SAMPLE]) or self.table_evidence()
         return min(marks) if len(marks) == 1 else None
 
-    def _plain_text(self, cells: Sequence[str]) -> Numbers | None:
-        if not (mark := self._plain_mark(cells)):
-            return None
-        missing = []
-        if self.skipped or (floats := _short_floats(cells, mark)) is None:
-            missing = [row for row, cell in enumerate(cells) if cell in MISSING]
-            cells = list(cells)
-            for row in (*missing, *self.skipped):
-                cells[row] = "0"
-            floats = _short_floats(cells, mark)
-        return None if floats is None else Numbers(decimal_column(floats), missing)
+    def _plain_text(self, cells: Sequence[str], mark: str) -> Numbers | None:
+        if not self.skipped and (column := _short_decimals(cells, mark)):
+            return Numbers(column)
+        # A comma that the column does not prove may need a note.
+        cells = list(map(str.strip, cells) if mark == "." or evidence(cells[:SAMPLE]) else cells)
+        missing = [row for row, cell in enumerate(cells) if cell in MISSING]
+        for row in (*missing, *self.skipped):
+            cells[row] = "0"
+        column = _short_decimals(cells, mark) or _long_decimals(cells, mark)
+        return Numbers(column, missing) if column else None
 
     def _long_text(self, cells: LongText) -> Numbers | None:
         """Only the odd cells are read one by one, beside a plain cell of each kind to speak for the rest."""
@@ -329,16 +338,26 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
     return {int(ordinals[number - 1]): ends[number] for number in reversed(ends)}
 
 
-def _short_floats(cells: Sequence[str], mark: str) -> Array | None:
-    """The floats of decimals so short that a float gives them back."""
+def _short_decimals(cells: Sequence[str], mark: str) -> Column | None:
+    """Decimals so short that a float gives them back."""
     if not _PLAIN[mark].fullmatch("".join(cells)) or max(map(len, cells)) > FLOAT_SAFE:
         return None
     if mark == ",":
         cells = ["" if cell.endswith(",") else cell.replace(",", ".") for cell in cells]
     try:
-        return np.array(cells, np.float64)
+        floats = np.array(cells, np.float64)
     except ValueError:
         return None
+    return decimal_column(floats)
+
+
+def _long_decimals(cells: Sequence[str], mark: str) -> Column | None:
+    """Decimals of more digits, or with exponents, of which the first rows prove the mark."""
+    text = " ".join(cells).replace("E", "e") + " "
+    if not _LONG[mark].fullmatch(text) or text.count(" ") != len(cells) or evidence(cells[:SAMPLE]) != {mark}:
+        return None
+    digits, places = zip(*map(written_digits, text.replace(",", ".").split()), strict=True)
+    return digit_column(Whole.of(digits).values, np.array(places))
 
 
 def _fit_floats(cells: Sequence[float]) -> bool:

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -89,3 +90,14 @@ def test_both_threads_check_their_blocks():
         dataset.columns.values(), np.delete(values, 200_000, axis=1), strict=True
     ):
         assert (column.numerators / column.denominator == given_values).all()
+
+
+@given(
+    st.lists(st.floats(-1e30, 1e30) | st.none(), min_size=1, max_size=6),
+    st.sampled_from(["{!r}", "{:.4e}", "{:+.18E}", "{:9.2f}", " {:.20f} "]),
+    st.sampled_from([str, Decimal, lambda text: text.replace(".", ",")]),
+)
+def test_lists_of_long_or_padded_decimals(fractions, values, style, cell):
+    texts = [" NaN" if value is None else style.format(value) for value in (0.25, *values)]
+    expected = [Fraction(text) for text in texts if text != " NaN"]
+    assert fractions(selected({"x": list(map(cell, texts))})) == [expected]

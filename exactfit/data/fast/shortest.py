@@ -21,7 +21,12 @@ _FEW = 48
 
 def printed_digits(number: float) -> tuple[int, int]:
     """(digits, places) such that repr(number) is digits / 10**places."""
-    mantissa, _, exponent = repr(number).partition("e")
+    return written_digits(repr(number))
+
+
+def written_digits(text: str) -> tuple[int, int]:
+    """The same of a decimal such as -1.25e+3."""
+    mantissa, _, exponent = text.partition("e")
     whole, _, fraction = mantissa.partition(".")
     fraction = fraction.rstrip("0")
     return int(whole + fraction), len(fraction) - int(exponent or 0)
