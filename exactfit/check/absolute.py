@@ -14,6 +14,7 @@ from flint import fmpq, fmpq_mat
 from exactfit.check.report import Check, Finding
 from exactfit.estimators.absolute.fit import AbsoluteFit
 from exactfit.i18n import _
+from exactfit.numbers.closed_forms.forms import balanced_sum
 from exactfit.numbers.columns import Array
 from exactfit.numbers.value import Value
 
@@ -32,15 +33,15 @@ def check(fit: AbsoluteFit) -> Check:
             sum(a * b for a, b in zip(rule, point, strict=True)) == each.value.rational
             for rule, each in zip(rules, fit.constraints, strict=True)
         )
-        return allowed and (weights * abs(residuals(point))).sum() == fit.minimum
+        return allowed and _dot(weights, abs(residuals(point))) == fit.minimum
 
     reported = [value.known for value in fit.particular]
     attained = all(map(attains, [reported, *fit.corners[1:]]))
-    moments = [(term * fit.dual).sum() for term in terms]
+    moments = [_dot(term, fit.dual) for term in terms]
     certified = (
         all(abs(u) <= w for u, w in zip(fit.dual, weights, strict=True))
         and fmpq_mat([*rules, moments]).rank() == fmpq_mat(rules).rank()
-        and (residuals(reported) * fit.dual).sum() == fit.minimum
+        and _dot(residuals(reported), fit.dual) == fit.minimum
     )
     sum_text = (
         _("The deviations add up to the minimum exactly.")
@@ -53,6 +54,10 @@ def check(fit: AbsoluteFit) -> Check:
         else _("The dual certificate does not hold.")
     )
     return Check((Finding("attained", attained, sum_text), Finding("dual_certificate", certified, dual_text)))
+
+
+def _dot(left: Array, right: Array | Sequence[fmpq]) -> fmpq:
+    return balanced_sum((left * right).tolist())
 
 
 def _cells(fit: AbsoluteFit, expr: sympy.Expr) -> Array:

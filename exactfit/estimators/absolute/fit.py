@@ -87,7 +87,7 @@ class AbsoluteFit(Estimate):
 
     def _programme(self, rows: fmpq_mat, target: Sequence[fmpq]) -> tuple[Programme, fmpq_mat]:
         """The programme over independent directions, and those directions among the coefficients."""
-        kept, width = pivot_columns(rows.transpose() * rows), rows.ncols()
+        kept, width = pivot_columns(rows), rows.ncols()
         chosen = fmpq_mat(width, len(kept), [int(j == k) for j in range(width) for k in kept])
         return Programme(rows * chosen, target), self._directions * chosen
 
@@ -109,8 +109,11 @@ class AbsoluteFit(Estimate):
     def sad(self) -> Value:
         return Value.of(self.minimum)
 
-    def deviations(self, point: Sequence[fmpq]) -> Value:
-        """Σ w·|residual| at other coefficients."""
+    def deviations(self, coefficients: Sequence[Value]) -> Value:
+        """Σ w·|residual| at other coefficients. Those that are not known yet are very long fractions."""
+        point = [value.known for value in coefficients]
+        if any(entry is None for entry in point):
+            return self.source.total(self.loss, dict(zip(self.scale.coefficients, coefficients, strict=True)))
         return total(w * abs(e) for w, e in zip(self.weights, self._residuals_at(point), strict=True))
 
     @cached_property

@@ -16,11 +16,14 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from exactfit.i18n import _
+from exactfit.numbers.blocks import blocks
+from exactfit.numbers.closed_forms.forms import balanced_sum
 from exactfit.numbers.columns import nearest_float
 from exactfit.numbers.digits import sign_of
 from exactfit.progress import tracked
 
 _REWEIGHTINGS = 60
+_BLOCK_ROWS = 256  # FLINT brings each column of a product to one denominator, which weights can make vast
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,14 @@ class Programme:
     def __init__(self, design: fmpq_mat, target: Sequence[fmpq]) -> None:
         self.design, self.rows, self.target = design, design.tolist(), list(target)
         self.size = design.ncols()
+        self._blocks = [(part, fmpq_mat(self.rows[part])) for part in blocks(len(self.rows), _BLOCK_ROWS)]
         generator = random.Random(0)
         self.nudges = [fmpq(generator.getrandbits(60)) for _row in self.target]
 
     def solve(self) -> Vertex:
         if not self.size:
             return Vertex(
-                [], [], [fmpq(sign_of(y)) for y in self.target], sum(map(abs, self.target), fmpq(0))
+                [], [], [fmpq(sign_of(y)) for y in self.target], balanced_sum(list(map(abs, self.target)))
             )
         return self.descend(self._first_basis())
 
@@ -65,7 +69,8 @@ class Programme:
             point, residuals = self._through(basis, inverse, self.target)
             nudged = self._through(basis, inverse, self.nudges)[1]
             signs = [sign_of(r or nudge) for r, nudge in zip(residuals, nudged, strict=True)]
-            duals = (-fmpq_mat(1, len(signs), signs) * self.design * inverse).entries()
+            moments = balanced_sum([fmpq_mat([signs[part]]) * block for part, block in self._blocks])
+            duals = (-moments * inverse).entries()
             leans = (lean * inverse).transpose().tolist()
             # How fast the sum, and then each tilt, falls along the edge that frees each basis row.
             excess, leaving = max(
@@ -75,7 +80,7 @@ class Programme:
                 dual = list(map(fmpq, signs))
                 for row, multiplier in zip(basis, duals, strict=True):
                     dual[row] = multiplier
-                return Vertex(basis, point, dual, sum(map(abs, residuals), fmpq(0)))
+                return Vertex(basis, point, dual, balanced_sum(list(map(abs, residuals))))
             edge = column([-sign_of(duals[leaving]) * inverse[j, leaving] for j in range(self.size)])
             rates = (self.design * edge).entries()
             crossings = [

@@ -85,7 +85,7 @@ def _corners(fit: AbsoluteFit, digits: int) -> list[Block]:
 
 
 def _squares_sad(fit: AbsoluteFit) -> Value:
-    return fit.deviations([value.rational for value in fit.counterpart.particular])
+    return fit.deviations(fit.counterpart.particular)
 
 
 def comparison(stats: Statistics, fit: AbsoluteFit, digits: int) -> list[Block]:

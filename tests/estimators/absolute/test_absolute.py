@@ -183,3 +183,18 @@ def test_a_false_point_fails_the_check():
     fit = absolute("y = a + b*x")
     fit.statistics.estimate.particular[0] += 1
     assert not fit.check().ok
+
+
+def test_sigmas_of_seventeen_digits():
+    """The weights share no denominator, and the rows fill several blocks of the simplex method."""
+    random, n = np.random.default_rng(0), 800
+    x, s = random.uniform(1, 50, n), random.uniform(0.1, 0.9, n)
+    y = 3 * x + random.normal(0, 1, n)
+    fit = absolute("y = a + b*x", {"x": x, "y": y, "s": s}, sigma="s")
+    terms = np.column_stack([1 / s, x / s])
+    dual = linprog(-y / s, A_eq=terms.T, b_eq=[0, 0], bounds=(-1, 1))
+    assert float(fit.stat("sad")) == pytest.approx(-dual.fun, rel=1e-9)
+    record = fit.to_dict()
+    assert record["check"]["ok"]
+    squares = abs(y / s - terms @ np.linalg.lstsq(terms, y / s)[0]).sum()
+    assert float(record["absolute"]["least_squares"]["sad"]["decimal"]) == pytest.approx(squares, rel=1e-9)
