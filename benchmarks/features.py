@@ -50,10 +50,12 @@ def table(rows):
 
 
 def survey(rows):
-    """The table with a category, counts and dates."""
+    """The table with categories, counts, dates and computed sigmas."""
     return {
         **table(rows),
         "soil": random.permutation(np.resize(["clay", "loam", "sand"], rows)),
+        "plot": random.permutation([f"p{row % min(60, rows // 5)}" for row in range(rows)]),
+        "s": random.uniform(0.1, 2, rows),
         "f": random.integers(1, 4, rows),
         "day": np.datetime64("1950-01-01") + np.arange(rows),
     }
@@ -80,6 +82,10 @@ def asking(model, *names):
         return [fit.stat(name).decimal(15) for name in names]
 
     return call, ["fit", model, *(f"--stat={name}" for name in names)]
+
+
+def tabling(model, kind):
+    return lambda data: exactfit.fit(model, data).table(kind).text(), ["fit", model, "--table", kind]
 
 
 def by_course(course, model):
@@ -115,26 +121,14 @@ FEATURES = {
         lambda data: exactfit.fit("power", data).to_dict(),
         ["fit", "power", "--json"],
     ),
-    "`--table diagnostics`, a line": (
-        lambda data: exactfit.fit(LINE, data).table("diagnostics").text(),
-        ["fit", LINE, "--table", "diagnostics"],
-    ),
-    "`--table diagnostics`, a·x^b": (
-        lambda data: exactfit.fit("power", data).table("diagnostics").text(),
-        ["fit", "power", "--table", "diagnostics"],
-    ),
+    "`--table diagnostics`, a line": tabling(LINE, "diagnostics"),
+    "`--table diagnostics`, a·x^b": tabling("power", "diagnostics"),
     "`--digits 1000`": (
         lambda data: exactfit.fit(LINE, data).summary(1000).text(),
         ["fit", LINE, "--digits", "1000"],
     ),
-    "`--table influence`": (
-        lambda data: exactfit.fit(LINE, data).table("influence").text(),
-        ["fit", LINE, "--table", "influence"],
-    ),
-    "`--table factors`": (
-        lambda data: exactfit.fit("y ~ x + z", data).table("factors").text(),
-        ["fit", "y ~ x + z", "--table", "factors"],
-    ),
+    "`--table influence`": tabling(LINE, "influence"),
+    "`--table factors`": tabling("y ~ x + z", "factors"),
     "compare": (lambda data: repr(exactfit.compare(data)), ["compare"]),
     **{f"derive, {method}": deriving(method) for method in ("calculus", "cramer", "gauss", "matrix", "qr")},
     "derive, centered, in full": deriving("centered", LINE, "full"),
@@ -149,6 +143,11 @@ SURVEY_FEATURES = {
     "an R formula with a category": fitting("y ~ x*soil + log(z)"),
     "`--counts`, `--where` and `--drop`": fitting(
         LINE, "--counts=f", "--where=soil != clay", "--drop=3", counts="f", where="soil != clay", drop=3
+    ),
+    "`--table influence`, up to 60 levels": tabling("y ~ x + plot", "influence"),
+    "`--table diagnostics`, up to 60 levels": tabling("y ~ x + plot", "diagnostics"),
+    "`--loss absolute`, sigmas of 17 digits": fitting(
+        LINE, "--loss=absolute", "--sigma=s", loss="absolute", sigma="s"
     ),
     "dates": fitting("y = a + b*day"),
 }

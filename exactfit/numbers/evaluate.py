@@ -15,7 +15,7 @@ from flint import arb, arb_mat, fmpq
 
 from exactfit.numbers.closed_forms import forms
 from exactfit.numbers.columns import Form, nearest_float, to_form
-from exactfit.numbers.functions import BASED_LOGS, Abs, Extremum, Positive, Switch
+from exactfit.numbers.functions import BASED_LOGS, Abs, Extremum, Positive, Quadratic, Switch
 
 _ABSENT = object()
 
@@ -29,6 +29,8 @@ class Arithmetic:
     power: Callable[[Any, Any], Any]  # a rational exponent arrives as an fmpq
     call: Callable[[Any, Any], Any]
     determinant: Callable[[list[list[Any]]], Any] = forms.determinant
+    # From the coefficients, which are the same in every row, to a function of one row's terms.
+    quadratic: Callable[[list[list[Any]]], Callable[..., Any]] = lambda rows: partial(forms.quadratic, rows)
 
 
 def evaluate(expr: sympy.Expr, arithmetic: Arithmetic, values: Mapping[sympy.Expr, Any] = {}) -> Any:
@@ -61,6 +63,9 @@ def _computed(arithmetic: Arithmetic, walk: Callable[[sympy.Expr], Any], node: s
         return arithmetic.power(walk(base), to_form(exponent) if exponent.is_Rational else walk(exponent))
     if isinstance(node, sympy.Determinant):
         return arithmetic.determinant([[walk(entry) for entry in row] for row in node.arg.tolist()])
+    if isinstance(node, Quadratic):
+        triangle, terms = node.args
+        return by_row(arithmetic.quadratic([list(map(walk, row)) for row in triangle]))(*map(walk, terms))
     if isinstance(node, Extremum):
         return reduce(partial(_extremum, arithmetic, node.side), map(walk, node.args))
     if isinstance(node, Switch):
@@ -146,6 +151,17 @@ def _ball_call(function: Any, argument: Any) -> Any:
     return abs(argument) if name == "Abs" else by_row(getattr(kind, name.lower()))(argument)
 
 
+def _ball_quadratic(triangle: list[list[arb]]) -> Callable[..., arb]:
+    size = len(triangle)
+    matrix = arb_mat([row + [0] * (size - len(row)) for row in triangle])
+
+    def at(*terms: arb) -> arb:
+        row = arb_mat(1, size, terms)
+        return (row * matrix * row.transpose())[0, 0]
+
+    return at
+
+
 _FLOAT_RECIPROCALS = {
     "cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh", "csch": "sinh",
 }  # fmt: skip
@@ -176,6 +192,7 @@ BALLS = Arithmetic(
     power=_ball_powers,
     call=_ball_call,
     determinant=lambda rows: arb_mat(rows).det(),
+    quadratic=_ball_quadratic,
 )
 FLOATS = Arithmetic(
     number=lambda number: np.float64(nearest_float(number)),

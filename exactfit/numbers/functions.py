@@ -110,6 +110,15 @@ class Smaller(Extremum):
     side, word = -1, "min"
 
 
+class Quadratic(sympy.Expr):  # type: ignore[misc]
+    """Σ c[j][k]·t[j]·t[k] over k ≤ j, of a Tuple of the c, row by row, and a Tuple of the t.
+
+    It stands in no printed formula. As one node, it is computed in balls by products of matrices.
+    """
+
+    is_commutative = True
+
+
 def corner(node: sympy.Expr) -> sympy.Expr | None:
     """For abs, max, min and a switch: the formula at whose zero one branch gives way to the other."""
     if isinstance(node, Extremum | Switch):

@@ -258,6 +258,13 @@ def total(values: Iterable[Operand]) -> Value:
     return Value.derived(parts, lambda *balls: sum(balls), lambda *terms: forms.add(terms))
 
 
+def _quadratic(triangle: list[list[Value]], *terms: Value) -> Value:
+    """Most of a category's terms are zero, and are passed over."""
+    kept = [j for j, term in enumerate(terms) if term.known != 0]
+    squares = [triangle[j][j] * terms[j] ** 2 for j in kept]
+    return total(squares + [terms[j] * total(triangle[j][k] * terms[k] for k in kept if k < j) for j in kept])
+
+
 _VALUES = replace(
     FORMS,
     number=Value.of,
@@ -266,6 +273,7 @@ _VALUES = replace(
     multiply=BALLS.multiply,
     power=operator.pow,
     call=lambda function, argument: argument.apply(function),
+    quadratic=lambda triangle: partial(_quadratic, triangle),
 )
 VALUE_COLUMNS = replace(
     _VALUES, **{name: by_row(getattr(_VALUES, name)) for name in ("add", "multiply", "power", "call")}

@@ -19,7 +19,7 @@ from exactfit.i18n import _
 from exactfit.numbers.closed_forms.forms import LONGEST_POWER_BITS
 from exactfit.numbers.columns import Array, Column, Listed, Scaled, to_form
 from exactfit.numbers.evaluate import BALLS, FLOATS, FORMS, Arithmetic, enclose, evaluate, evaluate_all
-from exactfit.numbers.functions import corner
+from exactfit.numbers.functions import Quadratic, corner
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.products import BLOCK_ROWS
 from exactfit.numbers.value import VALUE_COLUMNS, Value
@@ -62,8 +62,10 @@ def _objects(items: Any, length: int) -> Array:
 def _column_balls(column: Column) -> Array:
     if isinstance(column, Listed):
         return _objects([enclose(cell) for cell in column.cells()], len(column))
-    balls: Array = column.numerators.astype(object) / arb(column.denominator)
-    return balls
+    few = (reach := 2**column.bits) < len(column) // 4  # values, as in a category's column
+    whole = np.arange(-reach, reach + 1) if few else column.numerators
+    balls: Array = whole.astype(object) / arb(column.denominator)
+    return balls[column.numerators + reach] if few else balls
 
 
 def _column_floats(column: Column) -> Array:
@@ -158,7 +160,8 @@ class Rows:
             return column is not None and (
                 isinstance(column, Scaled) or all(isinstance(cell, fmpq) for cell in column.cells())
             )
-        if expr.is_Add or expr.is_Mul or corner(expr) is not None or (expr.is_Pow and expr.exp.is_Integer):
+        is_polynomial = isinstance(expr, sympy.Add | sympy.Mul | Quadratic | sympy.Tuple)
+        if is_polynomial or corner(expr) is not None or (expr.is_Pow and expr.exp.is_Integer):
             return all(self.is_rational(part, rationals) for part in expr.args)
         if expr.is_Pow and expr.base.is_Rational and (exponent := self.scaled(expr.exp)) is not None:
             short = (

@@ -56,7 +56,7 @@ class FittedRows:
         """A short fraction becomes a column, so that sums with it stay exact at any length."""
         rows, others = self.rows.take(slice(None)), dict(self.values)
         for symbol, value in values.items():
-            if value.known is not None and value.known.height_bits() <= _LONGEST_CONSTANT_BITS:
+            if _is_short(value):
                 rows.columns[symbol] = Scaled.constant(value.known, rows.n)
             else:
                 others[symbol] = value
@@ -76,7 +76,8 @@ class FittedRows:
 
     def total(self, expr: sympy.Expr) -> Value:
         total = Observations(self.rows).total(expr, self.values)
-        return total if self.rows.is_rational(expr) else _unwieldy(total)
+        short = {symbol for symbol, value in self.values.items() if _is_short(value)}
+        return total if self.rows.is_rational(expr, short) else _unwieldy(total)
 
     def value(self, expr: sympy.Expr, row: int) -> Value:
         return value_of(expr, {**self.values, **self.rows.values(row, expr)})
@@ -152,6 +153,10 @@ class FittedRows:
                 if len(kept) < most and sums.combination(term, kept) is None:
                     kept.append(term)
             return kept
+
+
+def _is_short(value: Value) -> bool:
+    return value.known is not None and value.known.height_bits() <= _LONGEST_CONSTANT_BITS
 
 
 def _unwieldy(value: Value) -> Value:

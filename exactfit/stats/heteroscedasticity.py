@@ -7,12 +7,16 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 import sympy
+from flint import arb
 
 from exactfit.i18n import _, later
 from exactfit.numbers.columns import Array
 from exactfit.numbers.matrix import ValueMatrix
+from exactfit.numbers.precision import working
 from exactfit.numbers.value import Value
+from exactfit.problem.sources.observations import Observations
 from exactfit.stats.auxiliary import (
+    FittedRows,
     Refit,
     fitted_rows,
     formula_levels,
@@ -136,26 +140,43 @@ def p_spearman(stats: Statistics, formula: DataFormula) -> Value:
     return Value.of(0) if perfect else SPEARMAN.p_value(stats, formula)
 
 
+@once_per_fit
+def _robust_weights(stats: Statistics, power: int) -> tuple[FittedRows, sympy.Expr, ValueMatrix]:
+    """u = (w·e)²/(1 − h)^power, rows on which it has a value, and Σ u·φφᵀ, with φ a row's terms."""
+    rows, weight = fitted_rows(stats), (stats.source.weight * stats.scale.residual) ** 2
+    if power:
+        leverage, values = leverage_formula(stats)
+        rows, weight = FittedRows(rows.rows, {**values, **rows.values}), weight / (1 - leverage) ** power
+        for row, ball in enumerate(rows.balls(1 - leverage)):
+            if not ball > 0:
+                reason = _("observation {number} has leverage 1", number=rows.rows.data.ordinal(row))
+                required(rows.value(1 - leverage, row).unless_zero(reason))
+    source = Observations(rows.rows, weight, values={**stats.estimate.values, **rows.values})
+    return rows, weight, source.lazy_sums(stats.scale.gradient)
+
+
 def _robust_variance(stats: Statistics, subject: str | Estimand, power: int) -> Value:
     """Σ (a·e)²/(1 − h)^power, where a is the derivative of the estimate by a row's response."""
-    rows, scale = fitted_rows(stats), stats.scale
+    fitted_rows(stats)
+    scale = stats.scale
     require_freedom(stats["df_resid"])
     formula = expression("a", a=("coef", subject)) if isinstance(subject, str) else subject
     derivatives = gradient(stats, formula)
     slopes = [derivatives.get(symbol, Value.of(0)) for symbol in scale.coefficients]
-    entries = (stats.estimate.unit_covariance @ ValueMatrix.column(slopes)).entries()
-    multiples = {sympy.Dummy(): entry for entry in entries}
+    rows, weight, sums = _robust_weights(stats, power)
+    column = stats.estimate.unit_covariance @ ValueMatrix.column(slopes)
+    multiples = {sympy.Dummy(): entry for entry in column.entries()}
     lever = sympy.Add(*(symbol * term for symbol, term in zip(multiples, scale.gradient, strict=True)))
-    rows, summand = rows.given(multiples), (stats.source.weight * lever * scale.residual) ** 2
-    if not power:
-        return rows.total(summand)
-    leverage, inverse = leverage_formula(stats)
-    rows = rows.given(inverse)
-    for row, ball in enumerate(rows.balls(1 - leverage)):
-        if not ball > 0:
-            reason = _("observation {number} has leverage 1", number=rows.rows.data.ordinal(row))
-            required(rows.value(1 - leverage, row).unless_zero(reason))
-    return rows.total(summand / (1 - leverage) ** power)
+    total = rows.given(multiples).total(weight * lever**2)
+    if total.known is not None or not total.defined:
+        return total
+
+    def enclosure(bits: int) -> arb:
+        """All the parameters share one pass. It loses twice as many bits as a sum of squares would."""
+        with working(more := 2 * bits):
+            return (column.balls(more).transpose() * sums.balls(more) * column.balls(more))[0, 0]
+
+    return Value(enclosure, lambda: total.form, total.effort, total.from_symbols)
 
 
 def robust_variance(power: int) -> Callable[[Statistics, str | Estimand], Value]:

@@ -10,9 +10,10 @@ import sympy
 
 from exactfit.i18n import _, later
 from exactfit.numbers.columns import Array
+from exactfit.numbers.evaluate import BALLS, evaluate
+from exactfit.numbers.functions import Quadratic
 from exactfit.numbers.precision import ladder, working
 from exactfit.numbers.value import Value
-from exactfit.problem.rows import Rows
 from exactfit.stats.auxiliary import weighted_residual
 from exactfit.stats.catalogue import (
     EXACT_FIT,
@@ -49,11 +50,6 @@ class RowFormula(NamedTuple):
     expr: sympy.Expr
     values: dict[sympy.Expr, Value]
 
-    def balls(self, rows: Rows, bits: int) -> Array:
-        with working(bits):
-            values = {symbol: value.ball(bits) for symbol, value in self.values.items()}
-            return np.concatenate([block.balls([self.expr], values)[0] for block in rows.blocks()])
-
 
 @once_per_fit
 def leverage_formula(stats: Statistics) -> RowFormula:
@@ -61,12 +57,14 @@ def leverage_formula(stats: Statistics) -> RowFormula:
     listed_rows(stats)
     require_inference(stats)
     terms, inverse = stats.scale.gradient, stats.estimate.unit_covariance
-    values, parts = dict(stats.estimate.values), []
-    for j, term in enumerate(terms):
-        entries = {k: sympy.Dummy() for k in range(j + 1)}
-        values |= {entry: inverse[j, k] * (1 if j == k else 2) for k, entry in entries.items()}
-        parts.append(term * sympy.Add(*(entry * terms[k] for k, entry in entries.items())))
-    return RowFormula(stats.source.weight * sympy.Add(*parts), values)
+    triangle = [tuple(sympy.Dummy() for _k in range(j + 1)) for j in range(len(terms))]
+    values = {
+        entry: inverse[j, k] * (1 if j == k else 2)
+        for j, row in enumerate(triangle)
+        for k, entry in enumerate(row)
+    }
+    form = Quadratic(sympy.Tuple(*triangle), sympy.Tuple(*terms))
+    return RowFormula(stats.source.weight * form, {**stats.estimate.values, **values})
 
 
 def leverage(stats: Statistics, number: int) -> Value:
@@ -96,30 +94,37 @@ def _of_row(key: str) -> Callable[[Statistics, int], str]:
     return rule
 
 
-def column_formula(stats: Statistics, key: str) -> RowFormula:
-    """A statistic of a row, for all the rows at once. Where it has no value, its ball is not finite."""
-    if key == "leverage":
-        return leverage_formula(stats)
-    if key == "weighted_residual":
-        return RowFormula(weighted_residual(stats), stats.estimate.values)
-    formula, _divisors, parts = template(_FORMULAS[key].format(e="`weighted_residual(@)`"))
-    exprs, values = {}, dict[sympy.Expr, Value]()
-    for symbol, (part, of_row) in parts.items():
-        constant = sympy.Dummy()
-        inner = (
-            column_formula(stats, part) if of_row else RowFormula(constant, {constant: required(stats[part])})
-        )
-        exprs[symbol] = inner.expr
-        values |= inner.values
-    return RowFormula(formula.expr.xreplace(exprs), values)
+@once_per_fit
+def _shared_balls(stats: Statistics, key: str, places: tuple[int, ...], bits: int) -> Array:
+    """The leverages or the residuals, which take a pass over every term."""
+    expr, values = (
+        leverage_formula(stats) if key == "leverage" else (weighted_residual(stats), stats.estimate.values)
+    )
+    balls = {symbol: value.ball(bits) for symbol, value in values.items()}
+    blocks = listed_rows(stats).take(np.array(places)).blocks()
+    return np.concatenate([block.balls([expr], balls)[0] for block in blocks])
+
+
+def _column_balls(stats: Statistics, key: str, places: Array, bits: int) -> Array:
+    """A statistic of a row, for many rows at once. Where it has no value, its ball is not finite."""
+    with working(bits):
+        if key not in _FORMULAS:
+            return _shared_balls(stats, key, tuple(places.tolist()), bits)
+        formula, _divisors, parts = template(_FORMULAS[key].format(e="`weighted_residual(@)`"))
+        known = {
+            symbol: _column_balls(stats, part, places, bits) if of_row else required(stats[part]).ball(bits)
+            for symbol, (part, of_row) in parts.items()
+        }
+        balls: Array = evaluate(formula.expr, BALLS, known)
+        return balls
 
 
 def column_floats(stats: Statistics, key: str) -> Array:
     """To draw and to sort by: each row's statistic, or nan where balls do not pin it down."""
-    formula, rows = column_formula(stats, key), listed_rows(stats)
+    rows = listed_rows(stats)
     floats, left = np.full(rows.n, np.nan), np.arange(rows.n)
     for bits in ladder(0, _MOST_SCREENING_BITS):
-        balls = formula.balls(rows.take(left), bits)
+        balls = _column_balls(stats, key, left, bits)
         sharp = np.array([ball.rad() < _FLOAT_RADIUS for ball in balls])
         floats[left[sharp]] = balls[sharp].astype(float)
         if not len(left := left[~sharp]):
@@ -128,21 +133,23 @@ def column_floats(stats: Statistics, key: str) -> Array:
 
 
 def press(stats: Statistics) -> Value:
-    expr, values = column_formula(stats, "deleted_residual")
-    for number in _screened(stats, leverage_formula(stats), Value.of(1))[1]:
+    expr, values = leverage_formula(stats)
+    for number in _screened(stats, "leverage", Value.of(1))[1]:
         required(stats["deleted_residual", number])
-    return stats["rss"] if stats["rss"].known == 0 else stats.source.total(expr**2, values)
+    if stats["rss"].known == 0:
+        return stats["rss"]
+    return stats.source.total((weighted_residual(stats) / (1 - expr)) ** 2, values)
 
 
-def _screened(stats: Statistics, formula: RowFormula, limit: Value) -> tuple[list[int], list[int]]:
+def _screened(stats: Statistics, key: str, limit: Value) -> tuple[list[int], list[int]]:
     """The numbers of the rows where the size is proved above the limit, and of those that balls leave open."""
     rows, numbers = listed_rows(stats), np.array(stats.ordinals)
     above, left = list[int](), np.arange(rows.n)
-    if rows.symbolic or any(value.from_symbols for value in formula.values.values()):
+    if rows.symbolic or any(value.from_symbols for value in leverage_formula(stats).values.values()):
         return above, numbers[left].tolist()  # a ball holds only at a sample of the symbols
     for bits in ladder(0, _MOST_SCREENING_BITS):
         with working(bits):
-            gaps = np.abs(formula.balls(rows.take(left), bits)) - limit.ball(bits)
+            gaps = np.abs(_column_balls(stats, key, left, bits)) - limit.ball(bits)
         is_above = gaps > 0
         above += numbers[left[is_above]].tolist()
         left = left[~(is_above | (gaps < 0))]
@@ -172,7 +179,7 @@ def flagged_rows(stats: Statistics, threshold: Threshold) -> list[int]:
 
     if why_unjudged(stats, threshold):
         return []
-    above, undecided = _screened(stats, column_formula(stats, threshold.statistic), stats[threshold.limit])
+    above, undecided = _screened(stats, threshold.statistic, stats[threshold.limit])
     return sorted([*above, *filter(exceeds, undecided)])
 
 

@@ -182,3 +182,21 @@ def test_the_plots():
     assert z**2 * h / (2 * (1 - h)) == pytest.approx(4 / 7)
     assert "{7};" in Document(None, [Step("plot", "", [plot])]).latex()
     assert [text.get_text() for text in fit.plot("qq").axes[0].texts] == ["6"]
+
+
+@pytest.mark.parametrize("levels", [4, 20], ids=["an exact inverse", "an inverse in balls"])
+def test_a_category_of_many_levels(levels):
+    random, n = np.random.default_rng(levels), 120
+    x, level = random.uniform(1, 50, n).round(2), np.arange(n) % levels
+    y = (3 * x + level + random.normal(0, 1, n) * x).round(3)
+    fit = exactfit.fit("y ~ x + g", {"x": x, "y": y, "g": [f"L{each:02}" for each in level]})
+    other = influence(y, np.column_stack([np.ones(n), x, np.eye(levels)[level, 1:]]))
+    assert flags(fit) == expected_flags(other)
+    robust = {
+        f"se_hc{kind}({name})": error
+        for kind in range(4)
+        for name, error in zip(fit.params, getattr(other.results, f"HC{kind}_se"), strict=True)
+    }
+    cook = {f"cook({row + 1})": other.cooks_distance[0][row] for row in range(levels)}
+    for name, expected in {**robust, **cook, "press": other.ess_press}.items():
+        assert float(fit.stat(name)) == pytest.approx(expected, rel=1e-9), name

@@ -138,6 +138,14 @@ def determinant(rows: Sequence[Sequence[Form]]) -> Form:
     return add(multiply([fmpq((-1) ** j), rows[0][j], minor]) for j, minor in enumerate(minors))
 
 
+def quadratic(triangle: Sequence[Sequence[Form]], *terms: Form) -> Form:
+    return add(
+        multiply([entry, multiply([terms[j], terms[k]])])
+        for j, row in enumerate(triangle)
+        for k, entry in enumerate(row)
+    )
+
+
 def cramer(rows: Sequence[Sequence[Form]], right: Sequence[Form], unknown: int) -> Form:
     replaced = [[*row[:unknown], entry, *row[unknown + 1 :]] for row, entry in zip(rows, right, strict=True)]
     return divide(determinant(replaced), determinant(rows))

@@ -56,13 +56,13 @@ class Observations(Source):
         scaled = {j: column for j, expr in enumerate(basis) if weight and (column := self.rows.scaled(expr))}
         if weight and len(scaled) == len(basis):
             return ValueMatrix.rational(self._scaled_sums(list(scaled.values()), weight))
-        if self._short_fractions([*basis, self.weight]):
+        if self.short_fractions([*basis, self.weight]):
             columns = np.array([self.rows.forms(expr) for expr in basis])
             weighted = columns * self.rows.forms(self.weight)
             return ValueMatrix.rational(fmpq_mat(weighted.tolist()) * fmpq_mat(columns.T.tolist()))
         # Sums of polynomials stay plain rationals beside the others.
         exact = self._scaled_sums(list(scaled.values()), weight) if weight and scaled else None
-        place, lazy = {j: index for index, j in enumerate(scaled)}, self._lazy_sums(basis)
+        place, lazy = {j: index for index, j in enumerate(scaled)}, self.lazy_sums(basis)
         size = range(len(basis))
         return ValueMatrix.of(
             [
@@ -79,13 +79,14 @@ class Observations(Source):
     def _scaled_sums(self, columns: list[Scaled], weight: Scaled) -> fmpq_mat:
         return product_sums(columns if self.weight == 1 else [column * weight for column in columns], columns)
 
-    def _short_fractions(self, exprs: Sequence[sympy.Expr]) -> bool:
+    def short_fractions(self, exprs: Sequence[sympy.Expr]) -> bool:
+        """These formulas are rational, and their exact sums are short enough to be quick."""
         if self.n > _MOST_EAGER_ROWS or not all(map(self.rows.is_rational, exprs)):
             return False
         denominators = {cell.q for expr in exprs for cell in self.rows.forms(expr)}
         return sum(denominator.bit_length() for denominator in denominators) <= _MOST_EAGER_BITS
 
-    def _lazy_sums(self, basis: Sequence[sympy.Expr]) -> ValueMatrix:
+    def lazy_sums(self, basis: Sequence[sympy.Expr]) -> ValueMatrix:
         exprs, values = [*basis, self.weight], self._values
 
         def enclosure(bits: int) -> arb_mat:
@@ -119,7 +120,8 @@ class Observations(Source):
         return ValueMatrix((len(basis), len(basis)), enclosure, closed_form, effort, from_symbols)
 
     def total(self, expr: sympy.Expr, values: Mapping[sympy.Symbol, Value] = {}) -> Value:
-        used = {symbol: value for symbol, value in values.items() if symbol in expr.free_symbols}
+        held = expr.free_symbols
+        used = {symbol: value for symbol, value in values.items() if symbol in held}
         if missing := next((value for value in used.values() if not value.defined), None):
             return missing
         if not used and (column := self.rows.scaled(expr)) is not None:
@@ -136,9 +138,9 @@ class Observations(Source):
                     return forms.add(self.rows.forms(expr, known))
             return None
 
-        rationals = [symbol for symbol, value in used.items() if value.known is not None]
+        rationals = {symbol for symbol, value in used.items() if value.known is not None}
         effort = max([self._effort([expr], rationals), *(value.effort for value in used.values())])
-        symbols = (expr.free_symbols - used.keys()) - (self.rows.columns.keys() - self.rows.symbolic)
+        symbols = (held - used.keys()) - (self.rows.columns.keys() - self.rows.symbolic)
         return Value(
             enclosure,
             closed_form,
