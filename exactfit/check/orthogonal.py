@@ -19,7 +19,6 @@ from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.precision import ladder, working
 from exactfit.numbers.value import Value, value_of
 
-_MOST_FRACTION_ROWS = 2000
 _DIGITS, _MOST_BITS = 50, 2048  # where the sums are not exact
 
 
@@ -91,7 +90,7 @@ def _sums(fit: OrthogonalFit) -> ValueMatrix:
             for (u, left), (v, right) in product(zip(columns, whole, strict=True), repeat=2)
         ]
         return ValueMatrix.rational(fmpq_mat(3, 3, entries))
-    if rows.n <= _MOST_FRACTION_ROWS and all(map(rows.is_rational, exprs)):
+    if fit.source.short_fractions(exprs):
         w, *columns = (rows.forms(expr) for expr in (exprs[3], *exprs[:3]))
         return ValueMatrix.rational(fmpq_mat([[(w * u).dot(v) for v in columns] for u in columns]))
 

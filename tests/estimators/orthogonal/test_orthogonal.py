@@ -255,3 +255,11 @@ def test_counts_are_repeated_rows():
     counted, repeated = fit_of("counts"), orthogonal(data={"x": X.repeat(S), "y": Y.repeat(S)}, **DEMING)
     assert all(counted.stat(name) == repeated.stat(name) for name in ("a", "b", "ssd", "n"))
     assert counted.check().ok is True
+
+
+@pytest.mark.parametrize(("places", "level"), [(1, "exactly"), (17, "to 50 digits")])
+def test_the_check_is_exact_while_the_fractions_are_short(places, level):
+    x, noise, s = np.random.default_rng(0).uniform(1, 9, (3, 500))
+    data = {"x": x, "y": 2 * x + noise, "s": s.round(places)}
+    check = exactfit.fit("y = a + b*x", data, loss="orthogonal", sigma="s", sigma_x="s").check()
+    assert check.ok and level in check.proofs[0].text
