@@ -56,7 +56,8 @@ def _labelled(cells: Sequence[object], in_front: bool, used: Sequence[Cells]) ->
     foot = labels_at_foot(cells)
     if is_number(cells[0]) or holds_numbers(cells):  # a label far from the foot then stands in front
         words = _words(cells) if in_front and str in map(type, cells) else {}
-        return {row: word for row, word in words.items() if is_closing_label(word)} | foot
+        lettered = ((row, word) for row, word in words.items() if word.strip(NUMERALS + "eE"))  # not 1.2e+03
+        return {row: word for row, word in lettered if is_closing_label(word)} | foot
     words = _words(cells)
     counts, in_foot = Counter(words.values()), Counter(foot.values())
     labels = set(filter(is_summary_label, counts if HINT.search("\n".join(counts).lower()) else in_foot))
