@@ -192,6 +192,13 @@ def _formula(text: str, symbols: Collection[str]) -> Form:
                 cell=excerpt(text),
             )
         )
+    if all(NUMBER.fullmatch(part.strip()) for part in text.partition("±")[::2]):
+        raise DataError(
+            _(
+                "“{cell}” is a figure with its error; give the errors a column of their own, for {@sigma}",
+                cell=excerpt(text),
+            )
+        )
     if not _FORMULA.match(text):
         raise _not_a_number(text)
     try:

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from exactfit.data.cells import MISSING, is_number, read_number, unmarked
 from exactfit.data.column_reader import Cells, LongText, spread_rows
-from exactfit.data.dates.codes import FIRST_YEAR, look_like_dates
+from exactfit.data.dates.codes import DAY_HEADER, FIRST_YEAR, are_days_and_months, look_like_dates
 from exactfit.data.options import ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import DataError, ExactFitError
@@ -76,11 +76,22 @@ def refuse_codes(
             " out with {@missing=code}, or fit them with {@missing=none}",
             code=_printed(code),
         )
-    elif options.dates != "none" and FIRST_YEAR <= low <= high < 1e14 and _are_dates(column, header):
+    elif (
+        options.dates != "none"
+        and FIRST_YEAR <= low <= high < 1e14
+        and look_like_dates(_sample(column), header)
+    ):
         found = low
         problem = _(
             "{cell} and the rest of its column look like dates or times, which are not evenly spaced as "
             "numbers; write them as 2022Q4, 2022-12 or 10:56:00, or fit the numbers with {@dates=none}",
+            cell=_printed(low),
+        )
+    elif options.dates != "none" and DAY_HEADER.fullmatch(header) and are_days_and_months(_sample(column)):
+        found = low
+        problem = _(
+            "{cell} and the rest of its column look like days and months; add the year, as in 28.01.2024, "
+            "or fit the numbers with {@dates=none}",
             cell=_printed(low),
         )
     else:
@@ -159,5 +170,5 @@ def _is_far(code: float, rest: Array) -> bool:
     return code < 2 * low and low - code > spread * (0.5 if long else 2)
 
 
-def _are_dates(column: Column, header: str) -> bool:
-    return look_like_dates(np.unique(column.take(spread_rows(len(column))).floats()), header)
+def _sample(column: Column) -> Array:
+    return np.unique(column.take(spread_rows(len(column))).floats())

@@ -37,6 +37,7 @@ _PLAIN_KINDS = (
 )
 _MARK = re.compile(r"(?!=)\D{1,20}|#.{1,20}")
 _UNDER_A_THOUSAND = re.compile(r"-?[1-9]\d\d")
+_UNDER_A_HUNDRED = re.compile(r"-?\d\d?(?:\.\d*)?")
 _POINTED = re.compile(r"-?[1-9]\d?\.\d{3}")
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d[.,](?:[1-9]|1[0-2])")
 
@@ -263,7 +264,10 @@ class ColumnReader:
         elif shown_marks == {"."} and ("," not in known or ("." in known and "grouped" not in known)):
             return {}, ()
         elif known in ({"."}, {",", "grouped"}):
-            mark = min(known)
+            # 2,500 among 1.25 and 3.75 may be a slip of the finger.
+            rest = [text for at, text in texts.items() if at not in doubts and text not in MISSING]
+            is_stray = own == {"."} and len(rest) > len(doubts) and all(map(_UNDER_A_HUNDRED.fullmatch, rest))
+            mark = None if is_stray else min(known)
         else:
             commas = known == {","} or (not known and self.origin.semicolons)
             mark = "," if commas and shown_marks == {","} else None

@@ -118,9 +118,10 @@ class _Drawing:
         nearest = fmpq_mat([[to_places(each, 0) for each in wanted.entries()]])
         residuals = (nearest * design.kernel * unit).entries()
         is_spread = 2 * sum(map(bool, residuals)) > len(residuals)
-        if not is_spread or not self.r2.holds(variation / (variation + dot(residuals, residuals))):
+        total = self._variation(observed := _less(curve, residuals), offset)
+        if not (is_spread and total and self.r2.holds(1 - dot(residuals, residuals) / total)):
             raise Miss(c.STRENGTH)
-        return parameters, _less(curve, residuals)
+        return parameters, observed
 
     def _measured_data(self, design: Design) -> tuple[Numbers, list[fmpq]]:
         plan = self.plan

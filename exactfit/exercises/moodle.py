@@ -14,6 +14,7 @@ from exactfit.exercises.plan import significant
 from exactfit.exercises.sheets import Sheets
 from exactfit.explain import steps as s
 from exactfit.i18n import _, ngettext
+from exactfit.marking.marks import is_near_one
 from exactfit.marking.outcomes import usual_error
 from exactfit.numbers.digits import terminating, unit_of
 from exactfit.numbers.enclosed import rounded
@@ -29,7 +30,6 @@ from exactfit.stats.catalogue import Reference
 
 _PERCENTS = 1, 2, 5, 10  # so few, that floating point chooses alike on every machine
 _SAMPLED = 3  # variants
-_NEAR_ONE = re.compile(r"(adj_)?r2?(_original)?")  # 1% of such a figure would let any guess pass
 _ONLY_PLOTS = ("scatter", "residual_plot")
 
 
@@ -85,7 +85,7 @@ def _html(steps: Sequence[s.Step]) -> str:
 
 
 def _size(figure: Reference, value: fmpq) -> fmpq:
-    return 1 - abs(value) if _NEAR_ONE.fullmatch(figure.key) else abs(value)
+    return 1 - abs(value) if is_near_one(figure) else abs(value)
 
 
 def _percents(sheets: Sheets) -> dict[str, int]:

@@ -35,6 +35,7 @@ from exactfit.stats.statistics import Statistics
 from exactfit.syntax.nodes import Numeral
 
 _USUAL_PLACES = 3
+_USUAL_DIGITS, _MOST_DIGITS = 4, 7
 _PAGE_ROWS, _PAGE_WIDTH, _GAP = 40, 480, 12  # lengths are in points
 
 
@@ -64,13 +65,25 @@ class Sheets:
         return [{name: stats[reference] for name, reference in self.figures.items()} for stats in fits]
 
     @cached_property
+    def _magnitudes(self) -> list[int]:
+        """Of each parameter in a typical variant."""
+        columns = ([row[name] for row in self.values] for name in self.variants[0].fit.params)
+        middles = (sorted(abs(rounded(each, 16)) for each in column)[len(column) // 2] for column in columns)
+        return [magnitude(each) for each in middles if each]
+
+    @cached_property
     def places(self) -> int:
         """Unless they are given, enough for three digits of a typical parameter."""
         if self.plan.assignment.places is not None:
             return self.plan.assignment.places
-        columns = ([row[name] for row in self.values] for name in self.variants[0].fit.params)
-        middles = (sorted(abs(rounded(each, 16)) for each in column)[len(column) // 2] for column in columns)
-        return max([_USUAL_PLACES, *(2 - magnitude(each) for each in middles if each)])
+        return max([_USUAL_PLACES, *(2 - each for each in self._magnitudes)])
+
+    @cached_property
+    def digits(self) -> int | None:
+        """Significant digits are asked for where places would make a parameter far longer than the data."""
+        is_free = self.plan.assignment.places is None and not self.is_neat
+        is_long = any(each + 1 + self.places > _MOST_DIGITS for each in self._magnitudes)
+        return _USUAL_DIGITS if is_free and is_long else None
 
     @cached_property
     def answers(self) -> list[dict[str, f.Formula]]:
@@ -78,7 +91,7 @@ class Sheets:
         exact = self.variants[0].fit.params if self.is_neat else ()
         rows = [
             {
-                name: decimals(value, 20 if name in exact else Places(self.places))
+                name: decimals(value, 20 if name in exact else self.digits or Places(self.places))
                 for name, value in row.items()
             }
             for row in self.values
@@ -128,6 +141,8 @@ class Sheets:
 
     @property
     def rounding(self) -> Content:
+        if self.digits:
+            return _("Give the answers to {count} significant digits.", count=self.digits)
         if self.places == 0:
             return _("Round the answers to whole numbers.")
         return ngettext(

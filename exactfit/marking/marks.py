@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ from exactfit.numbers.columns import Array
 from exactfit.numbers.digits import magnitude
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
+from exactfit.stats.catalogue import Reference
 from exactfit.verify.causes.following import canonical
 from exactfit.verify.causes.guess import approximately, figure_of
 from exactfit.verify.causes.search import BLUNDERS, with_causes
@@ -34,6 +36,7 @@ _SLACK = 0.05  # of its error: what a calculation that gives a figure may leave 
 _LUCK = 0.001  # the least share that must get a figure, over the chance of hitting it blindly
 # A figure that a smaller share gets, near or far, is wrong if a known blunder gives it.
 _RARE_NEAR, _RARE_FAR = 1e-4, 0.005
+_NEAR_ONE = re.compile(r"(adj_)?r2?(_original)?")
 _SHARED = ("different-data", "slip", "convention", "swapped")  # one such mistake spoils several figures
 
 
@@ -72,9 +75,14 @@ class MarkedFigure:
         return self.verdict.cause if self.verdict and self.mark == "wrong" else None
 
 
-def _long_enough(reading: Reading) -> Reading:
+def is_near_one(quantity: Reference) -> bool:
+    """Its size is its distance to 1: a share of r or R² itself would let any guess pass."""
+    return bool(_NEAR_ONE.fullmatch(quantity.key))
+
+
+def _long_enough(reading: Reading, quantity: Reference) -> Reading:
     """A figure stands for two digits or two places, or 0 and 1 would be right for any correlation."""
-    size = abs(reading.value).known
+    size = 0 if is_near_one(quantity) else abs(reading.value).known
     while reading.places is not None and reading.places < 2 and size < 10 * reading.unit:
         reading = replace(reading, places=reading.places + 1)
     return reading
@@ -82,9 +90,8 @@ def _long_enough(reading: Reading) -> Reading:
 
 def _as_meant(claim: Claim) -> Claim:
     def way(each: Claim) -> Claim:
-        return replace(
-            each, figure=replace(each.figure, readings=tuple(map(_long_enough, each.figure.readings)))
-        )
+        readings = tuple(_long_enough(reading, each.quantity) for reading in each.figure.readings)
+        return replace(each, figure=replace(each.figure, readings=readings))
 
     return Claim.any_of(*map(way, claim.ways))
 
@@ -189,7 +196,8 @@ class _Paper:
             return "follows"
         # Rounding seldom turns one neat number into another.
         both_neat = all(_is_multiple(each.value, fmpq(1, 10)) for each in (verdict, figure_of(verdict)))
-        is_near = error <= _NEAR * abs(true) and not both_neat
+        size = min(abs(true), 1 - abs(true)) if is_near_one(quantity) else abs(true)
+        is_near = error <= _NEAR * size and not both_neat
         # Beside a true value near 0, a few units of the last place are no gross error.
         off = error / max(abs(true), error, 100 * half_unit(verdict))
         if not is_near and share < (_LUCK + off**2) * min(_reach(verdict) / error, 1):
@@ -238,6 +246,13 @@ class _Paper:
                 self.marks[verdict], self.after[verdict] = "follows", first
         self.after = {each: self._first(each) for each in self.after}
 
+    def refuse_copies(self) -> None:
+        """A 0 from a 0, or a 1 from a 1, takes no work."""
+        for verdict, first in list(self.after.items()):
+            if {abs(figure_of(each).value).known for each in (verdict, first)} in ({0}, {1}):
+                self.marks[verdict] = "wrong"
+                del self.after[verdict]
+
 
 def _is_blunder(cause: Explanation) -> bool:
     return not cause.follows and cause.kind != "floating-point"
@@ -253,6 +268,7 @@ def marked(stats: Statistics, claims: Sequence[Claim], tolerance: Tolerance | No
         if not {*paper.having("close")}.isdisjoint(blunders := paper.blunders(causes)):
             paper = _Paper(compared, verdicts, tolerance, blunders)
         paper.count_once(causes)
+        paper.refuse_copies()
     return [
         MarkedFigure(
             each.claim,

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import sympy
 
+from exactfit.data.names import short_names
 from exactfit.errors import ModelError, OptionError
 from exactfit.i18n import _
 from exactfit.model.breakpoints import check_breakpoints, with_switches
@@ -25,6 +26,7 @@ from exactfit.syntax.words import FUNCTIONS, FUSED_FUNCTIONS, MACRON, closest, i
 
 _GREEK_NAMES = ("mu", "nu", "xi", "phi", "chi", "psi")
 _MOST_LISTED_COLUMNS = 12
+_DESCRIBED = re.compile(r".*[^\W\d]{4},? ([^\W\d]_?\d?)")
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +48,7 @@ def read_model(
     columns = tuple(column for column in columns if column not in declared)
     sources = {**_variables_in_another_case(typed, columns), **{column: column for column in columns}}
     # A name that is a column but for its case is not cut up into a product.
-    whole = [name for name in typed if name not in FUNCTIONS and _in_another_case(name, columns)]
+    whole = [name for name in typed if name not in FUNCTIONS and _loosely_called(name, columns)]
     vocabulary = Vocabulary(
         lambda name: name in sources and name not in declared,
         (*declared, *whole),
@@ -56,17 +58,18 @@ def read_model(
     left, right = parse_equation(text, vocabulary, is_model=True)
     data = [name for name in (*left.names, *right.names) if vocabulary.is_column(name)]
     if len(right.names) == 1 and not right.names.keys() & {*data, *declared}:
-        data += [name for name in right.names if _in_another_case(name, {*columns} - {*data})]
+        data += [name for name in right.names if _loosely_called(name, {*columns} - {*data})]
     if is_backwards(left, right, data, (*data, *symbols)):
         left, right = parse_equation(text, vocabulary, is_model=True, exchanged=True)
     variables = {name: sources[name] for name in (*left.names, *right.names) if vocabulary.is_column(name)}
     on_left = _left_parameters(left, right, variables, columns, params, symbols)
     unknown = [name for name in right.names if name not in (*variables, *symbols, *on_left)]
-    unused = tuple(column for column in columns if column not in variables.values())
+    used = {*variables.values()}
+    unused = tuple(column for column in columns if used.isdisjoint([column, *short_names(column)]))
     for name in [name for name in unknown if name not in (params or ())]:
         _check_script(name, right, columns)
         _check_mean(name, right, vocabulary)
-        matches = _in_another_case(name, unused)
+        matches = _loosely_called(name, unused)
         if len(matches) == 1 and (params or _cannot_be_parameter(name, right, unknown, unused)):
             variables[name] = matches[0]
         elif "." in name and name.rpartition(".")[2] in columns:
@@ -113,9 +116,12 @@ def _check_mean(name: str, formula: ParsedFormula, vocabulary: Vocabulary) -> No
         raise ModelError(message, formula.source, formula.names[name])
 
 
-def _in_another_case(name: str, columns: Collection[str]) -> list[str]:
-    """The columns that differ from `name` only in case."""
-    return [column for column in columns if column.casefold() == name.casefold() and column != name]
+def _loosely_called(name: str, columns: Collection[str]) -> list[str]:
+    """The columns that differ from `name` only in case, or else have it after words, as `Current I` does."""
+    described = (column for column in columns if (found := _DESCRIBED.fullmatch(column)) and found[1] == name)
+    return [column for column in columns if column.casefold() == name.casefold() and column != name] or [
+        *described
+    ]
 
 
 def _variables_in_another_case(typed: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
@@ -146,13 +152,13 @@ def _left_parameters(
     params: Sequence[str] | None,
     symbols: Sequence[str],
 ) -> list[str]:
-    """A name there that is a column but for its case is added to `variables`."""
+    """A name there that loosely calls a column is added to `variables`."""
     found = []
     unknown = [name for name in left.names if name not in variables and name not in symbols]
-    all_match = all(_in_another_case(name, columns) for name in unknown)
+    all_match = all(_loosely_called(name, columns) for name in unknown)
     for name in unknown:
         unused = [column for column in columns if column not in variables.values()]
-        matches = _in_another_case(name, unused)
+        matches = _loosely_called(name, unused)
         if name in (params or ()):
             found.append(name)
         elif len(matches) == 1 and (params or all_match or len(name) > 1):
@@ -209,7 +215,7 @@ def _cannot_be_parameter(
     for term, _place in right.terms:
         names = {symbol.name for symbol in term.free_symbols}
         if name in names and len(names) > 1 and names <= set(unknown):
-            matching = {other for other in names if _in_another_case(other, unused)}
+            matching = {other for other in names if _loosely_called(other, unused)}
             words_only = {other for other in matching if len(other) > 1 and not other[1:].isdigit()}
             if matching == {name} or (name in words_only and words_only != names):
                 return True

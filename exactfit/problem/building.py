@@ -21,6 +21,7 @@ from exactfit.model.families import (
 )
 from exactfit.problem.constants import check_constants, read_constants, refuse_taken
 from exactfit.problem.dates import with_dates
+from exactfit.problem.headings import refuse_degrees
 from exactfit.problem.problem import Problem
 from exactfit.problem.request import Request, TypedColumns
 from exactfit.problem.signs import with_signs_of_data
@@ -97,7 +98,7 @@ def pose(request: Request) -> Problem:
             model = read_model(text, known, written.params or None, request.symbols, constants)
         except ModelError as error:
             raise _in_own_words(error, request.model) from None
-        check_constants(model)
+        check_constants(model, request.params)
         model = replace(model, shifts=tuple(shifts)) if shifts else model
         problem = Problem(
             request,
@@ -128,7 +129,7 @@ def _in_own_words(error: ModelError, typed: str) -> ModelError:
 
 def _with_table(problem: Problem, table: CellTable) -> Problem:
     try:
-        return problem.with_table(table)
+        problem = problem.with_table(table)
     except DataError as error:
         name = error.place and error.place.column
         if (
@@ -144,6 +145,8 @@ def _with_table(problem: Problem, table: CellTable) -> Problem:
             name=name,
         )
         raise DataError(hint) from None
+    refuse_degrees(problem)
+    return problem
 
 
 def _with_levels(terms: Terms, posed: Callable[[WrittenEquation], Problem]) -> Problem:

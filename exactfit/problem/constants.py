@@ -66,7 +66,8 @@ def _known(name: str, given: object, decimal: str | None) -> KnownConstant:
     return KnownConstant(name, value, ordered(value) if decimals is None else decimals)
 
 
-def check_constants(model: Model) -> None:
+def check_constants(model: Model, listed: Collection[str] = ()) -> None:
+    """`listed` are the parameters that the user has named as such."""
     if model.left.constants and not model.left.names:
         message = _("The left side holds no data, only a constant.")
         raise OptionError(message, model.left.source, next(iter(model.left.constants)))
@@ -79,6 +80,14 @@ def check_constants(model: Model) -> None:
     for name in (parameter.name for parameter in model.parameters):
         if constant := unused.get(lookalike(name).casefold()):
             message = _("The model has no {constant}. Did you mean {name}?", constant=constant, name=name)
+            raise OptionError(message, model.right.source, model.right.names.get(name))
+        if len(name) == 2 and name.isalpha() and name not in listed and {*name} & {*unused.values()}:
+            product = f"({'*'.join(name)})"
+            message = _(
+                "Did you mean {product}? If {name} is one parameter, list the parameters with {@params}.",
+                product=product,
+                name=name,
+            )
             raise OptionError(message, model.right.source, model.right.names.get(name))
 
 

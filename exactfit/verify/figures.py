@@ -143,6 +143,7 @@ def number_readings(text: str) -> list[Reading]:
     text = _LOOSE_SPACES.sub(
         lambda tail: tail[0].replace(" ", ""), re.sub(r"(?<=\d)_(?=\d)", " ", folded(text))
     )
+    text = re.sub(r"(?<=,\d{3})\.$", "", text)  # a full stop, which proves nothing of the comma
     found = [
         each for each in numeral_readings(re.sub(r"(?<=\d),(?!\d)", ".", text)) if each.places is not None
     ]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracles import fraction, fraction_least_squares
 
@@ -37,6 +37,7 @@ def solved(variant, terms):
 @pytest.mark.parametrize("model", TERMS)
 @settings(max_examples=4)
 @given(seed=st.integers(0, 10**9), rows=st.integers(6, 8))
+@example(seed=0, rows=7)
 def test_the_answers_are_the_neat_ones(model, seed, rows):
     made, answers = exactfit.exercise(model, variants=8, rows=rows, seed=seed, detail="brief"), set()
     for variant in made.variants:
@@ -160,3 +161,12 @@ def test_the_form_leaves_the_data_alone():
 def test_what_cannot_be_met_is_told_why(model, options, words):
     with pytest.raises(ExactFitError, match=words):
         exactfit.exercise(model, **options)
+
+
+def test_a_large_measured_parameter_is_asked_to_significant_digits(tmp_path):
+    made = exactfit.exercise(
+        "y = a*exp(-b/x)", values={"a": "1e6..1e8", "b": "5000..6000", "x": "290..350"}, variants=2
+    )
+    assert "to 4 significant digits" in made.problems.text()
+    (key := tmp_path / "key.toml").write_text(made.key)
+    assert exactfit.verify_key(key).ok

@@ -125,3 +125,22 @@ def test_a_simulated_class(monkeypatch):
     assert flagged["only rounded", careful] == flagged["only rounded", coarse] == 0
     assert flagged["blunder over 5%", careful] == papers["blunder over 5%", careful] > 20
     assert once.total() >= 0.85 * flagged.total()
+
+
+@pytest.mark.parametrize(
+    ("figures", "expected"),
+    [
+        ({"a": "0", "b": "0", "r": "0", "r2": "0"}, "wrong wrong wrong wrong"),
+        ({"a": "0.244", "b": "1.694", "r": "0.9904"}, "right right wrong"),  # R² in its place
+    ],
+)
+def test_no_credit_for_no_work(figures, expected):
+    assert marks(figures) == expected
+
+
+def test_a_correlation_of_1_stands_for_two_places():
+    assert "right" not in marks({"r": "1", "r2": "1"}, NEAT)  # 0.982 and 0.964
+
+
+def test_a_full_stop_does_not_make_a_comma_group_the_thousands():
+    assert marks({"a": "1,600.", "b": "1,400"}, NEAT) == "right right"

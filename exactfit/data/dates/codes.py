@@ -38,6 +38,7 @@ _DATE_HEADER = re.compile(r"date|month|quarter|week|period|yyyy|дата|мес�
 _TIME_HEADER = re.compile(r"time|hhmm|время", re.I)
 # Enough to doubt a number is not enough to read it as a date: "Monthly cost" may be 12000 and 22000.
 _DATE_NAME = re.compile(r"(?:.*[ _.<])?(?:date|дата)(?:[ _.,>].*)?|month|week|quarter|месяц|.*yyyy.*", re.I)
+DAY_HEADER = re.compile(r"date|day|дата|день|число", re.I)
 
 
 def code_of(text: str) -> re.Pattern[str] | None:
@@ -108,3 +109,10 @@ def _is_series(year: Array, period: Array, shift: int, periods: int) -> bool:
         new_year & (steps == step + 1) & (periods > 12)
     )  # a year may lack its last period
     return bool(even[new_year].any() and 2 * even.sum() > len(steps))
+
+
+def are_days_and_months(values: Array) -> bool:
+    """28.01 and 1.02."""
+    day, month = np.divmod(whole := np.rint(values * 100), 100)
+    fits = (np.abs(whole - values * 100) < 1e-6) & (day >= 1) & (day <= 31) & (month >= 1) & (month <= 12)
+    return len(values) > 1 and bool(fits.all())
