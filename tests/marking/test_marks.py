@@ -139,7 +139,7 @@ def test_no_credit_for_no_work(figures, expected):
 
 
 def test_a_correlation_of_1_stands_for_two_places():
-    assert "right" not in marks({"r": "1", "r2": "1"}, NEAT)  # 0.982 and 0.964
+    assert "right" not in marks({"r": "1", "r2": "1"}, NEAT)  # 0.980 and 0.961
 
 
 def test_a_full_stop_does_not_make_a_comma_group_the_thousands():
