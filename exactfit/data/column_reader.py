@@ -15,8 +15,8 @@ from flint import fmpq
 
 from exactfit.data.cells import FLAGGED, MISSING, excerpt, is_date, is_missing, is_number, read_cell
 from exactfit.data.decimal_marks import ambiguous, doubtful_mark, evidence
-from exactfit.data.fast.floats import binary_column, decimal_column, digit_column
-from exactfit.data.fast.shortest import written_digits
+from exactfit.data.fast.decimals import long_decimals, short_decimals
+from exactfit.data.fast.floats import binary_column, decimal_column
 from exactfit.data.options import MARKS, ReadOptions
 from exactfit.data.origin import Origin
 from exactfit.errors import DataError, ExactFitError, NoRowsError
@@ -26,13 +26,7 @@ from exactfit.numbers.columns import Array, Column, Form, Scaled, Whole, column_
 from exactfit.syntax.numerals import folded
 
 SAMPLE = 200  # rows that speak for a column
-FLOAT_SAFE = 15  # a decimal of this many characters comes back from its float unchanged
 
-_PLAIN = {mark: re.compile(f"[-+0-9{mark}]*") for mark in ".,"}
-_LONG = {
-    mark: re.compile(rf"(?:[-+]?[0-9]{{1,99}}+(?:[{mark}][0-9]{{1,99}}+)?+(?:e[-+]?[0-9]{{1,3}}+)?+ )++")
-    for mark in ".,"
-}
 # Plain decimals that leave their mark M in doubt, that prove it, that lack it, and that are not 0.
 _PLAIN_KINDS = (
     r"^[-+]?[1-9]\d{0,2}M\d{3}$",
@@ -175,14 +169,16 @@ class ColumnReader:
         return min(marks) if len(marks) == 1 else None
 
     def _plain_text(self, cells: Sequence[str], mark: str) -> Numbers | None:
-        if not self.skipped and (column := _short_decimals(cells, mark)):
+        if not self.skipped and (column := short_decimals(cells, mark)):
             return Numbers(column)
         # A comma that the column does not prove may need a note.
         cells = list(map(str.strip, cells) if mark == "." or evidence(cells[:SAMPLE]) else cells)
         missing = [row for row, cell in enumerate(cells) if cell in MISSING]
         for row in (*missing, *self.skipped):
             cells[row] = "0"
-        column = _short_decimals(cells, mark) or _long_decimals(cells, mark)
+        column = short_decimals(cells, mark)
+        if not column and evidence(cells[:SAMPLE]) == {mark}:
+            column = long_decimals(cells, mark)
         return Numbers(column, missing) if column else None
 
     def _long_text(self, cells: LongText) -> Numbers | None:
@@ -340,28 +336,6 @@ def end_cells(cells: Cells, ordinals: Array | None) -> dict[int, object]:
         return ends
     # A row of totals has the number of the observation before it, which therefore comes later here.
     return {int(ordinals[number - 1]): ends[number] for number in reversed(ends)}
-
-
-def _short_decimals(cells: Sequence[str], mark: str) -> Column | None:
-    """Decimals so short that a float gives them back."""
-    if not _PLAIN[mark].fullmatch("".join(cells)) or max(map(len, cells)) > FLOAT_SAFE:
-        return None
-    if mark == ",":
-        cells = ["" if cell.endswith(",") else cell.replace(",", ".") for cell in cells]
-    try:
-        floats = np.array(cells, np.float64)
-    except ValueError:
-        return None
-    return decimal_column(floats)
-
-
-def _long_decimals(cells: Sequence[str], mark: str) -> Column | None:
-    """Decimals of more digits, or with exponents, of which the first rows prove the mark."""
-    text = " ".join(cells).replace("E", "e") + " "
-    if not _LONG[mark].fullmatch(text) or text.count(" ") != len(cells) or evidence(cells[:SAMPLE]) != {mark}:
-        return None
-    digits, places = zip(*map(written_digits, text.replace(",", ".").split()), strict=True)
-    return digit_column(Whole.of(digits).values, np.array(places))
 
 
 def _fit_floats(cells: Sequence[float]) -> bool:

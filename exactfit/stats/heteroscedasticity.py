@@ -157,7 +157,7 @@ def _robust_weights(stats: Statistics, power: int) -> tuple[FittedRows, sympy.Ex
 
 def _robust_variance(stats: Statistics, subject: str | Estimand, power: int) -> Value:
     """Σ (a·e)²/(1 − h)^power, where a is the derivative of the estimate by a row's response."""
-    fitted_rows(stats)
+    fitted_rows(stats)  # its reasons for no value come first
     scale = stats.scale
     require_freedom(stats["df_resid"])
     formula = expression("a", a=("coef", subject)) if isinstance(subject, str) else subject

@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exactfit.data.cells import MISSING
-from exactfit.data.column_reader import FLOAT_SAFE, SAMPLE, LongText, Numbers, PlainPart
+from exactfit.data.column_reader import SAMPLE, LongText, Numbers, PlainPart
+from exactfit.data.fast.decimals import FLOAT_SAFE
 from exactfit.data.fast.floats import decimal_column, digit_column
 from exactfit.numbers.blocks import each_in_two_threads
 from exactfit.numbers.columns import Array, Column

@@ -7,7 +7,7 @@ import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from exactfit.data.column_reader import FLOAT_SAFE
+from exactfit.data.fast.decimals import FLOAT_SAFE
 from exactfit.data.layout.grids import grid_table
 from exactfit.data.layout.margins import GridRow
 from exactfit.data.options import ReadOptions
