@@ -99,7 +99,7 @@ COURSES = {
     "lab": Course(
         "problem graph plot slope asked result",
         title=_("Processing of the measurements"),
-        builders={"asked": "laboratory:further_steps"},
+        builders={"asked": "results:further_steps"},
         signs={
             "se": Sign("s", below=True, names="letter"),
             "var": Sign("var", names="letter"),

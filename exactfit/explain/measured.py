@@ -27,11 +27,20 @@ def _count(value: Value, place: int) -> int:
     return round(Fraction(Decimal(value.decimal(digits))) / unit)
 
 
-def measured(value: Value, error: Value, unit: str | None, confidence: f.Formula) -> f.Formula:
-    """The error keeps one digit, or two if the first is 1 or 2. The value ends at the same place."""
+def _last_place(error: Value) -> int:
+    """An error keeps one digit, or two if the first is 1 or 2."""
     place = _size(error)
-    if (error - 3 * Fraction(10) ** place).sign() == -1:
-        place -= 1
+    return place - 1 if (error - 3 * Fraction(10) ** place).sign() == -1 else place
+
+
+def digits_within(value: Value, error: Value) -> int:
+    """How many digits of a value are left when it ends where its error does."""
+    return _size(value) - _last_place(error) + 1 if value.sign() else 1
+
+
+def measured(value: Value, error: Value, unit: str | None, confidence: f.Formula) -> f.Formula:
+    """The value ends at the same place as the error."""
+    place = _last_place(error)
     counts = _count(value, place), _count(error, place)
     size = place + len(str(max(map(abs, counts)))) - 1
     power = 0 if size in _PLAIN_SIZES and place <= 0 else size

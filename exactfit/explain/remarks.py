@@ -169,7 +169,7 @@ def weight_remarks(stats: Statistics) -> list[Message]:
                 sigma=problem.sigma.typed,
             )
         )
-    elif problem.weights or problem.sigma:
+    elif problem.weights or (problem.sigma and not problem.sigma_x):  # else both deviations are stated
         remarks.append(
             _("Weights: {weight}. They multiply the residuals' squares.", weight=weight)
             if stats.estimate.least_squares

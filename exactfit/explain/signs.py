@@ -107,11 +107,8 @@ def term_sign(stats: Statistics, name: str) -> f.Formula:
 
 def response_sign(stats: Statistics) -> f.Formula:
     """On the scale that was fitted."""
-    return (
-        f.ordered(by_name(stats.scale.response, stats.model.used_constants))
-        if stats.scale.transformed or stats.model.implicit
-        else stats.model.left.typed
-    )
+    is_typed = not (stats.scale.transformed or stats.model.implicit)
+    return cast(f.Formula, stats.model.left.typed if is_typed else stats.model.look.of(stats.scale.response))
 
 
 def _lettered(stats: Statistics, expr: sympy.Expr, otherwise: f.Formula) -> f.Formula:
@@ -132,7 +129,7 @@ def _argument(stats: Statistics, sign: Sign, argument: Any) -> list[f.Formula]:
         if argument.expr in stats.letters:
             return [stats.letters[argument.expr]]
         repeated = len(set(argument.typed.args)) < len(argument.typed.args)  # x·x reads better as x²
-        return [f.ordered(by_name(argument.expr, stats.model.used_constants)) if repeated else argument.typed]
+        return [stats.model.look.of(argument.expr) if repeated else argument.typed]
     if isinstance(argument, Expression):
         named = by_name(argument.typed, stats.model.constants)
         typed = f.ordered(named) if named.has(Constant) else argument.typed
@@ -248,12 +245,14 @@ def sign_of(stats: Statistics, named: Named) -> f.Formula:
 
 
 def without_clashes(problem: Problem, signs: Mapping[str, Sign]) -> dict[str, Sign]:
-    """The signs, with another letter for R² and its kin if the problem has an R of its own."""
+    """The signs, with another letter for R² and its kin if the problem has an R of its own; likewise t."""
     letter = unused_symbol(problem, "R", "η", "Θ").name
     usual = {entry.key: entry.sign for entries in CATALOGUE.values() for entry in entries}
     clashing = {
         key: sign for key, sign in {**usual, **signs}.items() if sign.letter in ("R", "R̄") and letter != "R"
     }
+    if _has_letter(problem, "t") and signs.get("t_crit") == Sign("t"):  # beside a time or a temperature
+        signs = {**signs, "t_crit": usual["t_crit"]}
     return {**signs, **{key: sign._replace(letter=letter) for key, sign in clashing.items()}}
 
 

@@ -10,7 +10,7 @@ import sympy
 
 from exactfit.explain import formulas as f
 from exactfit.explain.steps import Content
-from exactfit.i18n import _, current_language
+from exactfit.i18n import _, current_language, joined
 from exactfit.problem.headings import heading_of
 from exactfit.problem.problem import Problem
 from exactfit.syntax.nodes import Constant, Numeral
@@ -29,13 +29,17 @@ _CONSTANTS = {
     "c": (2.998e8, {"m": 1, "s": -1}),
     "e": (1.602e-19, {"C": 1}),
 }
-_RUSSIAN = {"J": "Дж", "mol": "моль", "K": "К", "m": "м", "s": "с", "C": "Кл"}
+_RUSSIAN = {"J": "Дж", "mol": "моль", "K": "К", "m": "м", "s": "с", "C": "Кл", "V": "В", "Hz": "Гц"}
 _FREEZING, _NEAR = 273.15, 0.005
 
 
 def with_unit(quantity: Content, unit: Content | None) -> Content:
     """The heading of a column, or the label of an axis."""
     return _("{quantity} ({unit})", quantity=quantity, unit=unit) if unit else quantity
+
+
+def followed_by(amount: Content, unit: str | None) -> Content:
+    return joined([amount, unit], " ") if unit else amount
 
 
 def column_unit(problem: Problem, name: str) -> str:
@@ -139,10 +143,23 @@ class Units:
     def _part(self, name: str) -> sympy.Symbol:
         return self._parts.setdefault(name, sympy.Symbol(name))
 
+    def _in_joules(self, unit: sympy.Expr) -> sympy.Expr:
+        """A charge times a voltage is an energy: V·C/Hz is J·s."""
+        volt, coulomb, hertz = (
+            next(
+                (part for each, part in self._parts.items() if each in (name, _RUSSIAN[name])), sympy.Dummy()
+            )
+            for name in ("V", "C", "Hz")
+        )
+        if not unit.coeff(volt) == unit.coeff(coulomb) != 0:
+            return unit
+        return unit.xreplace({volt: self._standard("J") - coulomb, hertz: -self._standard("s")})
+
     def _written(self, unit: sympy.Expr) -> str:
         for name, typed in self._typed.items():
             if typed and not typed.startswith("1/") and self._known[sympy.Symbol(name)] == unit:
                 return typed
+        unit = self._in_joules(unit)
         powers = [(name, unit.coeff(part)) for name, part in self._parts.items()]
         above = [_raised(name, power) for name, power in powers if power > 0]
         below = [_raised(name, -power if above else power) for name, power in powers if power < 0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import sympy
@@ -10,6 +10,7 @@ import sympy
 from exactfit.errors import ModelError
 from exactfit.i18n import _
 from exactfit.model.separate import isolate
+from exactfit.model.typed import swapped
 from exactfit.numbers.functions import SWITCHES, Switch, corner
 from exactfit.syntax import ParsedFormula
 from exactfit.syntax.printing import ordered
@@ -25,22 +26,15 @@ def with_switches(formula: ParsedFormula, moves: Callable[[sympy.Symbol, sympy.E
                 switches[indicator] = switch
     if not switches:
         return formula
+    shown = {indicator: ordered(switch) for indicator, switch in switches.items()}
     return replace(
         formula,
         expr=formula.expr.xreplace(switches),
-        typed=_kept_as_typed(formula.typed, switches),
+        typed=swapped(formula.typed, shown),
         terms=tuple((term.xreplace(switches), place) for term, place in formula.terms),
-        operations=tuple(_kept_as_typed(operation, switches) for operation in formula.operations),
+        operations=tuple(swapped(operation, shown) for operation in formula.operations),
         comparisons={key: each for key, each in formula.comparisons.items() if key not in switches},
     )
-
-
-def _kept_as_typed(expr: sympy.Expr, switches: Mapping[sympy.Expr, sympy.Expr]) -> sympy.Expr:
-    if expr in switches:
-        return ordered(switches[expr])
-    if not expr.args:
-        return expr
-    return expr.func(*(_kept_as_typed(part, switches) for part in expr.args), evaluate=False)
 
 
 def check_breakpoints(formula: ParsedFormula, parameters: Collection[sympy.Symbol]) -> None:

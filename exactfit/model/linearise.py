@@ -13,11 +13,14 @@ import sympy
 from exactfit.i18n import _
 from exactfit.model.scale import FITTED, Change, LinearForm
 from exactfit.model.separate import Entangled, Groups, isolate, logarithm, separate
+from exactfit.model.typed import Look
 from exactfit.numbers.functions import Switch
 from exactfit.syntax import ParsedFormula
-from exactfit.syntax.printing import by_name, ordered, plain
+from exactfit.syntax.printing import ordered, plain
 
 _ONE = sympy.S.One
+# The Greek and Cyrillic capitals that look Latin, or like the sign of a sum.
+_LATIN = dict(zip("αβεζηικμνορτυχσавекмнорстух".upper(), "ABEZHIKMNOPTYXSABEKMHOPCTYX", strict=True))
 
 
 class _Restated(NamedTuple):
@@ -91,9 +94,7 @@ def _form(
         change="none" if as_typed else restated.change,
         terms=terms,
         offset=offset,
-        shown_terms=_shown(
-            typed if as_typed else _ONE, coefficients, [by_name(term, constants) for term in terms]
-        ),
+        shown_terms=_shown(typed if as_typed else _ONE, coefficients, terms, Look(sides, parameters)),
         signed=restated.signed,
     )
 
@@ -186,6 +187,18 @@ def _merged(groups: Groups) -> Groups:
     return merged
 
 
+def _letters(parameters: Sequence[sympy.Symbol], taken: Set[str]) -> dict[sympy.Symbol, sympy.Symbol]:
+    """Each parameter's capital, or else a free Latin letter. Those like α and τ choose last."""
+    names, used = {}, set(taken)
+    for place, parameter in sorted(enumerate(parameters), key=lambda pair: pair[1].name.upper() in _LATIN):
+        capital = parameter.name.upper()
+        wanted = [_LATIN.get(capital, capital)] if len(parameter.name) == 1 else []
+        spare = chain(wanted, ascii_uppercase[place:], (f"C{index}" for index in count(1)))
+        names[parameter] = sympy.Symbol(next(name for name in spare if name not in used))
+        used.add(names[parameter].name)
+    return names
+
+
 def _renamed(
     groups: Groups, parameters: Sequence[sympy.Symbol], taken: Set[str]
 ) -> list[_Coefficient] | None:
@@ -193,12 +206,7 @@ def _renamed(
     pending = _merged(groups)
     if len(pending) != len(parameters):
         return None
-    names, used = {}, set(taken)
-    for place, parameter in enumerate(parameters):
-        wanted = [parameter.name.upper()] if len(parameter.name) == 1 else []
-        spare = chain(wanted, ascii_uppercase[place:], (f"C{index}" for index in count(1)))
-        names[parameter] = sympy.Symbol(next(name for name in spare if name not in used))
-        used.add(names[parameter].name)
+    names = _letters(parameters, taken)
     found: dict[sympy.Symbol, _Coefficient] = {}
     while pending:
         definition = next((key for key in pending if len(key.free_symbols - found.keys()) == 1), None)
@@ -217,7 +225,7 @@ def _renamed(
 
 
 def _shown(
-    typed: sympy.Expr, coefficients: Sequence[sympy.Symbol], terms: Sequence[sympy.Expr]
+    typed: sympy.Expr, coefficients: Sequence[sympy.Symbol], terms: Sequence[sympy.Expr], look: Look
 ) -> tuple[sympy.Expr, ...]:
     """Each term as typed, where its parameter stands once and as a plain factor."""
     places: dict[sympy.Symbol, list[sympy.Expr]] = {}
@@ -232,7 +240,7 @@ def _shown(
             factors.remove(coefficient)
             if not any(factor.has(coefficient) for factor in factors):
                 return sympy.Mul(*factors, evaluate=False)
-        return ordered(term)
+        return look.of(term)
 
     return tuple(map(shown, coefficients, terms))
 

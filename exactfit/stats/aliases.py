@@ -153,17 +153,19 @@ def _parameters_called(stats: Statistics, name: str) -> list[str]:
     return _looked_up(name, _parameters_by_name(stats))
 
 
-def _slopes_called(stats: Statistics, name: str) -> Iterator[str]:
-    """The slope of a − b·x is −b. That of ln k against 1/T is −E/R, though against −1/(RT) it is E."""
-    if name == "m" or caseless(name) in map(caseless, _SLOPE.split("|")):
-        for slope in slopes_of(stats):
-            factor = terms_of(stats)[slope].as_independent(
-                *map(sympy.Symbol, stats.model.variables), as_Add=False
-            )[0]
-            if factor != 1 and factor.is_number:
-                yield plain(factor * stats.scale.definitions[stats.coefficient_symbol(slope)])
-            if factor != -1:
-                yield quoted(slope)
+def _of_line(stats: Statistics, name: str) -> Iterator[str]:
+    """The slope of a − b·x is −b, and the intercept of k·x − A is −A.
+
+    The slope of ln k against 1/T is −E/R, though against −1/(RT) it is E.
+    """
+    is_slope = name == "m" or caseless(name) in map(caseless, _SLOPE.split("|"))
+    for each in slopes_of(stats) if is_slope else intercepts_of(stats) if is_intercept(name) else ():
+        look = stats.model.look
+        factor = look.split(terms_of(stats)[each])[0]
+        if factor != 1:
+            yield plain(look.of(factor * stats.scale.definitions[stats.coefficient_symbol(each)]))
+        if factor != -1:
+            yield quoted(each)
 
 
 def reference_for(stats: Statistics, name: str) -> list[Reference]:
@@ -197,10 +199,10 @@ def _of_subject(stats: Statistics, key: str, subject: str, in_brackets: bool) ->
         if not names and any(entry.sign.names in ("term", "response") for entry in entries):
             names = parameters_of_term(stats, subject)
         if names:
-            slopes = [] if subject in stats.places else [*_slopes_called(stats, subject)]
+            of_line = [] if subject in stats.places else [*_of_line(stats, subject)]
             return [
                 each
-                for name in slopes or map(quoted, names)
+                for name in of_line or map(quoted, names)
                 for each in reference_for(stats, f"{key}({name})")
             ]
     regressors = stats.model.regressors
@@ -300,8 +302,8 @@ def _meanings(stats: Statistics, name: str) -> tuple[Reference, ...]:
     if own and (is_key or name in stats.places):
         return tuple(own)
     parameters = [named(stats, each) for each in _parameters_called(stats, name)]
-    if slopes := [*_slopes_called(stats, name)]:
-        parameters = [each for slope in slopes for each in reference_for(stats, slope)]
+    if of_line := [*_of_line(stats, name)]:
+        parameters = [each for formula in of_line for each in reference_for(stats, formula)]
     elif (
         re.fullmatch(r"β[1-9]", folded(name))
         and len(slopes_of(stats)) > 1

@@ -118,7 +118,7 @@ def correlation(stats: Statistics) -> Value | str:
         return Value.undefined(_("R² is negative")) if stats["r2"].sign() == -1 else "sqrt(r2)"
     term = stats.scale.gradient[place]
     # In a − b·x the regressor is x, not −x.
-    slope = stats.estimate.particular[place] * (-1 if term.as_coeff_Mul()[0] < 0 else 1)
+    slope = stats.estimate.particular[place] * (-1 if stats.model.look.split(term)[0].is_negative else 1)
     if slope.sign() is None and stats["r2"].defined:
         return slope / abs(slope) * stats["r2"].sqrt()
     return "-sqrt(r2)" if slope.sign() == -1 else "sqrt(r2)"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -19,6 +20,7 @@ _FEWEST_DIGITS = 4
 _LONGEST_DECIMAL = 22  # characters
 _SPARE_CHARACTERS = 6  # a decimal that ends so soon after the digits asked for is not rounded
 _PLAIN_SIZES = range(-5, 12)  # powers of ten at which a column is written without them
+_ROUND_NUMBER = re.compile(r"(?=.{13})(-?\d{1,12}?)(0{7,})")
 _FRACTION, _FRACTION_AMONG_DECIMALS, _CLOSED_FORM = 13, 5, 26  # in the units of `exact_form`
 
 
@@ -119,6 +121,8 @@ class Formatter:
             return None
         if (ending := exact_numeral(known)) is None:
             return None
+        if round_number := _ROUND_NUMBER.fullmatch(str(known)):  # 6.638e14
+            return Numeral(f"{Decimal(f'{round_number[1]}e{len(round_number[2])}'):e}".replace("+", ""))
         ending = numeral(ending.name) if known.q > 1 else ending
         return ending if len(ending.name if known.q > 1 else str(known)) <= longest else None
 

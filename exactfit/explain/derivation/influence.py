@@ -53,7 +53,7 @@ def leverage_at(
             factors.insert(0, worked.formatter.one(value_of(stats.source.weight, point)))
         return [worked.stated(name, f.times(*factors))]
     expr, x = fit.scale.terms[place], fit.scale.shown_terms[place]
-    if -expr in stats.letters:  # the sign drops out of the square
+    if -expr in stats.letters or Term.of(expr, x).negative:  # the sign drops out of the square
         expr, x, row[place] = -expr, Term.of(expr, x).size, -row[place]
     term = DataFormula(expr, x)
     names = [refer("n"), refer("mean", term), refer("sxy", term, term)]

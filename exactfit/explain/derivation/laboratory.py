@@ -1,4 +1,4 @@
-"""The steps of a laboratory report: the straightened plot, the slope with its error, and the result."""
+"""The steps of a laboratory report: the straightened plot, and the slope with its error."""
 
 from __future__ import annotations
 
@@ -8,29 +8,20 @@ from dataclasses import replace
 import sympy
 
 from exactfit.explain import formulas as f
-from exactfit.explain.derivation.asked import asked_steps
 from exactfit.explain.derivation.base import Derivation
 from exactfit.explain.derivation.linear.centered import Line, centered_steps, is_line
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import Term
-from exactfit.explain.derivation.propagation import Propagation
 from exactfit.explain.display import decimals
-from exactfit.explain.measured import measured
 from exactfit.explain.plots.fits import has_numbers, straightened_plot
-from exactfit.explain.signs import coefficient_sign
 from exactfit.explain.steps import Block, Chain, Chains, Content, Paragraph, Step, Table, chain, paragraph
 from exactfit.explain.tables import coefficient_footnotes, coefficient_table
-from exactfit.explain.units import Units, headed, with_unit
-from exactfit.i18n import _, joined
+from exactfit.explain.units import Units, followed_by, headed, with_unit
+from exactfit.i18n import _
 from exactfit.numbers.value import Value
-from exactfit.stats.catalogue import Reference, Trait, refer
-from exactfit.stats.coefficients import is_tied
-from exactfit.stats.propagation import estimand, is_renamed, lone
 
 _TABLE_DIGITS = 4
-_RELATIVE_DIGITS = 2
 _MOST_COORDINATES = 8  # more would split their table, and push the plot off the first page
-_WIDE = 30  # percent
 
 
 def _is_line(derivation: Derivation) -> bool:
@@ -55,8 +46,9 @@ def _axes(derivation: LinearDerivation) -> tuple[Term, Term]:
     varying = [term for term in notation.terms if term.expr.free_symbols]
     x, y = (varying[0], notation.target) if varying else (Term.of(notation.form.offset), notation.response)
     expr = x.expr if varying else x.expr.as_independent(*x.expr.free_symbols, as_Add=True)[1]
-    expr = expr.as_independent(*expr.free_symbols, as_Add=False)[1]
-    return Term.of(expr, x.meaning if expr == x.unsigned.expr else None), Term.of(y.expr, y.signed_meaning)
+    expr = derivation.problem.model.look.split(expr)[1]
+    shown = x.meaning if varying and expr == x.unsigned.expr else notation.tidy(expr)
+    return Term.of(expr, shown), Term.of(y.expr, y.signed_meaning)
 
 
 def graph_steps(derivation: LinearDerivation) -> list[Step]:
@@ -117,23 +109,18 @@ def _slope_as_drawn(derivation: LinearDerivation) -> list[Block]:
     """Where the abscissa lacks the constant factors of its term: −E/R against 1/T."""
     (x, y), notation = _axes(derivation), derivation.notation
     term, name = next(
-        pair for pair in zip(notation.terms, notation.unknowns, strict=True) if pair[0].expr != 1
+        pair for pair in zip(notation.terms, notation.unknowns, strict=True) if pair[0].expr.free_symbols
     )
-    if (factor := sympy.simplify(term.expr / x.expr)) == 1 or factor.free_symbols:
+    if (factor := derivation.problem.model.look.split(term.expr)[0]) == 1:
         return []
-    shown = f.replaced(term.signed_meaning, dict.fromkeys(x.expr.free_symbols, 1))
-    slope = (
-        f.ordered(name * shown.doit())
-        if x.expr.is_Symbol or x.expr.is_Pow
-        else f.product(f.ordered(factor), name)
-    )
+    slope = notation.tidy(factor * name)
     value = derivation.fit.coefficients[name] * Value.of(factor)
     error = derivation.stats["se", name.name] * abs(Value.of(factor))
     if not error.defined:
         return []
     unit = Units(derivation.problem).of(f.quotient(y.shown, x.shown))
     found, spread = (
-        joined([number, unit], " ") if unit else number
+        followed_by(number, unit)
         for number in (chain(slope, decimals(value, _TABLE_DIGITS)), decimals(error, _TABLE_DIGITS - 1))
     )
     return [
@@ -159,7 +146,7 @@ def _weights(derivation: LinearDerivation) -> list[Content]:
     return [_("The points have the weights {weights}.", weights=chain(notation.row_weight, weight))]
 
 
-def _displays(blocks: Iterable[Block], numbers: bool = True) -> list[Block]:
+def side_by_side(blocks: Iterable[Block], numbers: bool = True) -> list[Block]:
     """Side by side, without the sentences between them, and perhaps without the numbers put in."""
     groups = (block.chains if isinstance(block, Chains) else [block] for block in blocks)
     lines = [each for group in groups for each in group if isinstance(each, Chain)]
@@ -189,10 +176,12 @@ def _with_intercept(derivation: LinearDerivation) -> list[Block]:
     if not derivation.shows("solution"):
         means, solution = centered_steps(derivation, tabulate=False)
         sentences.append(_("The means and the sums about them give the coefficients:"))
-        blocks = [*paragraph(sentences), *_displays(means.blocks, numbers=False), *_displays(solution.blocks)]
-    x, y = map(line.in_row, line.names)
-    rise = f.signed(not line.negative, f.product(line.slope, x))
-    blocks += _scatter(derivation, f.total(y, f.negative(line.intercept), rise))
+        blocks = [
+            *paragraph(sentences),
+            *side_by_side(means.blocks, numbers=False),
+            *side_by_side(solution.blocks),
+        ]
+    blocks += _scatter(derivation, line.residual)
     return [*blocks, *line.standard_errors(derivation.worked)] if derivation.stats["s"].defined else blocks
 
 
@@ -224,109 +213,3 @@ def _alone(derivation: LinearDerivation, is_slope: bool) -> list[Block]:
         formula = f.quotient(f.times(factor, worked.sign("s")), f.root(sxx))
         blocks.append(worked.by_formula(("se", slope.name), formula, known | worked.known("s")))
     return blocks
-
-
-def _is_result(name: Reference) -> bool:
-    return name.key == "formula" and name.arguments[0].in_parameters and bool(name.parts)
-
-
-def further_steps(derivation: Derivation) -> list[Step]:
-    """A formula in the parameters is left for the result."""
-    names = [name for name in derivation.asked if not (_is_result(name) and derivation.shows("result"))]
-    return asked_steps(derivation.worked, names, intervals=derivation.detail != "brief")
-
-
-def _quantities(derivation: Derivation) -> list[tuple[Reference, Reference, f.Formula]]:
-    """The parameters, and the formulas in them that were asked for: value, error, and look."""
-    stats, found = derivation.stats, []
-    for name in stats.estimate.params:
-        subject = lone(stats, name) if is_renamed(stats, name) else name
-        found.append((refer("param", name), refer("se", subject), sympy.Symbol(name)))
-    for name in derivation.asked:
-        if _is_result(name):
-            error = refer("se", estimand(stats, name.arguments[0]))
-            found.append((name, error, derivation.worked.sign(name)))
-    return found
-
-
-def result_steps(derivation: Derivation) -> list[Step]:
-    stats, worked, quantities = derivation.stats, derivation.worked, _quantities(derivation)
-    propagation, blocks = Propagation(worked, in_letters=True), list[Block]()
-    for _value, error, sign in quantities:
-        if stats[error].defined and not isinstance(error.arguments[0], str) and not worked.has(error):
-            sentence = (
-                _("The error of {name} follows, to first order, from the law of propagation:", name=sign)
-                if error.has(Trait.APPROXIMATE)
-                else _("The error of {name} follows from the law of propagation:", name=sign)
-            )
-            blocks += [Paragraph(sentence), *_displays(propagation.blocks(error))]
-    uncertain = [each for each in quantities if stats[each[1].sibling("margin")].sign() == 1]
-    if uncertain:
-        worked.mark("t_crit", *(error for _value, error, _sign in uncertain))
-        sentence = _(
-            "For the confidence {level} and {freedom} degrees of freedom, Student's coefficient is {t}. "
-            "The errors of the result are",
-            level=_confidence(derivation),
-            freedom=worked.number("df_resid"),
-            t=worked.stated("t_crit"),
-        )
-        blocks += [
-            Paragraph(sentence),
-            Chains([worked.chain(each[1].sibling("margin")) for each in uncertain]),
-        ]
-    results = [block for each in quantities for block in _result(derivation, *each)]
-    if not any(map(derivation.shows, ("check", "answer", "estimator"))):  # those say it themselves
-        results.append(Paragraph(derivation.assurance))
-    return [Step("errors", _("The errors of the result"), blocks), Step("result", _("Result"), results)]
-
-
-def _confidence(derivation: Derivation) -> f.Formula:
-    return f.setting(derivation.notation.symbol("P", "γ"), decimals(Value.of(1 - derivation.stats.alpha)))
-
-
-def _result(derivation: Derivation, name: Reference, error: Reference, sign: f.Formula) -> list[Block]:
-    value = derivation.stats[name]
-    margin = derivation.stats[error.sibling("margin")]
-    unit = Units(derivation.problem).of(sign)
-    if not value.defined:
-        return [derivation.worked.missing(name)]
-    if margin.sign() != 1 or value.from_symbols:
-        reason = margin.reason or (
-            _("the model fits the data exactly")
-            if margin.is_zero()
-            else _("the residuals depend on a symbol")
-        )
-        found = with_unit(chain(sign, decimals(value, derivation.digits)), unit)
-        return [Paragraph(_("{found}. It has no error, because {reason}.", found=found, reason=reason))]
-    lines = [Chain((sign, measured(value, margin, unit, _confidence(derivation))), ("=",))]
-    if not value.sign():
-        return [Chains(lines)]
-    share = 100 * margin / abs(value)
-    percent = decimals(share, _RELATIVE_DIGITS, 0 if (share - 10).sign() == 1 else None)
-    ratio = (
-        [f.quotient(derivation.worked.sign(error.sibling("margin")), f.absolute(sign))]
-        if sign.is_Symbol
-        else []
-    )
-    lines.append(chain(derivation.notation.symbol("ε", "δ"), *ratio, f.Percent(percent)))
-    return [
-        Chains(lines),
-        *(_asymmetric_limits(derivation, name, sign) if (share - _WIDE).sign() == 1 else []),
-    ]
-
-
-def _asymmetric_limits(derivation: Derivation, name: Reference, sign: f.Formula) -> list[Block]:
-    """A wide interval of ln A is far from symmetric about A."""
-    stats = derivation.stats
-    if name.key != "param" or not is_renamed(stats, *name.arguments) or is_tied(stats, *name.arguments):
-        return []
-    low, high = (stats[name.sibling(key)] for key in ("ci_low", "ci_high"))
-    if not (low.defined and high.defined):
-        return []
-    limits = chain(decimals(low, _RELATIVE_DIGITS), "≤", sign, "≤", decimals(high, _RELATIVE_DIGITS))
-    sentence = _(
-        "So large an error is not symmetric: the limits of {coefficient} give {limits}.",
-        coefficient=coefficient_sign(stats, *name.arguments),
-        limits=limits,
-    )
-    return [Paragraph(sentence)]

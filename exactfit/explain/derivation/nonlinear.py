@@ -36,7 +36,6 @@ from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.precision import FIRST_BITS, working
 from exactfit.numbers.value import Value, value_of
 from exactfit.syntax.nodes import Numeral
-from exactfit.syntax.printing import by_name
 
 _MOST_ITERATES = {"brief": 6, "normal": 12, "full": 40}
 _LARGEST_PRINTED_MATRIX = 5
@@ -86,7 +85,7 @@ class DirectDerivation(Derivation):
         equations = []
         for unknown in self.unknowns:
             derivative = self.fit.objective.curve.diff(unknown)
-            slope = Term.of(derivative, f.ordered(by_name(derivative, self.problem.model.used_constants)))
+            slope = Term.of(derivative, self.notation.tidy(derivative))
             total = self.notation.weighted_sum(self.notation.error, slope.size)
             equations.append(chain(f.partial(RSS, unknown), f.product(2 if slope.negative else -2, total), 0))
         curve, remarks = self.fit.objective.curve, []

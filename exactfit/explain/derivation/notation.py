@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import sympy
 
@@ -16,7 +17,7 @@ from exactfit.explain.steps import Chain, Item, System, chain, elided, equation
 from exactfit.model import Model
 from exactfit.problem.problem import Problem
 from exactfit.syntax.nodes import Constant, Numeral
-from exactfit.syntax.printing import by_name, signed_factors
+from exactfit.syntax.printing import signed_factors
 
 MOST_UNKNOWNS = 8  # a larger system is shown by its corners, and its solution without the steps
 _CORNER = 5
@@ -77,6 +78,11 @@ class Term:
         return Term(expr, True, f.fraction(above, below))
 
     @property
+    def is_constant(self) -> bool:
+        """It multiplies an intercept: the 1 of a + b·x, or the −1/e of (h·f − A)/e."""
+        return bool(self.expr.is_number and self.expr != 0)
+
+    @property
     def shown(self) -> f.Formula:
         return f.signed(self.negative, self.size)
 
@@ -133,18 +139,8 @@ class Notation:
         return unused_symbol(self.problem, *names, taken=[letter.name for letter in letters])
 
     def tidy(self, expr: sympy.Expr) -> f.Formula:
-        """A computed formula in a book's order, with the model's decimals as typed: 1/8.314, not 500/4157."""
-        typed: dict[f.Formula, f.Formula] = {}
-        model = self.problem.model
-        for numeral in model.right.typed.atoms(Numeral) | (
-            model.left.typed.atoms(Numeral) if model.implicit else set()
-        ):
-            number = sympy.Rational(numeral.name)
-            pairs = [(number, numeral), *([(1 / number, 1 / numeral)] if number else [])]
-            typed |= {
-                sign * key: sign * item for key, item in pairs for sign in (1, -1) if not key.is_Integer
-            }
-        return f.ordered(by_name(expr, self.problem.model.used_constants).xreplace(typed))
+        """A computed formula in a book's order, and in the look of the model."""
+        return cast(f.Formula, self.problem.model.look.of(expr))
 
     @cached_property
     def variables(self) -> set[f.Formula]:

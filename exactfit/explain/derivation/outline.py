@@ -120,7 +120,7 @@ STEPS = {
     "multicollinearity": Recipe("linear.factors:multicollinearity_steps", _has_response),
     "residual_plot": Recipe("linear.description:residual_plot_steps", _has_rows),
     "asked": Recipe("base:further_steps", _always),
-    "result": Recipe("laboratory:result_steps", _is_of_data),
+    "result": Recipe("results:result_steps", _is_of_data),
     "conclusion": Recipe("econometrics.closing:conclusion_steps", _has_response),
 }
 _OF_METHODS = {"matrix": ("design", "normal"), "centered": ("means",), "qr": ("orthogonal",)}

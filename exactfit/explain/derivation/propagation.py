@@ -20,7 +20,6 @@ from exactfit.stats.catalogue import Estimand, Reference, Trait, refer
 from exactfit.stats.hypotheses import TESTS
 from exactfit.stats.propagation import gradient, restated
 from exactfit.stats.significance import T_TEST
-from exactfit.syntax.printing import by_name
 
 _MOST_WRITTEN = 4  # coefficients in a formula whose terms are written out
 _LONGEST_FORMULA = 25  # operations
@@ -67,7 +66,7 @@ class Propagation:
         def in_parameters(expr: sympy.Expr) -> list[f.Formula]:
             own = expr if self._in_letters else expr.xreplace(stats.scale.definitions)
             return (
-                [f.replaced(f.ordered(by_name(own, stats.model.used_constants)), signs)]
+                [f.replaced(stats.model.look.of(own), signs)]
                 if sympy.count_ops(own) <= _LONGEST_FORMULA
                 else []
             )

@@ -24,7 +24,6 @@ from exactfit.stats.catalogue import BySign, Named, Reference, Threshold, Trait,
 from exactfit.stats.hypotheses import Test, related
 from exactfit.stats.significance import T_TEST
 from exactfit.syntax.nodes import Constant
-from exactfit.syntax.printing import by_name
 
 _KNOWN = ("coef", "param")  # stated in the answer
 _PROSE_DIGITS = 3
@@ -114,7 +113,7 @@ class WorkedStatistics:
 
     def by_formula(self, name: Named, formula: f.Formula, known: Mapping[f.Formula, Value]) -> Chain:
         """By a course's own formula. The result is still the catalogue's."""
-        numbers = self.formatter.decimal_by_sign(known)
+        numbers = self.formatter.decimal_by_sign(known) | self.constants
         return self.stated(name, formula, f.substituted(formula, numbers))
 
     def from_coefficients(
@@ -128,7 +127,7 @@ class WorkedStatistics:
         stats, values = self.stats, self.stats.estimate.values
         if sympy.count_ops(formula) > _LONGEST_FORMULA:
             return self.stated(name)
-        formula = f.ordered(by_name(formula, stats.model.used_constants))
+        formula = stats.model.look.of(formula)
         signs = {each: coefficient_sign(stats, each.name) for each in stats.scale.coefficients}
         signs |= {symbol: self.sign(part) for symbol, part in found.items()}
         numbers = self.formatter.alike_by_sign(values)

@@ -150,7 +150,7 @@ def rounded_linear_coefficients(case: Case) -> Iterator[Guess]:
     if not isinstance(scale, LinearForm) or not case.by_hand or not case.has_one_curve:
         return
     # A book plots against 1/T, not against −1/(8.314·T).
-    plotted = [term.as_independent(*term.free_symbols, as_Add=False)[0] for term in scale.terms]
+    plotted = [stats.model.look.split(term)[0] for term in scale.terms]
     plotted = [sympy.S.One if by == -1 else by for by in plotted]
     meanings = [
         scale.definitions[symbol] * by for symbol, by in zip(scale.coefficients, plotted, strict=True)

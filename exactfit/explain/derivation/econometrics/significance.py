@@ -144,7 +144,9 @@ def _errors_of_line(derivation: MethodDerivation, line: LineOfMeans) -> list[Blo
         *blocks,
         Paragraph(_("The standard errors of the coefficients are")),
         worked.by_formula(
-            ("se", line.intercept.name), f.quotient(f.product(s, f.root(total)), f.product(n, spread)), known
+            ("se", line.intercept.name),
+            line.error_of_intercept(f.quotient(f.product(s, f.root(total)), f.product(n, spread))),
+            known,
         ),
         worked.by_formula(("se", line.slope.name), f.quotient(s, f.product(spread, f.root(n))), known),
     ]

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 from exactfit.explain import formulas as f
 from exactfit.explain.derivation.linear.normal import TableColumn, as_argument, data_column, table
-from exactfit.explain.derivation.linear.notation import LinearNotation
+from exactfit.explain.derivation.linear.notation import LinearNotation, multiple
 from exactfit.explain.derivation.linear.solution import LinearDerivation
 from exactfit.explain.derivation.notation import ONE
 from exactfit.explain.derivation.worked import WorkedStatistics
@@ -17,10 +17,11 @@ from exactfit.problem.rows import Rows
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import refer
 from exactfit.stats.overall import centred_sum
+from exactfit.syntax.printing import signed_factors
 
 
 def is_line(notation: LinearNotation) -> bool:
-    return len(notation.terms) == 2 and sum(term.expr == 1 for term in notation.terms) == 1
+    return len(notation.terms) == 2 and sum(term.is_constant for term in notation.terms) == 1
 
 
 class Line:
@@ -28,7 +29,8 @@ class Line:
 
     def __init__(self, notation: LinearNotation) -> None:
         self.notation = notation
-        self.constant = next(place for place, term in enumerate(notation.terms) if term.expr == 1)
+        self.constant = next(place for place, term in enumerate(notation.terms) if term.is_constant)
+        self.level = notation.terms[self.constant]
         self.intercept, self.slope = notation.unknowns[self.constant], notation.unknowns[1 - self.constant]
         self.negative = notation.terms[1 - self.constant].negative  # as in a − b·x
         self.terms = notation.terms[1 - self.constant].unsigned, notation.target
@@ -46,7 +48,28 @@ class Line:
         )
         self.slope_formula = f.signed(self.negative, f.quotient(self.sxy, self.sxx))
         rise = f.product(self.slope, f.bar(self.x))
-        self.intercept_formula = (f.total if self.negative else f.difference)(f.bar(self.y), rise)
+        height = f.total(f.bar(self.y), f.signed(not self.negative, rise))
+        if self.level.negative:
+            height = f.difference(f.signed(self.negative, rise), f.bar(self.y))
+        self.intercept_formula = self.over_level(height)
+
+    def over_level(self, formula: f.Formula) -> f.Formula:
+        """From the height of the line at 0 to the size of its coefficient: times e, for A/e."""
+        if self.level.size == 1:
+            return formula
+        _negative, above, below = signed_factors(self.level.size)
+        return f.fraction([*below, formula], above)
+
+    def error_of_intercept(self, formula: f.Formula) -> f.Formula:
+        """From the error of that height. A named constant may be negative."""
+        scaled = self.over_level(formula)
+        return f.absolute(scaled) if self.level.unsigned.expr.is_negative else scaled
+
+    @property
+    def residual(self) -> f.Formula:
+        x, y = map(self.in_row, self.names)
+        level = f.signed(not self.level.negative, multiple(self.intercept, self.level.size))
+        return f.total(y, level, f.signed(not self.negative, f.product(self.slope, x)))
 
     def total(self, stats: Statistics, axis: int) -> Value:
         """Σx for the axis 0, and Σy for 1. The fit has the sums of its term, which may be −x."""
@@ -70,7 +93,9 @@ class Line:
         spread = f.total(f.quotient(1, self.count), f.quotient(f.power(mean, 2), self.sxx))
         return [
             worked.by_formula(("se", self.slope.name), f.quotient(s, f.root(self.sxx)), known),
-            worked.by_formula(("se", self.intercept.name), f.product(s, f.root(spread)), known),
+            worked.by_formula(
+                ("se", self.intercept.name), self.error_of_intercept(f.product(s, f.root(spread))), known
+            ),
         ]
 
     def renaming(self) -> list[Block]:
@@ -147,6 +172,7 @@ def centered_steps(derivation: LinearDerivation, tabulate: bool = True) -> list[
     intercept, slope = derivation.solution[line.constant], derivation.solution[1 - line.constant]
     names = [line.sxx, line.sxy, *map(f.bar, line.names), line.slope]
     numbers = dict(zip(names, map(formatter.one, [*sums[:2], *means, slope]), strict=True))
+    numbers |= derivation.worked.constants
     solution = [
         formatter.calculation(name, formula, f.substituted(formula, numbers), result=value)
         for name, formula, value in (

@@ -18,7 +18,7 @@ from exactfit.explain.display import decimals
 from exactfit.explain.equation import decimal_equation
 from exactfit.explain.plots.fits import fit_plot, residual_plot
 from exactfit.explain.steps import Block, Bullets, Chains, Content, Paragraph, Step, chain, paragraph
-from exactfit.explain.units import column_unit
+from exactfit.explain.units import column_unit, followed_by
 from exactfit.i18n import Message, _, joined
 from exactfit.numbers.value import Value
 from exactfit.problem.rows import Rows
@@ -108,7 +108,7 @@ def _amount(derivation: LinearDerivation, number: Content, formula: f.Formula) -
         if formula.is_Symbol and formula.name in problem.model.variables
         else ""
     )
-    return joined([number, unit], " ") if unit else number
+    return followed_by(number, unit)
 
 
 def _moves_alone(term: Term, slopes: list[Term]) -> bool:

@@ -98,7 +98,7 @@ def _t_tests(derivation: LinearDerivation, names: list[str]) -> list[Block]:
 def population(derivation: LinearDerivation, name: str) -> f.Formula:
     """β₀ for the constant term, then β₁ and so on."""
     notation, place = derivation.notation, derivation.stats.places[name]
-    varying = [j for j, term in enumerate(notation.terms) if term.expr != 1]
+    varying = [j for j, term in enumerate(notation.terms) if not term.is_constant]
     return f.sub(notation.symbol("β", "θ", "γ"), varying.index(place) + 1 if place in varying else 0)
 
 

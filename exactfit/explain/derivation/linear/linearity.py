@@ -20,7 +20,7 @@ _CHANGES = {
 def _why_linear(notation: LinearNotation) -> Message:
     if len(notation.terms) == 1:
         return _("The model is linear in its only parameter.")
-    if all(term.expr != 1 for term in notation.terms):
+    if not any(term.is_constant for term in notation.terms):
         return _("The model is linear in its parameters: each of them multiplies a known function.")
     if len(notation.terms) == 2:
         return _(

@@ -51,7 +51,9 @@ def hypothesis_steps(derivation: LinearDerivation) -> list[Step]:
             parameter=population(derivation, names[0].name),
         )
     first = [legend, assumptions]
-    slopes = [name for name, term in zip(notation.unknowns, notation.terms, strict=True) if term.expr != 1]
+    slopes = [
+        name for name, term in zip(notation.unknowns, notation.terms, strict=True) if not term.is_constant
+    ]
     for name in [name for name in names if name in slopes] or names:
         parameter = population(derivation, name.name)
         opening = _(
