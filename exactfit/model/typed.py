@@ -15,7 +15,7 @@ from exactfit.syntax.nodes import Constant, Numeral
 from exactfit.syntax.numerals import exact_numeral, folded
 from exactfit.syntax.printing import by_name, ordered
 
-_SCIENTIFIC = re.compile(r"(\d+(?:[.,]\d+)?)[eE]\+?(-?)0*([1-9]\d{0,3})(?!\d)")
+_SCIENTIFIC = re.compile(r"(?<![\d.])(\d{1,30}(?:[.,]\d{1,30})?)[eE]\+?(-?)0*([1-9]\d{0,3})(?!\d)")
 _LONGEST_DECIMAL = 12  # significant digits
 _PLAIN_DENOMINATOR = 1000
 _PLAIN_SIZES = range(-5, 8)  # powers of ten at which a number is written without them
@@ -23,6 +23,11 @@ _PLAIN_SIZES = range(-5, 8)  # powers of ten at which a number is written withou
 
 class TypedSum(sympy.Symbol):  # type: ignore[misc]
     """Stands for a sum, into which SymPy would multiply a number. By its class's name it sorts last."""
+
+
+def _exact(decimal: str | Decimal) -> sympy.Rational:
+    """SymPy itself reads only a few thousand digits."""
+    return sympy.Rational(*Decimal(decimal).as_integer_ratio())
 
 
 def swapped(expr: sympy.Expr, parts: Mapping[sympy.Expr, sympy.Expr]) -> sympy.Expr:
@@ -39,7 +44,7 @@ def with_powers_of_ten(formula: ParsedFormula) -> ParsedFormula:
     texts = [
         "{}e{}{}".format(*parts).replace(",", ".") for parts in _SCIENTIFIC.findall(folded(formula.source))
     ]
-    numerals = {sympy.Rational(text): Numeral(text) for text in texts}
+    numerals = {_exact(text): Numeral(text) for text in texts}
     if not numerals:
         return formula
     parts = {exact_numeral(Value.of(number).known): numeral for number, numeral in numerals.items()}
@@ -51,7 +56,7 @@ class Look:
 
     def __init__(self, sides: Sequence[ParsedFormula], parameters: Iterable[sympy.Symbol]) -> None:
         self._constants = [known for side in sides for known in side.constants.values()]
-        decimals = {each: sympy.Rational(each.name) for side in sides for each in side.typed.atoms(Numeral)}
+        decimals = {each: _exact(each.name) for side in sides for each in side.typed.atoms(Numeral)}
         self._numerals = {
             sign * number**power: sign * numeral**power
             for power in (-1, 1)
@@ -128,7 +133,7 @@ def _in_decimals(number: sympy.Rational) -> sympy.Expr:
     for power in (1, -1):
         size = abs(number) ** power
         decimal = Decimal(Value.of(size).decimal(_LONGEST_DECIMAL)).normalize()
-        if sympy.Rational(*decimal.as_integer_ratio()) == size:
+        if _exact(decimal) == size:
             text = f"{decimal:f}" if decimal.adjusted() in _PLAIN_SIZES else f"{decimal:e}".replace("+", "")
             return sympy.sign(number) * Numeral(text) ** power
     return number

@@ -164,3 +164,8 @@ def test_no_error_is_not_said_to_be_zero():
 )
 def test_a_new_coefficient_does_not_only_look_latin(model, letters):
     assert list(exactfit.fit(model, POINTS).particular) == letters
+
+
+def test_a_model_may_hold_a_very_long_decimal():
+    slope = exactfit.fit("y = a + b*x*0." + "3" * 6000, POINTS).params["b"]
+    assert float(slope.decimal(9)) == pytest.approx(3 * np.polyfit(*floats(POINTS), 1)[0])
