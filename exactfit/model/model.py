@@ -15,7 +15,7 @@ from exactfit.i18n import _
 from exactfit.model.linearise import how_it_enters, implicit_form, linear_form
 from exactfit.model.scale import FITTED, LinearForm, Scale
 from exactfit.model.separate import isolate
-from exactfit.model.typed import Look, with_powers_of_ten
+from exactfit.model.typed import Look
 from exactfit.numbers.functions import Abs
 from exactfit.syntax import ParsedFormula
 from exactfit.syntax.nodes import Condition, Indicator, KnownConstant
@@ -45,10 +45,6 @@ class Model:
     shifts: tuple[Shifted, ...] = ()  # the variables that are lags or differences of a column
     from_terms: bool = False  # the parameters' names are ours, so the output says what each multiplies
     constants: tuple[KnownConstant, ...] = ()  # also those that only the weights, a point or a claim will use
-
-    def __post_init__(self) -> None:
-        for side in ("left", "right"):
-            object.__setattr__(self, side, with_powers_of_ten(getattr(self, side)))
 
     @cached_property
     def look(self) -> Look:

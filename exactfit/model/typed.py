@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 import sympy
@@ -12,10 +10,8 @@ import sympy
 from exactfit.numbers.value import Value
 from exactfit.syntax import ParsedFormula
 from exactfit.syntax.nodes import Constant, Numeral
-from exactfit.syntax.numerals import exact_numeral, folded
 from exactfit.syntax.printing import by_name, ordered
 
-_SCIENTIFIC = re.compile(r"(?<![\d.])(\d{1,30}(?:[.,]\d{1,30})?)[eE]\+?(-?)0*([1-9]\d{0,3})(?!\d)")
 _LONGEST_DECIMAL = 12  # significant digits
 _PLAIN_DENOMINATOR = 1000
 _PLAIN_SIZES = range(-5, 8)  # powers of ten at which a number is written without them
@@ -37,18 +33,6 @@ def swapped(expr: sympy.Expr, parts: Mapping[sympy.Expr, sympy.Expr]) -> sympy.E
     if not expr.args:
         return expr
     return expr.func(*(swapped(part, parts) for part in expr.args), evaluate=False)
-
-
-def with_powers_of_ten(formula: ParsedFormula) -> ParsedFormula:
-    """A number that was typed as 1.602e-19 is printed so."""
-    texts = [
-        "{}e{}{}".format(*parts).replace(",", ".") for parts in _SCIENTIFIC.findall(folded(formula.source))
-    ]
-    numerals = {_exact(text): Numeral(text) for text in texts}
-    if not numerals:
-        return formula
-    parts = {exact_numeral(Value.of(number).known): numeral for number, numeral in numerals.items()}
-    return replace(formula, typed=swapped(formula.typed, parts))
 
 
 class Look:

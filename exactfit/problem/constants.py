@@ -15,8 +15,14 @@ from exactfit.model import Model
 from exactfit.numbers.columns import Form, to_form, to_sympy
 from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.latex import plain_text
-from exactfit.syntax.nodes import Constant, KnownConstant, Numeral
-from exactfit.syntax.numerals import exact_numeral, folded, numeral_readings, with_exponents
+from exactfit.syntax.nodes import Constant, KnownConstant
+from exactfit.syntax.numerals import (
+    exact_numeral,
+    folded,
+    numeral_readings,
+    scientific_numeral,
+    with_exponents,
+)
 from exactfit.syntax.printing import ordered
 from exactfit.syntax.words import lookalike
 
@@ -59,9 +65,9 @@ def _known(name: str, given: object, decimal: str | None) -> KnownConstant:
     except ExactFitError as error:
         kind = LimitError if isinstance(error, LimitError) else OptionError
         raise kind(_("The constant {name} cannot be read: {why}", name=name, why=error.message)) from None
-    value, scientific = to_sympy(number), re.fullmatch(r"(-?\d+(?:\.\d+)?)[eE]\+?(-?)0*(\d+)", text)
-    if scientific and numeral_readings(text)[0].value == number:
-        return KnownConstant(name, value, Numeral("{}e{}{}".format(*scientific.groups())))
+    value = to_sympy(number)
+    if (scientific := scientific_numeral(text)) and numeral_readings(text)[0].value == number:
+        return KnownConstant(name, value, scientific)
     decimals = exact_numeral(number) if isinstance(number, fmpq) and "/" not in text else None
     return KnownConstant(name, value, ordered(value) if decimals is None else decimals)
 

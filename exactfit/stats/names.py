@@ -17,7 +17,6 @@ from exactfit.data.cells import is_date
 from exactfit.data.column_reader import percent_note
 from exactfit.errors import DataError, ModelError, OptionError
 from exactfit.i18n import _, localised
-from exactfit.model.typed import with_powers_of_ten
 from exactfit.problem.constants import read_value
 from exactfit.problem.domain import cell_text
 from exactfit.problem.points import Cell, Point, assignment, label_names, read_point, split_arguments
@@ -167,7 +166,7 @@ def read_formula(stats: Statistics, text: str) -> Expression:
         return _read_name(stats, name, *(as_call(name) or (name, None)))
 
     parts = tuple((sympy.Symbol(each), part(unquoted(each))) for each in parsed.names if each not in symbols)
-    return Expression(with_powers_of_ten(parsed).typed, parts, parsed, text.strip())
+    return Expression(parsed.typed, parts, parsed, text.strip())
 
 
 def _read_name(stats: Statistics, name: str, head: str, inside: str | None) -> Reference:

@@ -16,7 +16,7 @@ from exactfit.numbers.columns import to_sympy
 from exactfit.numbers.functions import EXTREMA
 from exactfit.syntax.limits import check_depth
 from exactfit.syntax.nodes import Condition, Constant, Indicator, KnownConstant, ParsedFormula, Span
-from exactfit.syntax.numerals import LARGEST_EXPONENT, exact_numeral, numeral_readings
+from exactfit.syntax.numerals import LARGEST_EXPONENT, exact_numeral, numeral_readings, scientific_numeral
 from exactfit.syntax.operations import Operations, Part
 from exactfit.syntax.parser import Branch, base_of, function_of, is_bracket, is_kind, span, text_of, unsigned
 from exactfit.syntax.printing import plain
@@ -231,7 +231,8 @@ class Builder:
             raise self._operations.too_large(span(token))
         if len(readings) > 1 and "," in token and not self._vocabulary.decimal_comma:
             raise self._two_readings(token, token, token.replace(",", "."), token.replace(",", ""))
-        return Part(to_sympy(readings[0].value), exact_numeral(readings[0].value), span(token))
+        typed = scientific_numeral(token) or exact_numeral(readings[0].value)
+        return Part(to_sympy(readings[0].value), typed, span(token))
 
     def _name(self, token: Token) -> Part:
         name = str(token)

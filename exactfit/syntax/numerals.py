@@ -166,3 +166,9 @@ def exact_numeral(number: fmpq) -> sympy.Expr | None:
         return to_sympy(number)
     text = terminating(number)
     return None if text is None else Numeral(text)
+
+
+def scientific_numeral(text: str) -> Numeral | None:
+    """A number that is typed as 1.602e-19 is printed so."""
+    parts = re.fullmatch(r"(-?\d{1,30}(?:[.,]\d{1,30})?)[eE]\+?(-?)0*(\d+)", text, re.ASCII)
+    return Numeral("{}e{}{}".format(*parts.groups()).replace(",", ".")) if parts else None

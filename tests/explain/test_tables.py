@@ -3,6 +3,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 
 import exactfit
@@ -87,3 +88,16 @@ def test_json_gives_a_rows_long_closed_form_only_when_asked():
     records = fit.to_dict(tables="residuals", stats="residual(2)", check=False)["stats"]
     assert records["residual(1)"]["exact"] is None
     assert len(records["residual(2)"]["exact"]) > 2000
+
+
+def test_json_has_the_correlations_and_the_factors():
+    data = {"x": [1, 2, 3, 4, 5, 7], "z": [2, 1, 5, 3, 9, 4], "y": [6, 9, 10, 12, 13, 19]}
+    records = exactfit.fit("y ~ x + z", data).to_dict(tables=["correlations", "factors"])["stats"]
+    pairs = np.corrcoef(list(data.values()))
+    inverse = np.linalg.inv(pairs)
+    expected = {
+        "corr(y, x)": pairs[2, 0],
+        "partial_corr(y, z, x)": -inverse[2, 1] / np.sqrt(inverse[2, 2] * inverse[1, 1]),
+        "vif(b1)": 1 / (1 - pairs[0, 1] ** 2),
+    }
+    assert {name: float(records[name]["decimal"]) for name in expected} == pytest.approx(expected)

@@ -93,7 +93,7 @@ def paste(page, box, content):
             Object.entries(content).map(([type, text]) => [type, new Blob([text], {type})])))])""",
         content,
     )
-    box.select_text()
+    box.press("Control+A")  # unlike select_text, it finds a cell again that has just been redrawn
     box.press("Control+V")
 
 
