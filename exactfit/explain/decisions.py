@@ -11,7 +11,8 @@ from exactfit.explain.signs import argument_signs
 from exactfit.explain.steps import Chain, Content, Table, chain
 from exactfit.i18n import Message, _, filled, joined
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import Reference, Split
+from exactfit.stats.argument_kinds import Split
+from exactfit.stats.catalogue import Reference
 from exactfit.stats.hypotheses import Test, related
 
 

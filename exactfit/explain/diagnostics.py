@@ -15,8 +15,9 @@ from exactfit.explain.signs import sign_of, stated
 from exactfit.explain.steps import Block, Chains, Content, Paragraph, Table, paragraph
 from exactfit.i18n import Message, _, filled, joined, later
 from exactfit.stats import Statistics
+from exactfit.stats.argument_kinds import DataFormula, Split
 from exactfit.stats.autocorrelation import AUTOCORRELATION, BREUSCH_GODFREY, TURNING_POINTS
-from exactfit.stats.catalogue import DataFormula, Reference, Split, Trait, refer
+from exactfit.stats.catalogue import Reference, Trait, refer
 from exactfit.stats.durbin_watson import DURBIN_WATSON
 from exactfit.stats.heteroscedasticity import BREUSCH_PAGAN, GOLDFELD_QUANDT, SPEARMAN, WHITE
 from exactfit.stats.hypotheses import Test, related

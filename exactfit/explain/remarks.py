@@ -21,7 +21,8 @@ from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.problem.points import Point
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import Expression, Measurement, Reference
+from exactfit.stats.argument_kinds import Measurement
+from exactfit.stats.catalogue import Expression, Reference
 from exactfit.stats.coefficients import is_tied
 from exactfit.stats.predictions import on_own_scale
 from exactfit.stats.propagation import is_renamed

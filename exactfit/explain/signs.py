@@ -19,19 +19,8 @@ from exactfit.model import LinearForm
 from exactfit.problem.points import Point
 from exactfit.problem.problem import Problem
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import (
-    CATALOGUE,
-    HYPOTHESES,
-    DataFormula,
-    Expression,
-    Measurement,
-    Named,
-    Restriction,
-    Sign,
-    Split,
-    Trait,
-    as_reference,
-)
+from exactfit.stats.argument_kinds import DataFormula, Measurement, Restriction, Split
+from exactfit.stats.catalogue import CATALOGUE, HYPOTHESES, Expression, Named, Sign, Trait, as_reference
 from exactfit.syntax.nodes import Constant
 from exactfit.syntax.printing import by_name
 

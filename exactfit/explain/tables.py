@@ -29,7 +29,8 @@ from exactfit.numbers.digits import terminating
 from exactfit.numbers.value import Value
 from exactfit.options import one_of
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import DataFormula, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.propagation import is_renamed, of_parameters
 from exactfit.syntax.nodes import Numeral
 

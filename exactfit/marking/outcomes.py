@@ -17,7 +17,8 @@ from exactfit.numbers.columns import Array
 from exactfit.numbers.evaluate import FLOATS, evaluate
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import DataFormula, Reference, Trait, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, Trait, refer
 from exactfit.stats.equivalents import usual_formulas
 from exactfit.stats.predictions import curve
 from exactfit.stats.residuals import row_numbered

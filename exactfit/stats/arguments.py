@@ -12,13 +12,8 @@ from exactfit.i18n import _
 from exactfit.model.binding import read_expression
 from exactfit.problem.constraints import as_point, parameter_equation
 from exactfit.problem.points import Point, split_arguments
-from exactfit.stats.catalogue import (
-    DataFormula,
-    Reference,
-    Restriction,
-    Split,
-    quoted,
-)
+from exactfit.stats.argument_kinds import DataFormula, Restriction, Split
+from exactfit.stats.catalogue import Reference, quoted
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.shifts import with_shifts

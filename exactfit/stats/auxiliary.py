@@ -23,7 +23,8 @@ from exactfit.numbers.value import Value, value_of
 from exactfit.problem.rows import Rows
 from exactfit.problem.sources.observations import Observations
 from exactfit.problem.sums import Sums
-from exactfit.stats.catalogue import EXACT_FIT, DataFormula, NoValue, required
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import EXACT_FIT, NoValue, required
 from exactfit.stats.coefficients import require_regression
 from exactfit.stats.descriptive import source_for
 from exactfit.stats.overall import require_inference

@@ -15,9 +15,9 @@ from exactfit.numbers.functions import Extremum, Switch
 from exactfit.numbers.roots import Equation, RealRoot
 from exactfit.numbers.value import Value, value_of
 from exactfit.problem.points import Point
+from exactfit.stats.argument_kinds import Measurement
 from exactfit.stats.catalogue import (
     Expression,
-    Measurement,
     NoValue,
     Reference,
     Sign,

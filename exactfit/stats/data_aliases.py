@@ -9,8 +9,9 @@ import sympy
 
 from exactfit.errors import ExactFitError
 from exactfit.problem.given.names import Variables, figure_name, measure_of
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.arguments import without_counts
-from exactfit.stats.catalogue import DataFormula, Reference, quoted, refer
+from exactfit.stats.catalogue import Reference, quoted, refer
 from exactfit.stats.statistics import Statistics
 
 _OTHER_DIVISOR = {"sd": "sd_n", "sd_n": "sd", "var": "var_n", "var_n": "var", "cov": "cov_n", "cov_n": "cov"}

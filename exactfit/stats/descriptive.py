@@ -13,7 +13,8 @@ from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import Value
 from exactfit.problem.domain import check_domain
 from exactfit.problem.sources.source import Source
-from exactfit.stats.catalogue import DataFormula, NoValue, Sign, Statistic, also_called, define, required
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import NoValue, Sign, Statistic, also_called, define, required
 from exactfit.stats.statistics import Statistics, once_per_fit
 
 _EXPLAINED = _("a variable is a linear function of those held fixed")

@@ -14,7 +14,8 @@ from exactfit.errors import ExactFitError
 from exactfit.model import LinearForm
 from exactfit.numbers.precision import FIRST_BITS
 from exactfit.numbers.value import value_of
-from exactfit.stats.catalogue import CATALOGUE, DataFormula, Expression, NoValue, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import CATALOGUE, Expression, NoValue, Reference, refer
 from exactfit.stats.statistics import Statistics, once_per_fit, template
 
 _MOST_ROWS = 2000  # for a formula that needs new sums of the data

@@ -15,6 +15,7 @@ from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.precision import working
 from exactfit.numbers.value import Value
 from exactfit.problem.sources.observations import Observations
+from exactfit.stats.argument_kinds import DataFormula, Split
 from exactfit.stats.auxiliary import (
     FittedRows,
     Refit,
@@ -27,11 +28,9 @@ from exactfit.stats.auxiliary import (
 )
 from exactfit.stats.catalogue import (
     NO_FREEDOM,
-    DataFormula,
     Estimand,
     NoValue,
     Sign,
-    Split,
     Statistic,
     Trait,
     also_called,

@@ -20,6 +20,7 @@ from exactfit.i18n import _, localised
 from exactfit.problem.constants import read_value
 from exactfit.problem.domain import cell_text
 from exactfit.problem.points import Cell, Point, assignment, label_names, read_point, split_arguments
+from exactfit.stats.argument_kinds import Measurement
 from exactfit.stats.arguments import (
     in_own_names,
     read_data_formula,
@@ -37,7 +38,6 @@ from exactfit.stats.catalogue import (
     HYPOTHESES,
     Estimand,
     Expression,
-    Measurement,
     Reference,
     quoted,
     refer,

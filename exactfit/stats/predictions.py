@@ -16,8 +16,8 @@ from exactfit.numbers.value import Value, value_of
 from exactfit.problem.domain import operations_in
 from exactfit.problem.points import Point, check_levels, point_rows
 from exactfit.problem.rows import SIGNS_OF
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.catalogue import (
-    DataFormula,
     Expression,
     NoValue,
     Sign,

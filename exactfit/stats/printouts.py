@@ -8,10 +8,10 @@ from flint import acb_mat, arb, fmpq
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 from exactfit.numbers.value import Value
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.auxiliary import residual_levels, residual_rows, weighted_residual
 from exactfit.stats.catalogue import (
     DEPENDENT_TERM,
-    DataFormula,
     Expression,
     NoValue,
     Sign,

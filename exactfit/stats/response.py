@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from exactfit.i18n import _
-from exactfit.stats.catalogue import DataFormula, Estimand, Expression, Statistic, Trait
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Estimand, Expression, Statistic, Trait
 
 NO_RESPONSE = _("the equation has no response")
 

@@ -13,10 +13,10 @@ from exactfit.i18n import _, later
 from exactfit.numbers.columns import Form
 from exactfit.numbers.value import Value, value_of
 from exactfit.problem.sums import Sums
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.catalogue import (
     DEPENDENT_TERM,
     EXACT_FIT,
-    DataFormula,
     NoValue,
     Sign,
     Statistic,

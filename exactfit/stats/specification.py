@@ -12,6 +12,7 @@ from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.value import Value, total
 from exactfit.problem.constraints import read_constraints
 from exactfit.problem.sources.observations import Observations
+from exactfit.stats.argument_kinds import Restriction
 from exactfit.stats.auxiliary import (
     Auxiliary,
     Refit,
@@ -20,7 +21,7 @@ from exactfit.stats.auxiliary import (
     refitted,
     residual_rows,
 )
-from exactfit.stats.catalogue import NoValue, Restriction, Sign, Statistic, Trait, also_called, define
+from exactfit.stats.catalogue import NoValue, Sign, Statistic, Trait, also_called, define
 from exactfit.stats.coefficients import require_regression
 from exactfit.stats.hypotheses import FISHER, TEST_COUNT, TEST_STEP, define_test, degrees, require_freedom
 from exactfit.stats.significance import OF_A_HYPOTHESIS

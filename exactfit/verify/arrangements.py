@@ -14,7 +14,8 @@ from exactfit.i18n import _, joined
 from exactfit.model import LinearForm, Model
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import folded, terms_of
-from exactfit.stats.catalogue import DataFormula, Expression, Reference, quoted, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Expression, Reference, quoted, refer
 from exactfit.stats.statistics import expression
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.printing import plain

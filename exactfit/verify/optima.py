@@ -14,7 +14,8 @@ from exactfit.i18n import _
 from exactfit.numbers.digits import HALF
 from exactfit.numbers.value import Value, value_of
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import DataFormula, Trait
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Trait
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import Reading
 from exactfit.verify.verdicts import Verdict, judge

@@ -12,7 +12,8 @@ from exactfit.explain.derivation.propagation import Propagation
 from exactfit.explain.derivation.worked import WorkedStatistics
 from exactfit.explain.steps import Block, Content, Paragraph, Step, chain
 from exactfit.i18n import Message, _, joined
-from exactfit.stats.catalogue import Estimand, Measurement, Reference, Trait
+from exactfit.stats.argument_kinds import Measurement
+from exactfit.stats.catalogue import Estimand, Reference, Trait
 from exactfit.stats.hypotheses import related, test_behind
 from exactfit.stats.landmarks import LANDMARKS
 

@@ -15,8 +15,9 @@ from exactfit.explain.signs import response_sign
 from exactfit.explain.steps import Block, Chain, Paragraph, equation, listed, paragraph
 from exactfit.i18n import Message, _, ngettext
 from exactfit.numbers.functions import Switch
+from exactfit.stats.argument_kinds import Measurement
 from exactfit.stats.calibration import chosen, data_range, found_point, is_outside, solutions
-from exactfit.stats.catalogue import Measurement, Reference, refer
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.predictions import cell_values, point_values
 
 

@@ -13,7 +13,8 @@ from exactfit.explain.signs import response_sign, row_letter, unused_symbol
 from exactfit.explain.steps import Block, Content, Paragraph, Table, chain
 from exactfit.i18n import _
 from exactfit.numbers.value import Value, value_of
-from exactfit.stats.catalogue import DataFormula, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.influence import residual_key
 from exactfit.stats.overall import sole_slope
 from exactfit.stats.residuals import in_row, listed_rows

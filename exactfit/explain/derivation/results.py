@@ -28,7 +28,8 @@ from exactfit.explain.steps import (
 from exactfit.explain.units import Units, followed_by
 from exactfit.i18n import Message, _
 from exactfit.numbers.value import Value
-from exactfit.stats.catalogue import Measurement, Reference, Trait, refer
+from exactfit.stats.argument_kinds import Measurement
+from exactfit.stats.catalogue import Reference, Trait, refer
 from exactfit.stats.coefficients import is_tied
 from exactfit.stats.propagation import estimand, is_renamed, lone
 

@@ -15,7 +15,7 @@ from exactfit.model import read_model
 from exactfit.numbers.functions import log10
 from exactfit.numbers.value import Value
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import DataFormula
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.selection import has_original_scale
 from exactfit.stats.statistics import once_per_fit
 from exactfit.syntax.printing import plain

@@ -14,7 +14,8 @@ from exactfit.i18n import _, joined
 from exactfit.numbers.enclosed import rounded
 from exactfit.numbers.value import Value, value_of
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import DataFormula, Reference, Trait, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, Trait, refer
 from exactfit.stats.equivalents import usual_formulas
 from exactfit.stats.statistics import Definition
 from exactfit.syntax.numerals import numeral

@@ -7,7 +7,8 @@ from functools import cache
 
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import caseless, meanings_of
-from exactfit.stats.catalogue import DataFormula, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.verify.tables.page import NO_FIGURE, NUMBER, Excerpt, Page
 
 _OPENINGS = (  # of lines that hold no figure of the fit: commands, legends and notes

@@ -14,7 +14,8 @@ from flint import fmpq
 from exactfit.data import read_number
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import caseless, keys_called, meanings_of, reference_for
-from exactfit.stats.catalogue import CATALOGUE, DataFormula, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import CATALOGUE, Reference, refer
 from exactfit.stats.hypotheses import related, test_behind
 from exactfit.stats.influence import residual_key
 from exactfit.stats.statistics import expression

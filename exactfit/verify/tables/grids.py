@@ -13,7 +13,8 @@ from exactfit.data import Dataset
 from exactfit.i18n import _
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of, meanings_of, reference_for, slopes_of
-from exactfit.stats.catalogue import DataFormula, Reference, quoted, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, quoted, refer
 from exactfit.stats.influence import residual_key
 from exactfit.syntax.printing import ordered, plain
 from exactfit.verify.figures import Figure

@@ -10,8 +10,9 @@ import sympy
 from exactfit.errors import ExactFitError
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of, is_intercept, slopes_of, terms_of
+from exactfit.stats.argument_kinds import DataFormula
 from exactfit.stats.arguments import read_data_formula
-from exactfit.stats.catalogue import DataFormula, quoted
+from exactfit.stats.catalogue import quoted
 from exactfit.stats.statistics import once_per_fit
 from exactfit.syntax.words import FUNCTIONS, QUOTED_TEXT
 

@@ -13,7 +13,8 @@ from exactfit.i18n import _
 from exactfit.model import LinearForm
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import intercepts_of
-from exactfit.stats.catalogue import DataFormula, Reference, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import Reference, refer
 from exactfit.syntax.numerals import numeral_readings
 from exactfit.syntax.printing import ordered
 from exactfit.verify.claim import Claim

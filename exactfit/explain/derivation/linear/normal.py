@@ -19,7 +19,8 @@ from exactfit.i18n import _
 from exactfit.numbers.value import Value
 from exactfit.problem.given.measures import Measure
 from exactfit.problem.rows import Rows
-from exactfit.stats.catalogue import DataFormula, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import refer
 
 TITLE = _("The normal equations")
 _MOST_SUMS = 22

@@ -16,7 +16,8 @@ from exactfit.explain.steps import Block, Paragraph, Step, chain, paragraph
 from exactfit.i18n import Message, _
 from exactfit.numbers.value import Value
 from exactfit.problem.headings import is_calendar
-from exactfit.stats.catalogue import DataFormula, refer
+from exactfit.stats.argument_kinds import DataFormula
+from exactfit.stats.catalogue import refer
 from exactfit.stats.overall import sole_slope
 from exactfit.stats.predictions import determined, means, on_own_scale
 from exactfit.stats.selection import affords_residuals, error_grade, error_name, has_original_scale
