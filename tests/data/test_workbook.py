@@ -94,3 +94,9 @@ def test_the_span_of_a_sheet_is_limited(saved):
 def test_x_and_y_choose_the_sheet_as_other_names_do(tmp_path, first, slope):
     (path := tmp_path / "a.xlsx").write_bytes(workbook(one=first, two=[["x", "y"], [1, 2], [2, 5]]))
     assert exactfit.fit("y = a + b*x", path).params["b"] == slope
+
+
+def test_a_sheet_is_chosen_by_a_table_under_long_notes(tmp_path):
+    long = [*[["note"]] * 300, ["x", "y"], [1, 2], [2, 5]]
+    (path := tmp_path / "a.xlsx").write_bytes(workbook(one=[["p", "q"], [1, 2], [2, 9]], two=long))
+    assert exactfit.fit("y = a + b*x", path).params["b"] == 3

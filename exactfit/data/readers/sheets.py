@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import islice
 from typing import Any, NamedTuple
 
 from exactfit.data.cells import PercentCell, is_date, is_number
@@ -94,8 +95,8 @@ def chosen_sheet(book: Book, options: ReadOptions, origin: Origin) -> Sheet:
         read.append(
             (title, [GridRow(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows])
         )
-        figures = (sum(is_number(cell) or is_date(cell) for cell in row.cells) for row in rows[:200])
-        numbers = sum(count > 1 for count in figures) > 1
+        figures = (sum(is_number(cell) or is_date(cell) for cell in row.cells) for row in rows[:_SEARCHED])
+        numbers = len([*islice((count for count in figures if count > 1), 2)]) == 2
         named = numbers and _has_names(rows, asked)
         ranks.append((named, numbers, 0 if numbers else len(rows)))
         if named:
