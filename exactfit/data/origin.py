@@ -54,10 +54,11 @@ class Origin:
             return _("columns {list}", list=listed) if len(rows) > 1 else _("column {column}", column=listed)
         return _("rows {list}", list=listed) if len(rows) > 1 else _("row {row}", row=listed)
 
-    def skipped(self, numbers: Collection[int]) -> tuple[str, ...]:
-        """The note on these rows of the file, if there are any."""
+    def skipped(self, numbers: Collection[int], only_words: bool = False) -> tuple[str, ...]:
+        """The note on these rows of the file, if there are any. With `only_words`, no handout has it."""
         listed = self.numbered(sorted(numbers))
-        return (_("Skipped as no part of the table: {rows}.", rows=listed),) if numbers else ()
+        note = _("Skipped as no part of the table: {rows}.", rows=listed, only_words=only_words)
+        return (note,) if numbers else ()
 
     def error(self, problem: str, kind: type[DataError] = DataError) -> DataError:
         return kind(at(self.name, problem) if self.name else problem)

@@ -80,11 +80,13 @@ def _problem(stats: Statistics) -> list[Block]:
             else _("{name} (the column {column})", name=sympy.Symbol(name), column=column)
             for name, column in model.variables.items()
         )
-        opening = ngettext(
-            "{model} on {n} row. Data: {columns}. Parameters: {parameters}.",
-            "{model} on {n} rows. Data: {columns}. Parameters: {parameters}.",
-            stats.source.listed.n if stats.source.listed else n,
+        count = stats.source.listed.n if stats.source.listed else n
+        opening = _(
+            "{model} on {rows}. Data: {columns}. Parameters: {parameters}.",
             model=model_equation(stats),
+            rows=ngettext("{n} row with a count", "{n} rows with counts", count)
+            if problem.counts
+            else ngettext("{n} row", "{n} rows", count),
             columns=columns,
             parameters=parameters,
         )

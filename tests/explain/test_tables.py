@@ -101,3 +101,11 @@ def test_json_has_the_correlations_and_the_factors():
         "vif(b1)": 1 / (1 - pairs[0, 1] ** 2),
     }
     assert {name: float(records[name]["decimal"]) for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("above", "is_named"), [("Spring term\n", False), ("Gain,12,Run,4\n\n", True)])
+def test_a_handout_names_a_skipped_row_only_if_it_has_a_figure(tmp_path, above, is_named):
+    (path := tmp_path / "a.csv").write_text(above + "x,y\n1,6\n2,9\n4,12\n")
+    fit = exactfit.fit("y = a + b*x", path)
+    assert "Skipped" in fit.notes[0]
+    assert ("Skipped" in fit.derive().text()) == is_named

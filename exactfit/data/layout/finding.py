@@ -87,7 +87,8 @@ class _Grid:
             names = names[:width]
         like_data = [row for row in comments if len(row.cells) >= width and any(map(is_number, row.cells))]
         skipped = {row.number for row in self.rows + like_data} - {row.number for row in header + body}
-        notes = self.origin.skipped(skipped)
+        cells = (cell for row in self.rows + like_data if row.number in skipped for cell in row.cells)
+        notes = self.origin.skipped(skipped, only_words=not any(map(is_number, cells)))
         return Layout(names or None, body, len(names) or width, sideways, notes, self.shape)
 
     def _names_the_index(self, row: GridRow, names: list[str]) -> bool:

@@ -78,8 +78,10 @@ def unsuitable(method: str, reason: Message, other: str) -> OptionError:
 
 
 def _is_about_the_file(note: Content) -> bool:
-    """Which encoding or sheet was read is nothing to the reader of a handout."""
-    return isinstance(note, Message) and any(each.option in ("encoding", "sheet") for each in note.settings)
+    """Which encoding or sheet was read, or which title was skipped, is nothing to the reader of a handout."""
+    return isinstance(note, Message) and (
+        note.fields.get("only_words") or any(each.option in ("encoding", "sheet") for each in note.settings)
+    )
 
 
 def _for_a_handout(notes: Sequence[Content], problem: Problem) -> list[Content]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from exactfit.errors import OptionError
 from exactfit.explain.derivation.base import Presentation, unsuitable
+from exactfit.explain.derivation.formatter import Formatter
 from exactfit.explain.derivation.linear import criterion, matrices, quality, variation
 from exactfit.explain.derivation.linear.answer import answer_step, least_value, substitution
 from exactfit.explain.derivation.linear.centered import centered_steps, is_line
@@ -78,6 +79,10 @@ class MethodDerivation(LinearDerivation):
     @cached_property
     def method(self) -> str:
         return chosen_method(self.style, self.notation, self)
+
+    @property
+    def mean_formatter(self) -> Formatter:
+        return self.sum_formatter if self.method == "moments" else self.formatter
 
     @cached_property
     def given(self) -> GivenSteps | None:

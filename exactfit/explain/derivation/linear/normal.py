@@ -159,7 +159,13 @@ def _table_of_sums(
         if size.free_symbols & notation.variables:
             total = sums[size][1] if size in sums else column_total(derivation, term.expr)
             columns.append(TableColumn(notation.in_row(size), cells(derivation, rows, term), total))
-    return table(derivation, _("The sums for the normal equations"), columns, derivation.sum_formatter)
+    return table(
+        derivation,
+        _("The sums for the normal equations"),
+        columns,
+        derivation.sum_formatter,
+        derivation.mean_formatter,
+    )
 
 
 def data_terms(derivation: LinearDerivation, rows: Rows) -> list[Term]:
@@ -192,6 +198,7 @@ def table(
     caption: Content,
     columns: Sequence[TableColumn],
     formatter: Formatter | None = None,
+    of_means: Formatter | None = None,
 ) -> Table:
     """A row for each observation, then the totals and the means."""
     notation = derivation.notation
@@ -209,7 +216,7 @@ def table(
             numbers[: len(values)] = [datum(data, typed[head], row) for row in derivation.printed_rows]
         if None in rows:
             numbers.insert(rows.index(None), f.DOTS)
-        mean = None if total is None else formatter.decimal(total / n)
+        mean = None if total is None else (of_means or derivation.formatter).decimal(total / n)
         is_count = derivation.problem.counts and head == notation.in_row(derivation.problem.count)
         printed.append([*numbers, "—", "—"] if mean is None else [*numbers, "—" if is_count else mean])
     *body, totals, means = zip(*printed, strict=True)

@@ -73,6 +73,11 @@ class LinearDerivation(Derivation):
         lost = max(float((gram[j, j] * inverse[j, j]).apply(sympy.log)) for j in range(1, gram.shape[0]))
         return self.formatter.finer(min(int(lost / math.log(10) + 0.3), _MOST_CANCELLED_DIGITS))
 
+    @property
+    def mean_formatter(self) -> Formatter:
+        """For the means under the table of sums."""
+        return self.formatter
+
     def _decimal_data(self) -> bool:
         if given := self.problem.given:
             return any(each.slack and not each.value.is_Integer for each in given.figures)
