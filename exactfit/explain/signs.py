@@ -21,6 +21,7 @@ from exactfit.problem.problem import Problem
 from exactfit.stats import Statistics
 from exactfit.stats.argument_kinds import DataFormula, Measurement, Restriction, Split
 from exactfit.stats.catalogue import CATALOGUE, HYPOTHESES, Expression, Named, Sign, Trait, as_reference
+from exactfit.stats.predictions import on_own_scale
 from exactfit.syntax.nodes import Constant
 from exactfit.syntax.printing import by_name
 
@@ -107,9 +108,12 @@ def _lettered(stats: Statistics, expr: sympy.Expr, otherwise: f.Formula) -> f.Fo
 def _argument(stats: Statistics, sign: Sign, argument: Any) -> list[f.Formula]:
     if isinstance(argument, str):
         if sign.names in ("term", "response"):
-            return [
-                _lettered(stats, stats.scale.gradient[stats.places[argument]], term_sign(stats, argument))
-            ]
+            term, look = stats.scale.gradient[stats.places[argument]], stats.model.look
+            if (
+                sign.letter == "σ" and term.free_symbols and look.split(term)[0].is_negative
+            ):  # no spread has a sign
+                return [_lettered(stats, -term, look.of(-term))]
+            return [_lettered(stats, term, term_sign(stats, argument))]
         if sign.names == "letter":
             return [stats.scale.coefficients[stats.places[argument]]]
         is_own = sign.names == "own" and (sign.below or argument in stats.estimate.params)
@@ -208,6 +212,8 @@ def sign_of(stats: Statistics, named: Named) -> f.Formula:
     response = sympy.Symbol("f") if stats.problem.over else stats.model.left.typed
     if stats.model.implicit:
         response = sympy.Symbol("y")
+    elif entry.key == "predict_original":
+        response = f.ordered(on_own_scale(stats)[0])
     special: dict[str, Callable[[], f.Formula]] = {
         "ŷ": lambda: f.hat(response),
         "x": lambda: sympy.Symbol(variables[0] if len(variables := stats.model.regressors) == 1 else "x"),
@@ -226,6 +232,8 @@ def sign_of(stats: Statistics, named: Named) -> f.Formula:
     if letter in _ROW_LETTERS and (entry.takes == "index" or _is_of_rows(entry.key.removesuffix("_crit"))):
         sign = unused_symbol(stats.problem, letter, *_ROW_LETTERS[letter])
     indices: list[f.Formula | str] = [index] if index else []
+    if index == "r" and _has_letter(stats.problem, "r"):  # the error of the correlation, beside that of r
+        indices = [unused_symbol(stats.problem, "r", *_SPARE_LETTERS["r"])]
     if entry.takes == "index" or below:
         indices, parts = [*indices, *parts], []
     sign = f.sub(sign, *indices) if indices else sign

@@ -153,19 +153,26 @@ def _parameters_called(stats: Statistics, name: str) -> list[str]:
     return _looked_up(name, _parameters_by_name(stats))
 
 
-def _of_line(stats: Statistics, name: str) -> Iterator[str]:
-    """The slope of a − b·x is −b, and the intercept of k·x − A is −A.
+def _is_slope(name: str) -> bool:
+    return name == "m" or caseless(name) in map(caseless, _SLOPE.split("|"))
 
-    The slope of ln k against 1/T is −E/R, though against −1/(RT) it is E.
+
+def is_of_line(name: str) -> bool:
+    return _is_slope(name) or is_intercept(name)
+
+
+def _of_line(stats: Statistics, name: str) -> Iterator[str]:
+    """Of the line that is fitted: the slope of a − b·x is −b, and that of T² = 4π²·l/g is 4π²/g.
+
+    A constant may stand on the axis instead, so that of ln k = A − E/(R·T) may also be −E, or E.
     """
-    is_slope = name == "m" or caseless(name) in map(caseless, _SLOPE.split("|"))
-    for each in slopes_of(stats) if is_slope else intercepts_of(stats) if is_intercept(name) else ():
-        look = stats.model.look
-        factor = look.split(terms_of(stats)[each])[0]
-        if factor != 1:
-            yield plain(look.of(factor * stats.scale.definitions[stats.coefficient_symbol(each)]))
-        if factor != -1:
-            yield quoted(each)
+    look, scale = stats.model.look, stats.scale
+    for each in slopes_of(stats) if _is_slope(name) else intercepts_of(stats) if is_intercept(name) else ():
+        factor, meaning = look.split(terms_of(stats)[each])[0], stats.meaning(each)
+        yield quoted(each) if factor == 1 and meaning.is_Symbol else plain(look.of(factor * meaning))
+        if abs(factor) != 1 and meaning.is_Symbol:
+            yield from ["-" + quoted(each)] * bool(factor.is_negative)
+            yield from [quoted(each)] * (not factor.is_negative or (_is_slope(name) and scale.transformed))
 
 
 def reference_for(stats: Statistics, name: str) -> list[Reference]:
@@ -288,6 +295,8 @@ def _on_either_scale(stats: Statistics, reference: Reference) -> Iterator[Refere
     yield reference
     if not reference.arguments and f"{reference.key}_original" in CATALOGUE and has_original_scale(stats):
         yield refer(f"{reference.key}_original")
+    elif reference.key == "predict" and stats.model.responses and not stats.model.left.expr.is_Symbol:
+        yield reference.sibling("predict_original")
     elif reference.key == "param" and is_renamed(stats, *reference.arguments):
         yield reference.sibling("coef")
 
@@ -301,6 +310,8 @@ def _meanings(stats: Statistics, name: str) -> tuple[Reference, ...]:
     is_key = call[0] in CATALOGUE if call else name in CATALOGUE and name not in OTHER_NAMES
     if own and (is_key or name in stats.places):
         return tuple(own)
+    if (axis := re.fullmatch(r"(\w+)[- ]intercept", name)) and axis[1] in stats.model.variables:
+        return (refer("zero"),) if axis[1] in stats.model.regressors else _meanings(stats, "intercept")
     parameters = [named(stats, each) for each in _parameters_called(stats, name)]
     if of_line := [*_of_line(stats, name)]:
         parameters = [each for formula in of_line for each in reference_for(stats, formula)]

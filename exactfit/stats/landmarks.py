@@ -10,7 +10,17 @@ from exactfit.i18n import _
 from exactfit.model.scale import FITTED
 from exactfit.model.separate import isolate
 from exactfit.numbers.value import Value
-from exactfit.stats.catalogue import Expression, NoValue, Sign, Statistic, Trait, define, refer, required
+from exactfit.stats.catalogue import (
+    Expression,
+    NoValue,
+    Sign,
+    Statistic,
+    Trait,
+    also_called,
+    define,
+    refer,
+    required,
+)
 from exactfit.stats.predictions import curve, determined, typed_curve
 from exactfit.stats.statistics import Statistics
 
@@ -135,3 +145,4 @@ LANDMARKS = define(
     _landmark("pole", Sign("x", "∞"), _("vertical asymptote"), lambda stats: _root(stats, 1)),
     _landmark("zero", Sign("x", "0"), _("zero of the curve"), lambda stats: _root(stats, 0)),
 )
+also_called(zero="x-intercept|horizontal intercept")

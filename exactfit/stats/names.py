@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -43,19 +42,12 @@ from exactfit.stats.catalogue import (
     refer,
 )
 from exactfit.stats.propagation import estimand, named, of_parameters
+from exactfit.stats.spellings import SYNONYMS, is_call, key_of, unknown_name
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.latex import plain_text
 from exactfit.syntax.parser import words
-from exactfit.syntax.words import FUNCTIONS, closest, lookalike, two_readings
-
-_SYNONYMS = {
-    "r^2": "r2", "r²": "r2", "sse": "rss", "sst": "tss", "r2_adj": "adj_r2", "integral": "sum", "Σ": "sum",
-    "s^2": "s2", "s²": "s2", "df": "df_resid", "δ": "delta",
-    "r2_centred": "r2_centered", "r2_uncentred": "r2_uncentered",
-    "x_vertex": "vertex_x", "y_vertex": "vertex_y", "x_infl": "inflection_x", "y_infl": "inflection_y",
-}  # fmt: skip
-
+from exactfit.syntax.words import FUNCTIONS, two_readings
 
 _EXAMPLES = {
     "nothing": "", "parameter": "({b})", "two parameters": "({a},{b})", "parameters": "({b})",
@@ -66,7 +58,6 @@ _EXAMPLES = {
 }  # fmt: skip
 # 5 s is not 5·s.
 _WITH_UNIT = re.compile(r"[-−+]?[\d.,]+(?:[eE][-+]?\d+)?\s*(?![eE][-+]?\d)[^\W\d]\w*\b(?!\()")
-_SLIP = 0.82  # likeness from which a word is another, mistyped
 _OF_INVERSE = {
     "se": "se_inverse",
     "margin": "margin_inverse",
@@ -80,14 +71,14 @@ def read_reference(stats: Statistics, name: str) -> Reference:
     name = in_own_names(stats, plain_text(name))
     head, inside = as_call(name.strip()) or (name.strip(), None)
     if inside is None:
-        is_name = head.isidentifier() or head.lower() in _SYNONYMS or head in stats.places
+        is_name = head.isidentifier() or head.lower() in SYNONYMS or head in stats.places
     else:
-        is_name = _is_call(stats, head, inside) or not (head in FUNCTIONS or head in stats.places)
+        is_name = is_call(stats, head, inside) or not (head in FUNCTIONS or head in stats.places)
     if is_name:
         return _read_name(stats, name, head, inside)
     formula = read_formula(stats, name)
     if not formula.ingredients:
-        raise _unknown(name, name)
+        raise unknown_name(name, name)
     if coefficient := _coefficient_for(stats, formula):
         return named(stats, coefficient)
     return formula.lone or refer("formula", formula)
@@ -104,46 +95,16 @@ def read_references(stats: Statistics, names: Iterable[str]) -> dict[str, Refere
     return found
 
 
-def _key(stats: Statistics, head: str, inside: str | None) -> str:
-    """y(6) is a prediction, unless that would be of a formula such as ln y; x(y=3) is x from y."""
-    word = head if head == "Σ" else head.lower()
-    key = {**_SYNONYMS, "chi2": stats.estimate.chi_squared}.get(word, word)
-    if inside is None:
-        return key if key in CATALOGUE else _landmark_key(stats, head) or key
-    bare = unicodedata.normalize("NFC", unicodedata.normalize("NFD", head).replace("\u0302", "")).strip("` ")
-    model, spellings = stats.model, {bare, lookalike(bare)}
-    given = {each[0] for each in map(assignment, split_arguments(inside)) if each}
-    is_free = key not in CATALOGUE
-    if spellings & set(model.regressors) and (is_free or given & model.left.names.keys()):
-        return "inverse"
-    if model.left.expr in map(sympy.Symbol, spellings) and (is_free or given & set(model.regressors)):
-        return "predict"
-    return key
-
-
-def _landmark_key(stats: Statistics, head: str) -> str | None:
-    """As it is printed, in the model's own letters: t_vertex."""
-    name, _mark, index = head.rpartition("_")
-    axis = "x" if name in stats.model.regressors else "y" if name in stats.model.left.names else ""
-    return _SYNONYMS.get(f"{axis}_{index}")
-
-
-def _is_call(stats: Statistics, head: str, inside: str) -> bool:
-    """Otherwise the brackets hold a factor or a function's argument. s(b) is never taken for s·b."""
-    entries = CATALOGUE.get(_key(stats, head, inside), ())
-    return any(entry.takes != "nothing" or head not in stats.places for entry in entries)
-
-
 def _is_whole(stats: Statistics, word: str) -> bool:
     """Only parameters may be run together: ab is a·b, but sb is not s·b."""
     pieces = Vocabulary(stats.places.__contains__).split(word, before_power=False)
     names = (each for each in (word, *pieces) if each not in stats.places)
-    return "(" in word or any(_key(stats, each, None) in CATALOGUE for each in names)
+    return "(" in word or any(key_of(stats, each, None) in CATALOGUE for each in names)
 
 
 def read_formula(stats: Statistics, text: str) -> Expression:
     """In a formula, a parameter or a declared symbol wins over a statistic of the same name."""
-    source, symbols = with_calls_quoted(text.strip(), partial(_is_call, stats)), stats.problem.symbols
+    source, symbols = with_calls_quoted(text.strip(), partial(is_call, stats)), stats.problem.symbols
     try:
         tokens = [token.strip("`") for token in words(source) if token.type in ("NAME", "QUOTED")]
         whole = {each for each in tokens if _is_whole(stats, each)}
@@ -159,7 +120,9 @@ def read_formula(stats: Statistics, text: str) -> Expression:
     def part(name: str) -> Reference:
         if name in stats.places:
             return named(stats, name)
-        if name in stats.model.variables and name not in CATALOGUE:  # a column R is not the statistic r
+        # A column R is not the statistic r, and ln k of a response k is not of the number of parameters.
+        is_response = name in stats.model.responses and parsed.expr == stats.scale.response
+        if is_response or (name in stats.model.variables and name not in CATALOGUE):
             raise OptionError(
                 _("{name} is a column. Write a statistic of it, such as mean({name}).", name=name)
             )
@@ -172,8 +135,8 @@ def read_formula(stats: Statistics, text: str) -> Expression:
 def _read_name(stats: Statistics, name: str, head: str, inside: str | None) -> Reference:
     if inside and inside not in stats.places:
         inside = stats.problem.spelt(inside)
-    key = _key(stats, head, inside)
-    if key in _OF_INVERSE and (inner := as_call(inside or "")) and _key(stats, *inner) == "inverse":
+    key = key_of(stats, head, inside)
+    if key in _OF_INVERSE and (inner := as_call(inside or "")) and key_of(stats, *inner) == "inverse":
         return _read_name(stats, inside or "", *inner).sibling(_OF_INVERSE[key])
     entries = [entry for entry in CATALOGUE.get(key, ()) if entry.takes in _EXAMPLES]
     # leverage(3) is of a row, and var(b) of a parameter.
@@ -199,7 +162,7 @@ def _read_name(stats: Statistics, name: str, head: str, inside: str | None) -> R
             names=", ".join(names),
         )
         raise OptionError(message)
-    raise _unknown(name, key)
+    raise unknown_name(name, key)
 
 
 def _as_asked(stats: Statistics, reference: Reference, head: str) -> Reference:
@@ -207,17 +170,6 @@ def _as_asked(stats: Statistics, reference: Reference, head: str) -> Reference:
     if reference.key == "inverse" and head.strip("`") in dict(reference.arguments[0].point.settings):
         raise OptionError(_("{name} is to be found, so the point must not give it.", name=head))
     return of_parameters(stats, without_counts(stats, reference))
-
-
-def _unknown(name: str, key: str) -> OptionError:
-    """Short names and those that are not ours differ by a letter from another statistic, as Σxy from sxy."""
-    spelt_out = {each for each in CATALOGUE.keys() - {"formula"} if re.fullmatch(r"[a-z]{5,}", each)}
-    spelt_out |= CATALOGUE.keys() & {re.sub(r"(.)\1\1", r"\1\1", key)}  # a key held down
-    if key.isascii() and key.isalpha() and (meant := closest(key, spelt_out, _SLIP)):
-        return OptionError(_("There is no statistic {name}. Did you mean {meant}?", name=name, meant=meant))
-    return OptionError(
-        _("There is no statistic {name}. The names are listed in docs/statistics.md.", name=name)
-    )
 
 
 def _coefficient_for(stats: Statistics, formula: Expression) -> str | None:
@@ -230,7 +182,7 @@ def _parameter(stats: Statistics, text: str) -> str | None:
     """Or a linear coefficient, by its letter or under the name that outputs give it."""
     if (name := spelt(stats, text)) in stats.places:
         return name
-    if stats.scale.change != "none" and with_calls_quoted(text, partial(_is_call, stats)) == text:
+    if stats.scale.change != "none" and with_calls_quoted(text, partial(is_call, stats)) == text:
         with suppress(OptionError):
             return _coefficient_for(stats, read_formula(stats, text))
     return None

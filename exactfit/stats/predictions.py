@@ -172,6 +172,17 @@ def prediction(stats: Statistics, where: Point) -> Value:
     return value if value.defined or not stats.scale.transformed else typed_curve(stats, point)
 
 
+def prediction_original(stats: Statistics, where: Point) -> Expression:
+    """Of y itself, where the left side is ln y or y²."""
+    variable, formula = on_own_scale(stats, FITTED)
+    if not variable.is_Symbol:
+        raise NoValue(_("the left side cannot be solved for the response"))
+    cells = cell_values(stats, where).items()
+    plain = {name: to_sympy(value.known) for name, value in cells if value.known is not None}
+    there = _at_point(stats, formula.xreplace(plain), where)
+    return Expression(there.typed, (*there.ingredients, (FITTED, refer("predict", where))))
+
+
 def leverage(stats: Statistics, where: Point) -> Value:
     point = point_values(stats, where, stats.scale.predictor)
     required(determined(stats, stats.scale.predictor, point))
@@ -260,6 +271,7 @@ def mean_elasticity(stats: Statistics, x: sympy.Symbol) -> Value:
 # fmt: off
 define(
     Statistic("predict", "point", Sign("ŷ"), _("predicted value"), prediction, traits=Trait.LINEAR, in_coefficients=_prediction_formula, also=(_typed_formula,)),
+    Statistic("predict_original", "point", Sign("ŷ", _("orig")), _("predicted value on the scale of y"), prediction_original, traits=Trait.OF_CURVE),
     Statistic("slope_at", "point", Sign("f'"), _("slope of the curve on the fitted scale"), slope_at, traits=Trait.OF_CURVE, in_coefficients=_slope_formula),
     Statistic("leverage", "point", Sign("h"), _("variance of a prediction over the residual variance"), leverage),
     Statistic("weight", "point", Sign("w"), _("weight of a new observation"), new_weight),

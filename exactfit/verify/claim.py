@@ -84,7 +84,7 @@ class Claim:
     @staticmethod
     def on_formula(stats: Statistics, formula: sympy.Expr, figure: Figure, name: str | None = None) -> Claim:
         """Of a formula in the parameters, which may be one of them or a linear coefficient."""
-        name = name or (formula.name if formula.is_Symbol else plain(ordered(formula)))
+        name = name or (formula.name if formula.is_Symbol else plain(stats.model.look.of(formula)))
         for parameter, coefficient in zip(stats.model.parameters, stats.scale.coefficients, strict=True):
             if formula in (parameter, coefficient, stats.scale.definitions[coefficient]):
                 return Claim(name, figure, refer("param" if formula == parameter else "coef", parameter.name))

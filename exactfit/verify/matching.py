@@ -92,7 +92,7 @@ def _by_shape(expr: sympy.Expr, data: set[sympy.Symbol]) -> dict[sympy.Expr, sym
     """`expr` as a sum of constants times formulas in the data."""
     shapes: dict[sympy.Expr, sympy.Expr] = {}
     for term in sympy.Add.make_args(_expanded(expr)):
-        constant, shape = sympy.factor_terms(term).as_independent(*data, as_Add=False)
+        constant, shape = sympy.factor_terms(term, clear=True).as_independent(*data, as_Add=False)
         shapes[shape if term != 0 else sympy.S.One] = shapes.get(shape, 0) + constant
     return shapes
 

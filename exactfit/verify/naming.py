@@ -20,7 +20,7 @@ from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import BLANK, Figure, read_figure, with_relative_uncertainty
-from exactfit.verify.meanings import claim_called, settled, with_every_meaning
+from exactfit.verify.meanings import claim_called, either, settled, with_every_meaning
 from exactfit.verify.verdicts import judge
 
 
@@ -65,6 +65,8 @@ def _figure_for(stats: Statistics, claim: Claim, printed: str, relation: str) ->
     ):
         return Figure.exactly(printed.strip(), to_sympy(number))
     figure = read_figure(printed, relation, claim.quantity.has(Trait.PERCENT), symbols)
+    if figure.percent and len(claim.name) == 1 and claim.key in ("se", "margin", "delta"):
+        raise ModelError(_("A relative error is judged only beside its figure, as in b = 1.70 ± 11%."))
     if claim.quantity.has(Trait.COUNT):  # a count is never rounded to tens
         whole = (replace(each, places=each.places and max(each.places, 0)) for each in figure.readings)
         return replace(figure, readings=tuple(each for each in whole if not each.zeros))
@@ -110,6 +112,15 @@ def claim_named(stats: Statistics, name: str) -> Claim:
             raise
         message = _("{why} The parameters are {names}.", why=error.message, names=", ".join(params))
         raise OptionError(message) from None
+
+
+def forecast_claim(stats: Statistics, point: str, called: str = "") -> Claim:
+    """Where T² is fitted, a figure called T is of T alone, and one called ŷ may be of either."""
+    of_left = claim_named(stats, f"predict({point})")
+    if stats.model.left.expr.is_Symbol or not stats.model.responses:
+        return of_left
+    own = claim_named(stats, f"predict_original({point})")
+    return own if called.strip("`") in stats.model.responses else either(of_left.name, of_left, own)
 
 
 def is_right(stats: Statistics, claim: Claim) -> bool:

@@ -152,8 +152,8 @@ def test_elasticity_in_percent():
 def test_predictions_by_the_response_name():
     claims = "y(6)=15.1; ŷ(6)=15,1; y\u0302(x=6)=15.1; y(7)=15.1"
     assert outcomes(exactfit.fit("linear", FIVE), claims) == "exact exact exact wrong"
-    with pytest.raises(exactfit.OptionError):  # its predictions are of ln y
-        exactfit.fit("ln(y) = a + b*x", FIVE).verify("y(6)=16.8")
+    doubling = exactfit.fit("ln(y) = a + b*x", {"x": [1, 2, 3], "y": [2, 4, 8]})
+    assert [doubling.verify(f"y(6)={figure}").ok for figure in ("64.0", "4.159")] == [True, False]
 
 
 def test_a_very_long_closed_form_is_given_only_when_asked_for():

@@ -31,7 +31,9 @@ from exactfit.numbers.value import Value
 from exactfit.stats.argument_kinds import Measurement
 from exactfit.stats.catalogue import Reference, Trait, refer
 from exactfit.stats.coefficients import is_tied
+from exactfit.stats.names import read_formula
 from exactfit.stats.propagation import estimand, is_renamed, lone
+from exactfit.syntax.printing import plain
 
 _RELATIVE_DIGITS = 2
 _WIDE = 30  # percent
@@ -45,7 +47,8 @@ class _Quantity(NamedTuple):
 
 
 def _is_formula(name: Reference) -> bool:
-    return name.key == "formula" and name.arguments[0].in_parameters and bool(name.parts)
+    is_formula = name.key == "formula" and name.arguments[0].in_parameters and bool(name.parts)
+    return is_formula or name.key == "coef"
 
 
 def further_steps(derivation: Derivation) -> list[Step]:
@@ -61,6 +64,8 @@ def _parameters(derivation: Derivation) -> list[_Quantity]:
         subject = lone(stats, name) if is_renamed(stats, name) else name
         found.append(_Quantity(refer("param", name), refer("se", subject), sympy.Symbol(name)))
     for name in filter(_is_formula, derivation.asked):
+        if name.key == "coef":  # which may be asked for as its formula, such as h·f0
+            name = refer("formula", read_formula(stats, plain(stats.meaning(*name.arguments))))
         error = refer("se", estimand(stats, name.arguments[0]))
         found.append(_Quantity(name, error, derivation.worked.sign(name)))
     return found

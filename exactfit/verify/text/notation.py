@@ -36,6 +36,7 @@ _REPLACED = (
 )
 _PART_LABEL = re.compile(r"(?:(?<![^\n])|(?<=[\w%.,;:)] ))\(?(?P<letter>[a-z])[.)](?= +[^\W\d])")
 _AFTER_WORD = re.compile(r"(?<=\w )")
+_CONCENTRATION = re.compile(r"(?<!\S)\[([^\W\d]\w{0,7})\](?= ?=)")  # at [S] = 3
 _WRAPPED = re.compile(
     r"(?<![\w)*])(\*\*)([^\s*][^*\n]{0,200})(\*\*)(?![\w(])"
     r"|(\\(?:emph|underline|(?:sub)*section\*?|paragraph)\{)([^{}]{0,200})(\})"
@@ -62,6 +63,7 @@ def _without_markup(text: str) -> str:
 
     for pattern, sign in _REPLACED:
         text = re.sub(pattern, lambda found, sign=sign: padded(found, sign), text)  # type: ignore[misc]
+    text = _CONCENTRATION.sub(r" \1 ", text)
     return _WRAPPED.sub(
         lambda found: padded(found, " " * len(found[1] or found[4]) + (found[2] or found[5])), text
     )

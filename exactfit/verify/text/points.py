@@ -7,13 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from exactfit.errors import ExactFitError, ModelError
+from exactfit.i18n import _
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import folded
 from exactfit.stats.catalogue import quoted
 from exactfit.stats.statistics import once_per_fit
 from exactfit.syntax.numerals import numeral_readings
+from exactfit.syntax.printing import plain
+from exactfit.verify.naming import claim_named, forecast_claim
 from exactfit.verify.text import wording
 from exactfit.verify.text.statements import Statement
+from exactfit.verify.text.subjects import Subject, subject_of
 
 _PUT_IN = re.compile(r"[\d.,]\s*(?:[·×*⋅]\s*\(?|\()([-−–]?[\d.,]+)\)?")  # the 6 of 4.9 + 1.7(6)
 
@@ -57,7 +62,7 @@ def setting_in(stats: Statistics, statement: Statement) -> Assignment | None:
     return Assignment(variable, number, is_condition) if variable and numeral_readings(number) else None
 
 
-def point_put_in(stats: Statistics, statement: Statement) -> str | None:
+def _point_put_in(stats: Statistics, statement: Statement) -> str | None:
     found = {each for term in statement.terms[1:-1] for each in _PUT_IN.findall(term.text)}
     is_one = len(found) == len(stats.model.regressors) == 1
     return f"{quoted(stats.model.regressors[0])}={found.pop()}" if is_one else None
@@ -96,3 +101,34 @@ def _is_forecast(statement: Statement) -> bool:
 
 def point_text(settings: dict[str, str]) -> str | None:
     return "; ".join(f"{quoted(name)}={value}" for name, value in settings.items()) or None
+
+
+def subject_at(stats: Statistics, statement: Statement, name: str, settings: dict[str, str]) -> Subject:
+    """What the statement is about, where these settings hold. `name` is its first term, in our letters."""
+    first, point = statement.terms[0], point_text(settings)
+    lead = [each.text for each in statement.words]
+    words, phrase = [*lead, name], " ".join([*lead, first.text])
+    if point and _is_transformed_response(stats, first.text):
+        return Subject(claim_named(stats, f"predict({point})"), 0)
+    variable = None if wording.GOVERNS.search(statement.lead) else variable_called(stats, first.text)
+    is_forecast = wording.PREDICTION.search(phrase) and not wording.OF_ERROR.search(phrase)
+    if is_forecast and numeral_readings(first.text) and wording.CONDITION.search(statement.lead):
+        return Subject(forecast_claim(stats, first.text), 0)  # the forecast for 1990 is
+    try:
+        subject = subject_of(stats, words, point)
+        if not variable or subject.words or not (point or statement.terms[2:]):
+            return subject
+    except ExactFitError:
+        if not (variable or (is_forecast and (statement.in_words or first.text.islower()))):
+            raise
+    if variable in stats.model.regressors and point and variable not in settings:
+        return Subject(claim_named(stats, f"{quoted(variable)}({point})"), 0)
+    point = _point_put_in(stats, statement) or point
+    if not point or variable in stats.model.regressors or wording.OF_ERROR.search(phrase):
+        raise ModelError(_("It is not said at which point; write it as in y(6) = 15.1."))
+    return Subject(forecast_claim(stats, point, first.text), 0)
+
+
+def _is_transformed_response(stats: Statistics, text: str) -> bool:
+    left = stats.model.left.typed
+    return bool(stats.model.responses) and not left.is_Symbol and folded(text) == folded(plain(left))

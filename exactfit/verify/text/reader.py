@@ -13,7 +13,7 @@ from exactfit.errors import ExactFitError, LimitError, ModelError
 from exactfit.i18n import _
 from exactfit.problem.dates import MIRRORED
 from exactfit.stats import Statistics
-from exactfit.stats.catalogue import CATALOGUE, Trait, quoted
+from exactfit.stats.catalogue import CATALOGUE, Trait
 from exactfit.syntax import Vocabulary
 from exactfit.syntax.nodes import Span
 from exactfit.syntax.numerals import numeral_readings
@@ -25,7 +25,7 @@ from exactfit.verify.text.context import errors_below, letters_in, remark_on_par
 from exactfit.verify.text.groups import interval_claims, listed_claims
 from exactfit.verify.text.leftovers import Leftovers, level_at, other_level
 from exactfit.verify.text.notation import FAULT, plain_notation
-from exactfit.verify.text.points import point_put_in, point_text, points_of, setting_in, variable_called
+from exactfit.verify.text.points import point_text, points_of, setting_in, subject_at, variable_called
 from exactfit.verify.text.shapes import SIGN_BETWEEN_TERMS, has_figure, is_curve, is_working
 from exactfit.verify.text.statements import WEAK_SIGNS, Phrase, Statement, statements
 from exactfit.verify.text.subjects import Subject, subject_of, table_value_for
@@ -234,29 +234,10 @@ class Reader:
         return with_printed(self._stats, claim, term.text + ending_of(self._stats, self._text, term), sign)
 
     def _subject(self, statement: Statement) -> Subject:
-        stats, first, point = self._stats, statement.terms[0], point_text(self._settings)
-        words = [each.text for each in (*statement.words, first)]
-        phrase = " ".join(words)
-        words[-1] = self._letters.get(first.text, first.text)
+        first = statement.terms[0]
         if remark := remark_on_parameter(self._text, self._claims, first.text, first.start):
-            return Subject(claim_named(stats, remark), 0)
-        variable = None if wording.GOVERNS.search(statement.lead) else variable_called(stats, first.text)
-        is_forecast = wording.PREDICTION.search(phrase) and not wording.OF_ERROR.search(phrase)
-        if is_forecast and numeral_readings(first.text) and wording.CONDITION.search(statement.lead):
-            return Subject(claim_named(stats, f"predict({first.text})"), 0)  # the forecast for 1990 is
-        try:
-            subject = subject_of(stats, words, point)
-            if not variable or subject.words or not (point or statement.terms[2:]):
-                return subject
-        except ExactFitError:
-            if not (variable or (is_forecast and (statement.in_words or first.text.islower()))):
-                raise
-        if variable in stats.model.regressors and point and variable not in self._settings:
-            return Subject(claim_named(stats, f"{quoted(variable)}({point})"), 0)
-        point = point_put_in(stats, statement) or point
-        if not point or variable in stats.model.regressors or wording.OF_ERROR.search(phrase):
-            raise ModelError(_("It is not said at which point; write it as in y(6) = 15.1."))
-        return Subject(claim_named(stats, f"predict({point})"), 0)
+            return Subject(claim_named(self._stats, remark), 0)
+        return subject_at(self._stats, statement, self._letters.get(first.text, first.text), self._settings)
 
     def _chain(self, statement: Statement) -> None:
         """Equal terms: a name and its figure, with any working between them, or the fitted equation."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactfit.errors import ExactFitError
 from exactfit.stats import Statistics
-from exactfit.stats.aliases import parameters_of_term
+from exactfit.stats.aliases import is_of_line, parameters_of_term
 from exactfit.stats.catalogue import CATALOGUE, refer
 from exactfit.stats.statistics import expression, once_per_fit
 from exactfit.verify.claim import Claim
@@ -74,7 +74,7 @@ def _by_words(stats: Statistics, words: list[str], point: str | None) -> Subject
             continue
         for name in dict.fromkeys(names):
             claim = claim_called(stats, name, BLANK)
-            if claim and claim.key != "formula":  # words side by side are no product
+            if claim and (claim.key != "formula" or is_of_line(name)):  # words side by side are no product
                 return Subject(claim, count - 1)
     return None
 

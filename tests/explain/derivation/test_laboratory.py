@@ -169,3 +169,15 @@ def test_a_new_coefficient_does_not_only_look_latin(model, letters):
 def test_a_model_may_hold_a_very_long_decimal():
     slope = exactfit.fit("y = a + b*x*0." + "3" * 6000, POINTS).params["b"]
     assert float(slope.decimal(9)) == pytest.approx(3 * np.polyfit(*floats(POINTS), 1)[0])
+
+
+def test_a_formula_that_is_a_linear_coefficient_is_in_the_result():
+    data = {"f": [4, 5, 6, 7], "U": [3.1, 5.9, 9.1, 11.9]}  # U = 2.96·f − 8.78, by hand
+    text = exactfit.derive("U = h*(f - f0)", data, course="lab", stats="h*f0").text()
+    assert "f0·h = 8.8 ± 1.4" in text.partition("Result")[2].replace("(", "").replace(")", "")
+
+
+def test_a_parameter_r_and_the_correlation_have_their_own_errors():
+    data = {"I": [1, 2, 3, 4], "U": [7.1, 4.9, 3.1, 0.9]}
+    text = exactfit.derive("U = E - r*I", data, course="econometrics").text()
+    assert [text.count(sign) for sign in ("  m_r =", "  m_ρ =", "  σ_I =")] == [1, 1, 1]
