@@ -131,6 +131,20 @@ def tables():
     make = table_maker(100_000, 2)
     work, ours = "API, the table of residuals, 100,000 rows", seconds(printing("residuals"), make, 1)
     compare(work, ours, "pandas and statsmodels", peers.residual_table(make), within=5)
+    with tempfile.TemporaryDirectory() as folder:
+        pandas.DataFrame(columns(*table_maker(200, 51)())).to_csv(
+            path := Path(folder, "table.csv"), index=False
+        )
+        command = [*COMMAND, "fit", linear_model(51), path]
+        ours, summary = in_turn(
+            *(partial(process, command + more, 1) for more in (["--table=correlations"], []))
+        )
+        compare(
+            "Command, the table of correlations, 200 × 50", ours[0], "its own summary", summary[0], 1 / 10
+        )
+        pandas.DataFrame(columns(*make())).to_csv(path, index=False)
+        ours = process([*COMMAND, "fit", linear_model(2), path, "--table=residuals"])[0]
+        compare("Command, the table of residuals, 100,000 rows", ours, "", None, within=5)
 
 
 def cross_check():
