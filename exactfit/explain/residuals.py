@@ -10,16 +10,16 @@ import sympy
 from exactfit.errors import OptionError
 from exactfit.explain import formulas as f
 from exactfit.explain.display import DIGITS
-from exactfit.explain.steps import Block, Content, Table, elided, paragraph
+from exactfit.explain.steps import Block, Content, Digits, Table, elided, paragraph
 from exactfit.explain.tables import data_cell, decimal_cell
 from exactfit.i18n import Message, _
 from exactfit.numbers.blocks import blocks
-from exactfit.numbers.value import Value
 from exactfit.progress import tracked
 from exactfit.stats import Statistics
 from exactfit.stats.catalogue import Reference, refer
 from exactfit.stats.predictions import curve, on_own_scale
 from exactfit.stats.residuals import residual_columns
+from exactfit.syntax.nodes import Numeral
 
 _ROWS_AT_ONCE = 500
 
@@ -49,9 +49,9 @@ def table_blocks(stats: Statistics, digits: int = DIGITS, most: int | None = Non
             else residual_columns(stats, left.expr, curve(stats), numbers)
         )
         return zip(
-            map(sympy.Integer, numbers),
-            *([data_cell(data, name, index) for index in indices] for name in names),
-            *([_figure(value, digits) for value in values[key]] for key in heads),
+            map(Digits, numbers),
+            *([_light(data_cell(data, name, index)) for index in indices] for name in names),
+            *([_light(decimal_cell(value, digits)) for value in values[key]] for key in heads),
             strict=True,
         )
 
@@ -64,11 +64,9 @@ def table_blocks(stats: Statistics, digits: int = DIGITS, most: int | None = Non
     return [table, *paragraph([*_remarks(stats, data.skips_numbers)])]
 
 
-def _figure(value: Value, digits: int) -> Content:
-    figure = decimal_cell(value, digits)
-    if isinstance(figure, f.Rounded):
-        figure.value = None  # which would keep the work of every row in memory
-    return figure
+def _light(cell: Content) -> Content:
+    """A rounded number would also keep the work of its row in memory."""
+    return Digits(cell.name) if type(cell) in (f.Rounded, Numeral) else cell  # type: ignore[union-attr]
 
 
 def _remarks(stats: Statistics, skips_numbers: bool) -> Iterator[Message]:

@@ -30,6 +30,13 @@ from exactfit.numbers.value import Value
 
 RELATIONS = ("=", "≈", "<", ">", "≤", "≥", "≠", "⇒", "⇔", "→", "←", "∼", "∈", ":")
 
+
+class Digits(str):
+    """A number such as -1.25e-7, for a table so long that a formula in each cell would weigh on memory."""
+
+    __slots__ = ()
+
+
 Content: TypeAlias = "str | int | Formula | Chain | Value"
 Item = TypeVar("Item")
 

@@ -110,7 +110,8 @@ def _by_blas(left: _Pieces, right: _Pieces, length: int) -> fmpz_mat:
         if count % _BLOCKS_IN_INT64 == 0 or rows.stop == length:
             sums += fmpz_mat(running.tolist())
             running[:] = 0
-    return left.joiner() * sums * right.joiner().transpose()
+    joiner = left.joiner()
+    return joiner * sums * (joiner if right is left else right.joiner()).transpose()
 
 
 def _by_flint(left: Sequence[Scaled], right: Sequence[Scaled], length: int) -> fmpz_mat:

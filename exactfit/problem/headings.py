@@ -54,7 +54,7 @@ def is_calendar(problem: Problem, x: sympy.Symbol) -> bool:
 def refuse_degrees(problem: Problem) -> None:
     """As in sin α. With π, a decimal or a parameter for its factor, the angle may have been converted."""
     for side in (problem.model.left, problem.model.right):
-        for call in sorted(side.expr.atoms(TrigonometricFunction), key=str):
+        for call in (each for each in side.operations if isinstance(each, TrigonometricFunction)):
             for name in (name for name in side.names if name in problem.model.variables):
                 times = call.args[0].diff(angle := sympy.Symbol(name))
                 is_plain = times.is_Rational and times != 0 and times.q <= _MOST_PARTS

@@ -33,6 +33,10 @@ def layout(formula: f.Formula | Chain, style: Style) -> Box:
     return _PRINTERS[style].box(formula)
 
 
+def number_box(text: str, style: Style) -> Box:
+    return _PRINTERS[style].number(text)
+
+
 def harmless(text: str) -> str:
     """`text` on one line, with nothing that could drive a terminal."""
     return printable(text.replace("\n", " "))

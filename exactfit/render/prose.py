@@ -12,7 +12,7 @@ import sympy
 
 from exactfit.explain.display import shown
 from exactfit.explain.formulas import DOTS
-from exactfit.explain.steps import Block, Chain, Chains, Content, Plot, Step, System, Table
+from exactfit.explain.steps import Block, Chain, Chains, Content, Digits, Plot, Step, System, Table
 from exactfit.i18n import Message, filled, later
 from exactfit.numbers.value import Value
 from exactfit.render.arithmetic import Style
@@ -28,7 +28,7 @@ from exactfit.render.boxes import (
     nucleus,
 )
 from exactfit.render.breaking import evenly
-from exactfit.render.printer import harmless, layout
+from exactfit.render.printer import harmless, layout, number_box
 
 Runs: TypeAlias = list[str | Box]
 
@@ -40,6 +40,8 @@ _CAPTIONS = {Table: later("Table {number}. {caption}"), Plot: later("Figure {num
 
 def runs(content: Content, style: Style) -> Runs:
     """Text, with its control characters spelt out, and formulas, in the language in force."""
+    if type(content) is Digits:
+        return [number_box(content, style)]
     if isinstance(content, sympy.Basic):  # as most cells of a table are
         return [layout(content, style)]
     merged: Runs = []

@@ -136,7 +136,7 @@ def _has_no_words(cells: Sequence[Any]) -> bool:
     try:
         return not "".join(cells).translate(_WITHOUT_NUMERALS)
     except TypeError:
-        return are_plain_numbers(cells)
+        return not any(issubclass(kind, str) for kind in set(map(type, cells)))
 
 
 def _words(cells: Sequence[object]) -> dict[int, str]:
