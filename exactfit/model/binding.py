@@ -119,9 +119,8 @@ def _check_mean(name: str, formula: ParsedFormula, vocabulary: Vocabulary) -> No
 def _loosely_called(name: str, columns: Collection[str]) -> list[str]:
     """The columns that differ from `name` only in case, or else have it after words, as `Current I` does."""
     described = (column for column in columns if (found := _DESCRIBED.fullmatch(column)) and found[1] == name)
-    return [column for column in columns if column.casefold() == name.casefold() and column != name] or [
-        *described
-    ]
+    cased = [column for column in columns if column.casefold() == name.casefold() and column != name]
+    return cased or list(described)
 
 
 def _variables_in_another_case(typed: Sequence[str], columns: Sequence[str]) -> dict[str, str]:

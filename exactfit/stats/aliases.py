@@ -170,9 +170,11 @@ def _of_line(stats: Statistics, name: str) -> Iterator[str]:
     for each in slopes_of(stats) if _is_slope(name) else intercepts_of(stats) if is_intercept(name) else ():
         factor, meaning = look.split(terms_of(stats)[each])[0], stats.meaning(each)
         yield quoted(each) if factor == 1 and meaning.is_Symbol else plain(look.of(factor * meaning))
-        if abs(factor) != 1 and meaning.is_Symbol:
-            yield from ["-" + quoted(each)] * bool(factor.is_negative)
-            yield from [quoted(each)] * (not factor.is_negative or (_is_slope(name) and scale.transformed))
+        has_constant = abs(factor) != 1 and meaning.is_Symbol
+        if has_constant and factor.is_negative:
+            yield f"-{quoted(each)}"
+        if (has_constant and (not factor.is_negative or (_is_slope(name) and scale.transformed))) or (is_intercept(name) and meaning.func is sympy.log):
+            yield quoted(each)
 
 
 def reference_for(stats: Statistics, name: str) -> list[Reference]:

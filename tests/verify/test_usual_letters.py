@@ -61,6 +61,7 @@ PENDULUM = ("T^2 = 4*pi^2*l/g", {"l": [1, 4, 9], "T": [2, 4, 6]}, {})
 # 1/v = 0.01 + 0.02/S, so Vmax = 100 and Km = 2.
 ENZYME = ("v = Vmax*S/(Km + S)", {"[S] (mM)": [2, 3, 8], "v": [50, 60, 80]}, {})
 CELL = ("U = E - I*r", {"I": [1, 2, 3], "U": [7, 5, 3]}, {})
+GROWTH = ("y = a*b^x", {"x": [0, 1, 2], "y": [3, 6, 12]}, {})
 PHOTO = ("U = (h/e)*(f - f0)", {"f": [4, 5, 6], "U": [3, 6, 9]}, {"constants": {"e": 2}})
 # ln k = 3 − 300/(t + 273.15), to six digits.
 RATE = (
@@ -81,6 +82,7 @@ RATE = (
         (ENZYME, "at [S] = 18, v = 90", "intercept = 100"),
         (CELL, "x-intercept = 4.5; I-intercept = 4.5; U-intercept = 9", "x intercept = 9"),
         (CELL, "угловой коэффициент равен -2", "угловой коэффициент равен 2"),
+        (GROWTH, "the intercept a = 3.0; intercept = 3.0; intercept = 1.099", "intercept = 2.0"),
         (PHOTO, "intercept = -9.0", "intercept = 18.0"),
         (RATE, "ln k = 3.00 - 300/(t + 273.15)", "ln k = 3.00 - 310.0/(t + 273.15)"),
     ],

@@ -105,7 +105,9 @@ def subject_of(stats: Statistics, words: list[str], point: str | None = None) ->
         # The book's a may be our b, and its words say so.
         is_other = in_words and symbol.names_parameter and in_words.claim.names_parameter
         if in_words and is_other and not in_words.claim.others and words[-2][-1].isalpha():
-            return in_words if in_words.claim.quantity != symbol.quantity else Subject(symbol, in_words.words)
+            return (
+                in_words if in_words.claim.arguments != symbol.arguments else Subject(symbol, in_words.words)
+            )
         narrowed = in_words and _common(symbol, in_words.claim)
         if in_words and not narrowed and len(words[-1]) == 1 and not symbol.names_parameter:
             narrowed = either(words[-1], in_words.claim, symbol)  # the book's S may be our RSS
