@@ -173,7 +173,9 @@ def _of_line(stats: Statistics, name: str) -> Iterator[str]:
         has_constant = abs(factor) != 1 and meaning.is_Symbol
         if has_constant and factor.is_negative:
             yield f"-{quoted(each)}"
-        if (has_constant and (not factor.is_negative or (_is_slope(name) and scale.transformed))) or (is_intercept(name) and meaning.func is sympy.log):
+        keeps_sign = not factor.is_negative or (_is_slope(name) and scale.transformed)
+        is_factor = is_intercept(name) and meaning.func is sympy.log  # a·e^(b·x) meets the axis at a
+        if is_factor or (has_constant and keeps_sign):
             yield quoted(each)
 
 
