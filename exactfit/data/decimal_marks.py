@@ -18,7 +18,7 @@ NUMBER = re.compile(
     rf"(?P<before>[$€£¥₽]\ ?)? {SIGN} (?P<inside>[$€£¥₽]\ ?)? {UNSIGNED} \ *(?P<after>[%$€£¥₽])?", FLAGS
 )
 _THREE_PLACES = re.compile(r"[.,]\d{3}(?!\d)")
-_BARE = dict.fromkeys(code for code in range(1, 128) if chr(code) != ".")
+_ONLY_POINTS = dict.fromkeys(code for code in range(1, 128) if chr(code) != ".")
 _BY_ZERO = re.compile(r"/ *[0.,]+(?![\d.,])")
 
 
@@ -72,7 +72,9 @@ def evidence(cells: Iterable[object]) -> set[str]:
     texts = [cell for cell in cells if isinstance(cell, str)]
     # With no comma, and no two points in a cell, only the point can be proved.
     plain = (
-        (joined := "\0".join(texts)).isascii() and "," not in joined and ".." not in joined.translate(_BARE)
+        (joined := "\0".join(texts)).isascii()
+        and "," not in joined
+        and ".." not in joined.translate(_ONLY_POINTS)
     )
     for cell in filterfalse(str.isdigit, texts):
         if len(mark := _possible_marks(text := folded(cell))) == 1:

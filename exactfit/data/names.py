@@ -30,7 +30,7 @@ _DESCRIBED = (
     re.compile(rf"(?P<words>.*\w{{3}}\.?) ?\({_MARK}\)(?:,.+)?"),  # Sales (y), USD
     re.compile(rf"{_MARK}(?: [-–—]|:) (?P<words>[^\W\d]{{3}}[^()]*)"),  # y - sales
 )
-_CONCENTRATION = re.compile(r"\[([^\W\d]\w{0,7})\](?=$|, |\s?[(\[/])")  # [S] (mM)
+_CONCENTRATION = re.compile(r"^\[([^\W\d]\w{0,7})\](?=$|, |\s?[(\[/])")  # [S] (mM)
 _MATH = re.compile(r"\$[^$\s](?:[^$]{0,200}[^$\s])?\$")
 _POSITION = re.compile(r"col([1-9]\d{0,5})")
 _TIME = re.compile(r"[xt]|year|date|time|period|год|дата", re.I)
@@ -61,11 +61,11 @@ def _mark(header: str) -> str | None:
 
 def short_names(header: str) -> list[str]:
     """Other names for a column: without LaTeX, without its unit or the index i, and in Latin letters."""
-    names = [header]
     if match := _CONCENTRATION.match(header):
         return [match[1]]
     if not _mark(header) and (match := _FRAMED.fullmatch(header) or _OVER_UNIT.fullmatch(header)):
         return [inner := match[match.lastindex or 0], *short_names(inner)]
+    names = [header]
     if (match := _WITH_UNIT.fullmatch(header)) and not _FUNCTION.fullmatch(match[1] or match[2]):
         names.append(match[1] or match[2])
     if (plain := _without_math(header)) != header:
@@ -89,7 +89,7 @@ def heading(header: str) -> Heading:
     text = _without_math(cleaned(header))
     if framed := _FRAMED.fullmatch(text):
         text = framed[framed.lastindex or 0]
-    text = _CONCENTRATION.sub(r"\1", text, count=1) if _CONCENTRATION.match(text) else text
+    text = _CONCENTRATION.sub(r"\1", text)
     if not short_names(text):
         return Heading(text, "")
     if mark := next(filter(None, map(_mark, (text, *short_names(text)))), None):

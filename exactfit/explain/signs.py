@@ -109,10 +109,8 @@ def _argument(stats: Statistics, sign: Sign, argument: Any) -> list[f.Formula]:
     if isinstance(argument, str):
         if sign.names in ("term", "response"):
             term, look = stats.scale.gradient[stats.places[argument]], stats.model.look
-            if (
-                sign.letter == "σ" and term.free_symbols and look.split(term)[0].is_negative
-            ):  # no spread has a sign
-                return [_lettered(stats, -term, look.of(-term))]
+            if sign.letter == "σ" and term.free_symbols and look.split(term)[0].is_negative:
+                return [_lettered(stats, -term, look.of(-term))]  # no spread has a sign
             return [_lettered(stats, term, term_sign(stats, argument))]
         if sign.names == "letter":
             return [stats.scale.coefficients[stats.places[argument]]]

@@ -10,6 +10,7 @@ import sympy
 from exactfit.numbers.value import Value
 from exactfit.syntax import ParsedFormula
 from exactfit.syntax.nodes import Constant, Numeral
+from exactfit.syntax.numerals import scientific_numeral
 from exactfit.syntax.printing import by_name, ordered
 
 _LONGEST_DECIMAL = 12  # significant digits
@@ -118,6 +119,6 @@ def _in_decimals(number: sympy.Rational) -> sympy.Expr:
         size = abs(number) ** power
         decimal = Decimal(Value.of(size).decimal(_LONGEST_DECIMAL)).normalize()
         if _exact(decimal) == size:
-            text = f"{decimal:f}" if decimal.adjusted() in _PLAIN_SIZES else f"{decimal:e}".replace("+", "")
-            return sympy.sign(number) * Numeral(text) ** power
+            scientific = None if decimal.adjusted() in _PLAIN_SIZES else scientific_numeral(f"{decimal:e}")
+            return sympy.sign(number) * (scientific or Numeral(f"{decimal:f}")) ** power
     return number

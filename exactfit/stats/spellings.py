@@ -10,9 +10,7 @@ import sympy
 from exactfit.errors import OptionError
 from exactfit.i18n import _
 from exactfit.problem.points import Point, assignment, split_arguments
-from exactfit.stats.catalogue import (
-    CATALOGUE,
-)
+from exactfit.stats.catalogue import CATALOGUE
 from exactfit.stats.statistics import Statistics
 from exactfit.syntax.numerals import numeral_readings
 from exactfit.syntax.words import closest, lookalike
@@ -65,6 +63,10 @@ def unknown_name(name: str, key: str) -> OptionError:
     spelt_out |= CATALOGUE.keys() & {re.sub(r"(.)\1\1", r"\1\1", key)}  # a key held down
     if key.isascii() and key.isalpha() and (meant := closest(key, spelt_out, _SLIP)):
         return OptionError(_("There is no statistic {name}. Did you mean {meant}?", name=name, meant=meant))
+    return unknown_statistic(name)
+
+
+def unknown_statistic(name: str) -> OptionError:
     return OptionError(
         _("There is no statistic {name}. The names are listed in docs/statistics.md.", name=name)
     )

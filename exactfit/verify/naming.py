@@ -16,6 +16,7 @@ from exactfit.stats import Statistics
 from exactfit.stats.catalogue import Estimand, Trait
 from exactfit.stats.names import read_reference
 from exactfit.stats.propagation import of_coefficients
+from exactfit.stats.spellings import unknown_statistic
 from exactfit.syntax import Vocabulary, parse_formula
 from exactfit.syntax.words import lookalike
 from exactfit.verify.claim import Claim
@@ -44,12 +45,6 @@ def with_figure(stats: Statistics, claim: Claim, printed: str, relation: str = "
     if is_stray and not is_right(stats, found):  # q is a letter inside one test, and anything in a book
         raise unknown_statistic(claim.name)
     return found
-
-
-def unknown_statistic(name: str) -> OptionError:
-    return OptionError(
-        _("There is no statistic {name}. The names are listed in docs/statistics.md.", name=name)
-    )
 
 
 def _is_share(stats: Statistics, claim: Claim, figure: Figure) -> bool:

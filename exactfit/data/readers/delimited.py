@@ -32,9 +32,8 @@ _TOKEN = {
 }
 _TOKEN[PHRASES] = _TOKEN[SPACES]
 _DATA_LINE = re.compile(r"Data:(?:\s+[^\W\d]\w*)*\s*")
-_TORN = re.compile(
-    r"(?:\d+|\w{1,2})(?:[;\t] ?-?\d+)+"
-)  # what is left between two decimal commas, or before one
+# What is left between two decimal commas, or before one.
+_TORN = re.compile(r"(?:\d+|\w{1,2})(?:[;\t] ?-?\d+)+")
 _FIGURES = re.compile(r"(?=.*\d)[\W\deE]+")
 _PREAMBLE = 200
 _SAMPLE = 60

@@ -73,11 +73,10 @@ def _equation(worked: WorkedStatistics, measured: Measurement) -> list[Block]:
             ),
         ]
     numbers = worked.formatter.decimal_by_sign(cell_values(stats, measured.point))
-    numbers |= worked.constants
     sides = (f.replaced(side.typed, parameters) for side in (stats.model.right, stats.model.left))
     blocks += [
         Paragraph(_("To find {x}, we put {given} into the fitted equation:", x=x, given=given)),
-        equation(*(f.substituted(side, numbers) for side in sides)),
+        equation(*(worked.substituted(side, numbers) for side in sides)),
     ]
     return [*blocks, *paragraph(_how_many(worked, measured))]
 

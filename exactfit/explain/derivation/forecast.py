@@ -37,8 +37,7 @@ def predicted(worked: WorkedStatistics, where: Point) -> Chain:
     stats, steps = worked.stats, []
     if parameters := worked.parameters():
         numbers = {symbol: shown(value) for symbol, value in point_values(stats, where).items()}
-        numbers |= worked.constants
-        steps = [f.substituted(f.replaced(stats.model.right.typed, parameters), numbers)]
+        steps = [worked.substituted(f.replaced(stats.model.right.typed, parameters), numbers)]
     return worked.stated(("predict", where), *steps)
 
 

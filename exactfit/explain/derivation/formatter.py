@@ -14,7 +14,7 @@ from exactfit.explain.steps import Chain, chain
 from exactfit.numbers.matrix import ValueMatrix
 from exactfit.numbers.value import Value
 from exactfit.syntax.nodes import Numeral
-from exactfit.syntax.numerals import exact_numeral
+from exactfit.syntax.numerals import exact_numeral, scientific_numeral
 
 _FEWEST_DIGITS = 4
 _LONGEST_DECIMAL = 22  # characters
@@ -122,7 +122,7 @@ class Formatter:
         if (ending := exact_numeral(known)) is None:
             return None
         if round_number := _ROUND_NUMBER.fullmatch(str(known)):  # 6.638e14
-            return Numeral(f"{Decimal(f'{round_number[1]}e{len(round_number[2])}'):e}".replace("+", ""))
+            return scientific_numeral(f"{Decimal(f'{round_number[1]}e{len(round_number[2])}'):e}")
         ending = numeral(ending.name) if known.q > 1 else ending
         return ending if len(ending.name if known.q > 1 else str(known)) <= longest else None
 

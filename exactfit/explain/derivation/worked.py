@@ -37,7 +37,7 @@ class WorkedStatistics:
 
     def __init__(self, stats: Statistics, formatter: Formatter) -> None:
         self.stats, self.formatter = stats, formatter
-        self.constants = {Constant(each.name): each.shown for each in stats.model.constants}
+        self._constants = {Constant(each.name): each.shown for each in stats.model.constants}
         self._stated: set[f.Formula | Reference] = set()
         self._points: dict[tuple[f.Formula, ...], f.Formula] = {}
         self._sole_point: Point | None = None
@@ -104,17 +104,18 @@ class WorkedStatistics:
         values = {self.sign(part): self.stats[part] for part in definition.ingredients.values()}
         signs = {symbol: self.sign(part) for symbol, part in definition.ingredients.items()}
         formula = _with_squares(f.replaced(definition.formula, signs))
-        numbers = self.formatter.alike_by_sign(values)
-        numbers |= self.constants
-        return self.stated(name, formula, f.substituted(formula, numbers))
+        return self.stated(name, formula, self.substituted(formula, self.formatter.alike_by_sign(values)))
+
+    def substituted(self, formula: f.Formula, numbers: Mapping[f.Formula, f.Formula]) -> f.Formula:
+        """With these numbers put in, and those of the model's constants."""
+        return f.substituted(formula, {**numbers, **self._constants})
 
     def known(self, *names: Named) -> dict[f.Formula, Value]:
         return {self.sign(name): self.stats[name] for name in names}
 
     def by_formula(self, name: Named, formula: f.Formula, known: Mapping[f.Formula, Value]) -> Chain:
         """By a course's own formula. The result is still the catalogue's."""
-        numbers = self.formatter.decimal_by_sign(known) | self.constants
-        return self.stated(name, formula, f.substituted(formula, numbers))
+        return self.stated(name, formula, self.substituted(formula, self.formatter.decimal_by_sign(known)))
 
     def from_coefficients(
         self,
@@ -133,8 +134,7 @@ class WorkedStatistics:
         numbers = self.formatter.alike_by_sign(values)
         numbers |= self.formatter.decimal_by_sign(given)
         numbers |= {symbol: self.number(part) for symbol, part in found.items()}
-        numbers |= self.constants
-        return self.stated(name, f.replaced(formula, signs), f.substituted(formula, numbers))
+        return self.stated(name, f.replaced(formula, signs), self.substituted(formula, numbers))
 
     def needs(self, *names: Named) -> list[Chain]:
         """Those of `names` that are not yet stated, each after its own ingredients."""

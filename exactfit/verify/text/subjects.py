@@ -11,11 +11,12 @@ from exactfit.errors import ExactFitError
 from exactfit.stats import Statistics
 from exactfit.stats.aliases import is_of_line, parameters_of_term
 from exactfit.stats.catalogue import CATALOGUE, refer
+from exactfit.stats.spellings import unknown_statistic
 from exactfit.stats.statistics import expression, once_per_fit
 from exactfit.verify.claim import Claim
 from exactfit.verify.figures import BLANK
 from exactfit.verify.meanings import claim_called, either
-from exactfit.verify.naming import claim_named, unknown_statistic
+from exactfit.verify.naming import claim_named
 from exactfit.verify.tables.terms import coefficient_of, with_levels
 from exactfit.verify.text import wording
 from exactfit.verify.text.vectors import norm_claim

@@ -172,9 +172,8 @@ def centered_steps(derivation: LinearDerivation, tabulate: bool = True) -> list[
     intercept, slope = derivation.solution[line.constant], derivation.solution[1 - line.constant]
     names = [line.sxx, line.sxy, *map(f.bar, line.names), line.slope]
     numbers = dict(zip(names, map(formatter.one, [*sums[:2], *means, slope]), strict=True))
-    numbers |= derivation.worked.constants
     solution = [
-        formatter.calculation(name, formula, f.substituted(formula, numbers), result=value)
+        formatter.calculation(name, formula, derivation.worked.substituted(formula, numbers), result=value)
         for name, formula, value in (
             (line.slope, line.slope_formula, slope),
             (line.intercept, line.intercept_formula, intercept),

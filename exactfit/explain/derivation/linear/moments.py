@@ -53,7 +53,7 @@ def moments_step(derivation: LinearDerivation) -> Step:
         derivation.formatter.calculation(
             name,
             formula,
-            f.substituted(formula, derivation.formatter.decimal_by_sign(known) | derivation.worked.constants),
+            derivation.worked.substituted(formula, derivation.formatter.decimal_by_sign(known)),
             result=derivation.fit.coefficients[name],
         )
         for name, formula in ((line.slope, slope), (line.intercept, intercept))

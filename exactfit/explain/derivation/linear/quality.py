@@ -203,10 +203,9 @@ def _elasticity(derivation: LinearDerivation, name: str) -> list[Block]:
     steps = []
     if (numbers := worked.parameters()) and all(mean.defined for mean in point.values()):
         numbers |= derivation.formatter.decimal_by_sign(point)
-        numbers |= worked.constants
         steps = [
             f.replaced(formula, {symbol: f.bar(symbol) for symbol in point}),
-            f.substituted(formula, numbers),
+            worked.substituted(formula, numbers),
         ]
     rule = f.product(f.partial(f.hat(y), x), f.quotient(f.bar(x), f.hat(y)))
     blocks: list[Block] = [
