@@ -152,6 +152,7 @@ class Problem:
             read,
             columns={name: read.columns[sources[name]] for name in numbers},
             labels={name: read.labels[sources[name]] for name in labels},
+            typed={name: read.typed.get(sources[name], {}) for name in numbers},
             timelines={
                 name: read.timelines[sources[name]] for name in numbers if sources[name] in read.timelines
             },

@@ -68,3 +68,9 @@ def test_grouped_thousands_among_hundreds_are_read():
 def test_a_cell_with_its_error_points_to_sigma():
     with pytest.raises(exactfit.DataError, match="sigma"):
         exactfit.fit("linear", {"x": [1, 2], "y": ["0.90 ± 0.02", "1.27 ± 0.02"]})
+
+
+@pytest.mark.parametrize("header", ["m", "M", "Mass m (kg)"])
+def test_a_column_keeps_its_closing_zeros_under_any_name(header):
+    fit = exactfit.fit("F = g*m", {header: ["0.10", "0.20"], "F": ["0.98", "1.97"]}, params="g")
+    assert fit.summary().text().splitlines()[1].split()[-2:] == ["0.10", "0.20"]
